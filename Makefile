@@ -1,0 +1,43 @@
+# Builds, runs and tests rvcalc. `make help` lists the targets; each job has its own file in mk/.
+
+BOARD ?= virt
+CROSS_COMPILE ?= riscv64-unknown-elf-
+# Debian's python3-* packages belong to this interpreter, which may not be first on PATH.
+PYTHON ?= /usr/bin/python3
+
+BOARDS := $(patsubst boards/%/board.mk,%,$(wildcard boards/*/board.mk))
+# The FU740 is the one chip that QEMU has no model of.
+EMULATED_BOARDS := $(filter-out unmatched,$(BOARDS))
+
+MAKEFLAGS += --no-builtin-rules --no-print-directory
+ifeq ($(MAKELEVEL)$(filter clean,$(MAKECMDGOALS)),0)
+MAKEFLAGS += -j$(shell nproc)
+endif
+ifndef V
+.SILENT:
+endif
+.DELETE_ON_ERROR:
+.SECONDARY:
+.SECONDEXPANSION:
+.DEFAULT_GOAL := all
+
+# Progress goes to stderr, so that a piped `make run` prints results alone.
+say = printf '  %-6s %s\n' $(1) $(2) >&2
+
+LIBRARY_SOURCES := $(wildcard lib/fxp/*.c lib/mathex/*.c)
+INCLUDES := -I. -Ilib/fxp -Ilib/mathex -Ilib/coro
+WARNINGS := -Wall -Wextra -Wconversion -Werror
+COMMON_CFLAGS := -std=c11 -g -ffunction-sections -fdata-sections $(WARNINGS) $(INCLUDES)
+
+CORE_MAKEFILES := mk/setup.mk mk/firmware.mk mk/host.mk mk/test.mk
+include $(CORE_MAKEFILES) $(filter-out $(CORE_MAKEFILES),$(sort $(wildcard mk/*.mk)))
+
+.PHONY: clean help
+clean: ## remove build/ (the newlib cache stays)
+	rm -rf build
+
+help: ## list the targets
+	awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-13s %s\n", $$1, $$2 }' \
+		$(filter Makefile mk/%,$(MAKEFILE_LIST))
+	echo
+	echo 'Settings: BOARD=$(subst $() ,|,$(BOARDS)) SMP=1..8 V=1 CROSS_COMPILE= NEWLIB= PYTHON='

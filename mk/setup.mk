@@ -1,0 +1,26 @@
+# Installs the Debian packages that a target needs, and builds newlib into a cache.
+
+need = CROSS_COMPILE='$(CROSS_COMPILE)' PYTHON='$(PYTHON)' tools/need.sh
+
+.PHONY: need-build need-qemu need-host need-test need-lint
+need-build:
+	$(need) gcc-riscv64-unknown-elf python3
+need-qemu:
+	$(need) qemu-system-misc python3
+need-host:
+	$(need) gcc libc6-dev
+need-test:
+	$(need) gcc-riscv64-unknown-elf qemu-system-misc python3 gcc libc6-dev g++ clang cmake git \
+		gdb-multiarch u-boot-qemu openocd python3-pytest python3-pytest-xdist python3-mpmath \
+		python3-pyte python3-serial
+need-lint:
+	$(need) clang-format clang-tidy flake8 mypy python3-serial python3-mpmath
+
+# The recipe's checksum is in the path, so a changed recipe never meets a stale build.
+CACHE ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/rvcalc
+NEWLIB_CACHE := $(CACHE)/newlib-$(firstword $(shell cksum tools/build_newlib.sh))
+NEWLIB ?= $(NEWLIB_CACHE)/$(MARCH)-$(MABI)
+
+$(NEWLIB_CACHE)/%/lib/libc.a: | need-build
+	$(need) newlib-source xz-utils
+	tools/build_newlib.sh '$(CROSS_COMPILE)' $(subst -, ,$*) $(NEWLIB_CACHE)/$*

@@ -1,0 +1,37 @@
+# Builds the test programs, and has pytest run them and the tests of the serial console.
+
+# The C test programs whose "Runs on:" line names the host or a board, without `.c`.
+test_programs = $(basename $(shell grep -lE '^// Runs on:.* $(1)\b' tests/*/*.c /dev/null))
+test_support = $(wildcard $(dir $(1))support/*.[cS])
+
+HOST_TESTS := $(addprefix $(HOST_BUILD)/,$(call test_programs,host))
+$(HOST_TESTS): $(HOST_BUILD)/%: $(HOST_BUILD)/%.o $(HOST_LIBRARY) \
+		$$(call host_objects,tests/check.c tests/check_host.c $$(call test_support,$$*))
+	$(host_link)
+
+BOARD_TESTS := $(patsubst %,$(BUILD)/%.elf,$(call test_programs,$(BOARD)))
+$(BOARD_TESTS): $(BUILD)/%.elf: $(BUILD)/%.o $(SYSTEM) \
+		$$(call objects,tests/check.c tests/check_firmware.c $$(call test_support,$$*))
+	$(link)
+
+EACH_IMAGE := $(addprefix image-,$(BOARDS))
+EACH_BOARD_TESTS := $(addprefix tests-,$(EMULATED_BOARDS))
+.PHONY: test suite images host-tests board-tests $(EACH_IMAGE) $(EACH_BOARD_TESTS)
+host-tests: $(HOST_TESTS)
+board-tests: all $(BOARD_TESTS)
+images: $(EACH_IMAGE) ## build every board's image
+$(EACH_IMAGE): image-%:
+	$(MAKE) BOARD=$* all
+$(EACH_BOARD_TESTS): tests-%: image-%
+	$(MAKE) BOARD=$* EMULATED=1 board-tests
+
+pytest = CROSS_COMPILE='$(CROSS_COMPILE)' $(PYTHON) -m pytest
+
+# Tests build what they need; building it all first is only faster.
+test: need-test ## run every test, or with ONLY=word those whose name has it
+	$(if $(ONLY),,$(MAKE) host-tests images $(EACH_BOARD_TESTS))
+	$(pytest) $(if $(ONLY),-k '$(ONLY)',-n $(shell nproc))
+
+suite: need-test ## run one C test program: FILE=tests/PART/NAME.c [ON=host|virt-smp|...] [ONLY=test]
+	$(if $(FILE),,$(error Name the program, as in FILE=$(firstword $(wildcard tests/*/*.c))))
+	$(pytest) -s tests/test_programs.py --program '$(FILE)' --on '$(ON)' --only '$(ONLY)'

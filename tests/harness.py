@@ -1,0 +1,69 @@
+"""Builds and runs programs for the tests, on the host or on an emulated board."""
+
+import fcntl
+import functools
+import os
+import subprocess
+from pathlib import Path
+
+from rvcalc.machines import qemu_command
+
+ROOT = Path(__file__).resolve().parent.parent
+CROSS_COMPILE = os.environ.get("CROSS_COMPILE", "riscv64-unknown-elf-")
+HOST_BUILD = os.environ.get("HOST_BUILD", "build/host")
+BUILDS = {"virt": "build/virt", "unleashed": "build/unleashed", "hifive1": "build/hifive1-qemu"}
+BOARDS = list(BUILDS)
+# Only a hang should reach this, even on a loaded machine.
+TIMEOUT = 180
+
+# A make started by a test is no child of the one that started pytest.
+for inherited in ("MAKEFLAGS", "MFLAGS", "MAKELEVEL", "ONLY", "FILE", "ON", "BOARD", "EMULATED"):
+    os.environ.pop(inherited, None)
+
+
+def run(command, *, timeout=TIMEOUT, **options):
+    """Runs a command to its end, and returns its status and what it printed."""
+    options.setdefault("cwd", ROOT)
+    if "input" not in options:
+        options["stdin"] = subprocess.DEVNULL
+    return subprocess.run(
+        [str(word) for word in command],
+        capture_output=True, encoding="utf-8", errors="replace", timeout=timeout, **options,
+    )
+
+
+@functools.cache
+def make(*arguments):
+    """Runs make, which must succeed. Parallel tests take turns."""
+    with open(ROOT / "Makefile") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        result = run(["make", *arguments], timeout=900)
+    assert result.returncode == 0, result.stdout + result.stderr
+
+
+def host_program(name):
+    """Builds NAME.c with the sanitizers, against lib/fxp and lib/mathex."""
+    make(f"{HOST_BUILD}/{name}")
+    return ROOT / HOST_BUILD / name
+
+
+def image(board, name="rvcalc"):
+    """Builds the calculator, or the test program NAME.c, for QEMU's model of a board."""
+    path = f"{BUILDS[board]}/{name}.elf"
+    make(f"BOARD={board}", "EMULATED=1", path)
+    return ROOT / path
+
+
+def machine_command(machine, elf, **options):
+    """The QEMU command for a board name with any of the suffixes -smp, -sbi and -icount."""
+    board, *variants = machine.split("-")
+    assert set(variants) <= {"smp", "sbi", "icount"}, machine
+    options.setdefault("harts", 4 if "smp" in variants else 1)
+    return qemu_command(
+        board, elf, sstc="sbi" not in variants, icount="icount" in variants, **options
+    )
+
+
+def run_image(machine, elf, arguments="", **options):
+    """Runs a semihosted image. The UART is its stdout, and semihosted writes are its stderr."""
+    return run(machine_command(machine, elf, semihosting=arguments), **options)

@@ -1,0 +1,1 @@
+"""Runs the rvcalc firmware on QEMU, or talks to a flashed board."""
