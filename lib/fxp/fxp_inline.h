@@ -1,0 +1,172 @@
+// The layout of a number and the exact fast paths, for interpreters that inline them.
+//
+// This header is not part of the supported interface: it may change with any release.
+#ifndef FXP_INLINE_H
+#define FXP_INLINE_H
+
+#include "fxp.h"
+
+// A tag is the exponent times FXP_TAG_UNIT, plus flags. Bit 1 is always clear, so that adding two
+// tags adds their exponents and multiplies their signs.
+//
+// A finite number is not normalised: 1.5 may be 15e-1 or 150e-2. Its coefficient is below 10^19
+// unless its exponent is 0, its exponent is at most FXP_EXPONENT_MAX, and a zero is never negative.
+// The coefficient of inf and nan has its top bit set, which keeps them off the fast paths.
+enum {
+    FXP_TAG_NEGATIVE = 1,
+    FXP_TAG_SIGN_CARRY = 2,
+    FXP_TAG_MARKED = 4,
+    FXP_TAG_SPECIAL = 8, // inf or nan
+    FXP_TAG_SHIFT = 4,
+    FXP_TAG_UNIT = 1 << FXP_TAG_SHIFT,
+};
+
+enum {
+    FXP_DIGITS = 19,
+    FXP_MAGNITUDE_MAX = 999, // the first digit stands between 10^-999 and 10^999
+    FXP_EXPONENT_MAX = FXP_MAGNITUDE_MAX - (FXP_DIGITS - 1),
+};
+
+extern const uint64_t fxp_powers_of_ten[FXP_DIGITS + 1];
+
+// True of inf and nan, and so of every fault.
+static inline bool fxp_is_special(fxp x)
+{
+    return (x.tag & FXP_TAG_SPECIAL) != 0;
+}
+
+// False of 0 and nan.
+static inline bool fxp_is_true(fxp x)
+{
+    return x.coefficient != 0 && !(fxp_is_special(x) && fxp_is_nan(x));
+}
+
+// An exact whole number.
+static inline fxp fxp_whole(uint64_t n)
+{
+    return (fxp){n, 0};
+}
+
+static inline intptr_t fxp_exponent(fxp x)
+{
+    return x.tag >> FXP_TAG_SHIFT;
+}
+
+// Below 2^63, and so below 10^19: a valid coefficient whatever the exponent.
+static inline bool fxp_is_short(uint64_t coefficient)
+{
+    return coefficient >> 63 == 0;
+}
+
+// Each fxp_try_ function returns true with its result, which is finite and no fault, or declines
+// and leaves the result alone. The caller then calls the function of the same name in fxp.h.
+
+static inline bool fxp_try_product(uint64_t a, uint64_t b, uint64_t *product)
+{
+#ifdef __SIZEOF_INT128__
+    if ((uint64_t)(__extension__(unsigned __int128) a * b >> 64) != 0)
+        return false;
+    *product = a * b;
+#else
+    if ((a | b) >> 32 != 0)
+        return false;
+    *product = (uint64_t)(uint32_t)a * (uint32_t)b;
+#endif
+    return true;
+}
+
+// Appends `zeros` zeros to the coefficient of x, keeping its value.
+static inline bool fxp_try_pad(fxp *x, intptr_t zeros)
+{
+    if (zeros > FXP_DIGITS ||
+        !fxp_try_product(x->coefficient, fxp_powers_of_ten[zeros], &x->coefficient))
+        return false;
+    x->tag -= zeros * FXP_TAG_UNIT;
+    return true;
+}
+
+// Brings two exact numbers to the lower of their exponents.
+static inline bool fxp_try_align(fxp *a, fxp *b)
+{
+    if ((a->tag | b->tag) & (FXP_TAG_MARKED | FXP_TAG_SPECIAL))
+        return false;
+    intptr_t gap = fxp_exponent(*a) - fxp_exponent(*b);
+    if (gap > 0)
+        return fxp_try_pad(a, gap);
+    return gap == 0 || fxp_try_pad(b, -gap);
+}
+
+// a + b, where both have the given tag.
+static inline bool fxp_try_add_alike(uint64_t a, uint64_t b, intptr_t tag, fxp *sum)
+{
+    if (!fxp_is_short(a | b | (a + b)))
+        return false;
+    *sum = (fxp){a + b, tag};
+    return true;
+}
+
+// a - b, where both have the given tag.
+static inline bool fxp_try_sub_alike(uint64_t a, uint64_t b, intptr_t tag, fxp *difference)
+{
+    // The limit on the exponent is far inside the range, so that it fits in an immediate.
+    if (!fxp_is_short(a | b) || tag < -128 * FXP_TAG_UNIT)
+        return false;
+    if (a > b)
+        *difference = (fxp){a - b, tag};
+    else if (a < b)
+        *difference = (fxp){b - a, tag ^ FXP_TAG_NEGATIVE};
+    else
+        *difference = (fxp){0, tag & ~FXP_TAG_NEGATIVE};
+    return true;
+}
+
+static inline bool fxp_try_add(fxp a, fxp b, fxp *sum)
+{
+    if (a.tag != b.tag) {
+        if (!fxp_try_align(&a, &b))
+            return false;
+        if (a.tag != b.tag)
+            return fxp_try_sub_alike(a.coefficient, b.coefficient, a.tag, sum);
+    }
+    return fxp_try_add_alike(a.coefficient, b.coefficient, a.tag, sum);
+}
+
+static inline bool fxp_try_sub(fxp a, fxp b, fxp *difference)
+{
+    if (a.tag != b.tag) {
+        if (!fxp_try_align(&a, &b))
+            return false;
+        if (a.tag != b.tag)
+            return fxp_try_add_alike(a.coefficient, b.coefficient, a.tag, difference);
+    }
+    return fxp_try_sub_alike(a.coefficient, b.coefficient, a.tag, difference);
+}
+
+static inline bool fxp_try_mul(fxp a, fxp b, fxp *product)
+{
+    // One mask finds a marked operand, or an exponent outside -64 to 63.
+    const intptr_t span = 128 * FXP_TAG_UNIT;
+    intptr_t tag = a.tag + b.tag;
+    uint64_t coefficient;
+    if (!fxp_try_product(a.coefficient, b.coefficient, &coefficient) || (int64_t)coefficient <= 0 ||
+        ((tag + span / 2) & (-span | FXP_TAG_MARKED | FXP_TAG_SPECIAL)))
+        return false;
+    *product = (fxp){coefficient, tag & ~FXP_TAG_SIGN_CARRY};
+    return true;
+}
+
+// Gives two integers that compare as a and b do, so that any relation costs one branch.
+static inline bool fxp_try_compare(fxp a, fxp b, int64_t *left, int64_t *right)
+{
+    if ((a.tag != b.tag && !fxp_try_align(&a, &b)) || !fxp_is_short(a.coefficient | b.coefficient))
+        return false;
+    *left = (int64_t)a.coefficient;
+    *right = (int64_t)b.coefficient;
+    if ((a.tag | b.tag) & FXP_TAG_NEGATIVE) {
+        *left = a.tag & FXP_TAG_NEGATIVE ? -*left : *left;
+        *right = b.tag & FXP_TAG_NEGATIVE ? -*right : *right;
+    }
+    return true;
+}
+
+#endif
