@@ -1,0 +1,326 @@
+// Compiles formulas to bytecode and evaluates them in decimal, in memory that the caller gives.
+//
+// Who may call what:
+//   owner  One task at a time owns a `struct mathex`. Only it compiles, frees, clears and patches.
+//   task   The one task that is using that evaluation. Any number of evaluations run at once,
+//          beside the owner and on any hart. None takes a lock, so each may be preempted or
+//          paused for any time.
+//   any    Any task, or an interrupt handler.
+// Text has a length and need not end in NUL. Names end in NUL.
+#ifndef MATHEX_H
+#define MATHEX_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "fxp.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+struct mathex;            // variables, functions and compiled code, all within one arena
+struct mathex_formula;    // compiled text
+struct mathex_evaluation; // the stack and the outcome of one evaluation at a time
+
+// ---- Diagnostics ----
+
+enum mathex_kind {
+    MATHEX_NONE,
+    // Errors.
+    MATHEX_SYNTAX,
+    MATHEX_LIMIT, // memory, nesting, variables, functions, call depth or steps
+    MATHEX_UNKNOWN_VARIABLE,
+    MATHEX_UNKNOWN_FUNCTION,
+    MATHEX_ARGUMENT, // a wrong number of arguments, or a negative shift count
+    MATHEX_OVERFLOW,
+    MATHEX_REFUSED, // a definition or a patch that is not allowed
+    MATHEX_INTERRUPTED,
+    MATHEX_FAILED, // a C function called mathex_fail()
+    // Warnings.
+    MATHEX_DIVISION_BY_ZERO,
+    MATHEX_DOMAIN,
+    MATHEX_COMMA,   // as in 1,000
+    MATHEX_PATCHED, // a function was defined under a patch, which still comes first
+};
+
+struct mathex_diagnostic {
+    enum mathex_kind kind;
+    const char *source; // the text at fault: the formula's, or the function's
+    size_t length;      // of the source
+    size_t offset;      // of the fault within it, in bytes; at most `length`
+    char message[96];   // one line of UTF-8
+};
+
+// ---- C functions ----
+
+struct mathex_call {
+    const fxp *arguments;
+    unsigned count;
+    void *context; // the function's
+    void *user;    // the evaluation's
+    struct mathex_evaluation *evaluation;
+};
+
+#define MATHEX_MANY 255 // the most arguments that a call can have
+
+// Set `call`, or else `unary` for a function of one number, such as fxp_sqrt. A result that
+// carries one of fxp's faults is reported as an operator's would be. A table ends in a null name.
+struct mathex_function {
+    const char *name;
+    uint8_t least, most; // arguments
+    fxp (*unary)(fxp x);
+    fxp (*call)(const struct mathex_call *call);
+    void *context;
+};
+
+// The maths functions. Only the tables that a program names are linked.
+extern const struct mathex_function mathex_rounding[], mathex_basic[], mathex_powers[],
+    mathex_angles[], mathex_words[];
+#define MATHEX_ALL_TABLES mathex_rounding, mathex_basic, mathex_powers, mathex_angles, mathex_words
+
+// (task, in a C function) Fails the evaluation with a copy of the message. Return its value at
+// once: the arguments are gone.
+fxp mathex_fail(const struct mathex_call *call, const char *message);
+
+// (task, in a C function of a patch) Calls what the function replaced. After false the evaluation
+// has failed: return at once, with any value. Such calls nest at most eight deep.
+bool mathex_call_original(const struct mathex_call *call, const fxp *arguments, unsigned count,
+                          fxp *result);
+
+// ---- The arena ----
+
+struct mathex_config {
+    const struct mathex_function *const *tables; // the built-ins, ending in NULL; or NULL
+    uint16_t nesting;                            // brackets open at once
+    uint16_t variables;                          // at most 4000; pi, e and ans come on top
+    uint16_t functions;                          // defined by formulas or in assembly
+    uint16_t call_depth;
+};
+
+struct mathex_usage {
+    unsigned variables; // names that have a value, or that live code mentions
+    unsigned functions;
+    size_t bytes, capacity;
+};
+
+// (any) Sets up an arena, at any alignment. The config is copied; its tables are not.
+// NULL if the memory cannot hold the variables.
+struct mathex *mathex_create(void *memory, size_t size, const struct mathex_config *config);
+
+// (owner) Runs the clean-up hooks that are still due. Close every evaluation first.
+void mathex_destroy(struct mathex *mathex);
+
+// (owner) Frees replaced functions and removed patches that no evaluation is inside, and runs
+// their clean-up hooks, which must not call the library. The calls that allocate or release do
+// this themselves; call it to have a hook run sooner.
+void mathex_collect(struct mathex *mathex);
+
+// (owner) Collects, then tells what is in use.
+struct mathex_usage mathex_measure(struct mathex *mathex);
+
+// (owner) Adds a copy of a C function, in place of any defined or registered by that name.
+// Formulas cannot redefine it. `cleanup`, if not NULL, gets the function's context once it has been
+// cleared or replaced and no evaluation is inside. False for a bad or built-in name, or no memory.
+bool mathex_register(struct mathex *mathex, const struct mathex_function *function,
+                     void (*cleanup)(void *context));
+
+// ---- Variables and names (owner) ----
+
+// False for a bad name, at the limit of variables, or with no memory.
+bool mathex_set(struct mathex *mathex, const char *name, fxp value);
+
+// False if the name has no value.
+bool mathex_get(const struct mathex *mathex, const char *name, fxp *value);
+
+// A handle through which C reads and writes the variable directly, valid as long as the arena.
+// A new variable is 0. NULL where mathex_set() would fail, and for a bound name.
+fxp *mathex_variable(struct mathex *mathex, const char *name);
+
+// Makes formulas read and write the caller's own number, until that name is cleared.
+// False where mathex_set() would fail, and for a name that has a handle.
+bool mathex_bind(struct mathex *mathex, const char *name, fxp *number);
+
+// Forgets the variable and the function of that name; pi and e go back to their presets, and a
+// variable with a handle to 0. Built-ins and patches stay. False if there was neither.
+bool mathex_clear(struct mathex *mathex, const char *name);
+
+// Clears every name, but for bound variables and registered functions.
+void mathex_clear_all(struct mathex *mathex);
+
+enum mathex_entry_kind {
+    MATHEX_VARIABLE,
+    MATHEX_PRESET,     // pi or e with its first value, inf or nan
+    MATHEX_DEFINITION, // the source is the whole of `f(x) = ...` or `$(f, ...)`
+    MATHEX_ASSEMBLY,   // the source is what mathex_assemble() was given
+    MATHEX_BUILT_IN,   // any C function, or while, sum or solve
+};
+
+struct mathex_entry {
+    enum mathex_entry_kind kind;
+    const char *name;
+    fxp value;
+    const char *source;
+    size_t length;
+};
+
+// Visits every variable and then every function, each in order of name. `visit` changes nothing.
+void mathex_walk(const struct mathex *mathex,
+                 void (*visit)(void *context, const struct mathex_entry *entry), void *context);
+
+// ---- Compiling ----
+
+// (owner) Compiles a copy of the text. On NULL nothing has changed, and the diagnostic holds the
+// error; otherwise it holds the first warning, or MATHEX_NONE. Its source is the caller's text.
+struct mathex_formula *mathex_compile(struct mathex *mathex, const char *text, size_t length,
+                                      struct mathex_diagnostic *diagnostic);
+
+// (owner) The same with parameters, such as "x" or "raw, celsius", which hide those variables.
+struct mathex_formula *mathex_compile_with(struct mathex *mathex, const char *parameters,
+                                           const char *text, size_t length,
+                                           struct mathex_diagnostic *diagnostic);
+
+// (owner) Frees a formula that no evaluation is running. Its definitions stay. NULL is ignored.
+void mathex_free(struct mathex *mathex, struct mathex_formula *formula);
+
+struct mathex_outline {
+    bool empty;           // nothing but spaces and comments; it yields 0
+    bool defines;         // it holds a definition
+    bool xor_of_literals; // it holds something like 2^8, which may have been meant as a power
+    const char *defined;  // the name, if it ends in a definition; valid until the formula is freed
+};
+
+// (any)
+struct mathex_outline mathex_inspect(const struct mathex_formula *formula);
+
+// (any) The offset of the first comma outside brackets and comments, or else `length`.
+size_t mathex_find_comma(const char *text, size_t length);
+
+// (owner) Defines a function from three-address assembly. On false nothing has changed.
+// Its `print` instruction calls the function named print.
+bool mathex_assemble(struct mathex *mathex, const char *name, const char *text, size_t length,
+                     struct mathex_diagnostic *diagnostic);
+
+// (owner) Lists bytecode, a line at a time with no newline. A function is listed as a new call
+// would find it, patch and all; false if that is a C function, or there is none.
+typedef void mathex_writer(void *context, const char *line);
+void mathex_disassemble(const struct mathex *mathex, const struct mathex_formula *formula,
+                        mathex_writer *write, void *context);
+bool mathex_disassemble_function(const struct mathex *mathex, const char *name,
+                                 mathex_writer *write, void *context);
+
+// ---- Evaluating ----
+
+enum mathex_mode {
+    MATHEX_SHARED,   // on the real variables: keep writers apart from other users of a variable
+    MATHEX_PRIVATE,  // on its own copy of the variables, taken by mathex_open()
+    MATHEX_DEFINING, // on the real variables, and may define; it is the owner while it runs
+};
+
+struct mathex_options {
+    enum mathex_mode mode;
+    uint32_t steps; // calls and loop turns allowed in each evaluation; 0 for any number
+    void *user;     // for C functions
+};
+
+// Bytes for an evaluation whose calls hold four values each; memory beyond that holds more values.
+#define MATHEX_EVALUATION_SIZE(call_depth) \
+    (24 * sizeof(void *) + 12 * sizeof(fxp) + (call_depth) * (2 * sizeof(void *) + 4 * sizeof(fxp)))
+// Further bytes for MATHEX_PRIVATE.
+#define MATHEX_COPY_SIZE(variables) (((variables) + 4) * sizeof(fxp))
+
+// (owner) Sets up an evaluation, at any alignment, for any number of runs. NULL options mean
+// MATHEX_SHARED and no budget. NULL if the memory is too small for the call depth and the copy.
+struct mathex_evaluation *mathex_open(struct mathex *mathex, void *memory, size_t size,
+                                      const struct mathex_options *options);
+
+// (owner) Gives the memory back to the caller, and lets go of the functions that the evaluation
+// was inside or that its diagnostics quote. Its task may have died half way, but must not go on.
+void mathex_close(struct mathex_evaluation *evaluation);
+
+// (task) Evaluates a formula, with one argument for each of its parameters. False on an error:
+// `*result` is then untouched, and the assignments already made stand.
+bool mathex_evaluate(struct mathex_evaluation *evaluation, const struct mathex_formula *formula,
+                     const fxp *arguments, fxp *result);
+
+// (any) Fails the run in progress at its next call or loop turn, and every later run, until the
+// evaluation is closed and opened again. A C function that waits should poll for it, and return.
+void mathex_interrupt(struct mathex_evaluation *evaluation);
+bool mathex_interrupted(const struct mathex_evaluation *evaluation);
+
+// (task) The last run's error, and its first warning; false if there was none. Ask before the
+// formula is freed. The source lasts until then, the next run or mathex_close().
+bool mathex_error(const struct mathex_evaluation *evaluation, struct mathex_diagnostic *error);
+bool mathex_warning(const struct mathex_evaluation *evaluation, struct mathex_diagnostic *warning);
+
+// (owner, also while a MATHEX_DEFINING evaluation runs) Adds the nearest known name to the message
+// of an error about an unknown one. It leaves other errors alone.
+void mathex_suggest(const struct mathex_evaluation *evaluation, struct mathex_diagnostic *error);
+
+// ---- Patches (owner) ----
+//
+// A patch covers functions of any kind, for code compiled earlier too. An evaluation takes up a
+// patch, or gives it up, only while none of the patch's functions is on its stack.
+
+// Applies `f(x) = body`, which may call what it replaces as orig(...). On false nothing has
+// changed. The diagnostic is as for mathex_compile().
+bool mathex_patch(struct mathex *mathex, const char *text, size_t length,
+                  struct mathex_diagnostic *diagnostic);
+
+// Applies a copy of a table of C functions, all at one instant; a name may be new. `cleanup`, if
+// not NULL, runs once the patch is off and no evaluation is inside. On false it never runs.
+bool mathex_patch_table(struct mathex *mathex, const struct mathex_function *table,
+                        void (*cleanup)(void *context), void *context,
+                        struct mathex_diagnostic *diagnostic);
+
+// Takes off the whole of the newest patch that covers the name. False if there is none.
+bool mathex_unpatch(struct mathex *mathex, const char *name);
+
+enum mathex_patch_state {
+    MATHEX_ACTIVE,
+    MATHEX_ENTERING, // in transition: an evaluation is still inside what it replaces
+    MATHEX_LEAVING,  // in transition: taken off, with an evaluation still inside
+};
+
+struct mathex_patch_entry {
+    uint32_t number; // from 1, in order of application; the functions of one patch share it
+    enum mathex_patch_state state;
+    const char *name;
+    const char *source; // NULL for a C function
+    size_t length;
+    void *context; // as given to mathex_patch_table()
+};
+
+// Collects, then visits each function of each patch, oldest patch first.
+void mathex_walk_patches(struct mathex *mathex,
+                         void (*visit)(void *context, const struct mathex_patch_entry *entry),
+                         void *context);
+
+// ---- Help (any) ----
+
+struct mathex_help {
+    const char *name;       // "round"
+    const char *parameters; // "x[, places]"
+    const char *summary;
+    const char *example; // "round(2.675, 2)"
+};
+
+// For the maths functions, while, sum and solve; it ends in a null name.
+extern const struct mathex_help mathex_help_table[];
+
+// Finds the name nearest to a mistyped word: set `word` and `length`, zero the rest, and offer each
+// name. `best` stays NULL unless one is near enough to suggest.
+struct mathex_nearest {
+    const char *word;
+    size_t length;
+    const char *best;
+    unsigned distance;
+};
+void mathex_offer(struct mathex_nearest *nearest, const char *name);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
