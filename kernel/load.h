@@ -1,0 +1,25 @@
+// Linux's load averages: the number of running and ready tasks, smoothed over 1, 5 and 15 minutes.
+#ifndef KERNEL_LOAD_H
+#define KERNEL_LOAD_H
+
+#include "coro.h"
+
+enum { LOAD_AVERAGES = 3, LOAD_ONE = 1 << 11 };
+
+// Fixed point, in which LOAD_ONE is 1.00. For the other fields of /proc/loadavg, see coro_count().
+struct load {
+    uint32_t average[LOAD_AVERAGES];
+};
+
+struct load load_read(void);
+
+// An average in hundredths, rounded as Linux prints it.
+uint32_t load_hundredths(uint32_t average);
+
+// Folds in `samples` samples that each found `active` tasks, in O(log samples) steps.
+void load_advance(struct load *load, unsigned active, uint64_t samples);
+
+// For the kernel: takes the samples that are due, and returns when the next one is.
+coro_time load_sample(coro_time now);
+
+#endif

@@ -1,0 +1,108 @@
+// Tasks as the kernel runs them: coroutines with a name, a guarded stack and a record of any fault.
+//
+// Everything in coro.h applies to a task through its `id`. The kernel uses coro_local() itself.
+#ifndef KERNEL_TASK_H
+#define KERNEL_TASK_H
+
+#include "coro.h"
+#include "kernel/trap.h"
+
+#include <stdatomic.h>
+
+// The low end of every stack is a guard that the task must not reach. Under S-mode it is a page
+// that is never mapped again, so stacks are static, and are used for nothing else.
+#ifdef CORO_MACHINE_MODE
+enum { TASK_GUARD_BYTES = 16, TASK_STACK_ALIGNMENT = 16 };
+#else
+enum { TASK_GUARD_BYTES = 4096, TASK_STACK_ALIGNMENT = 4096 };
+#endif
+
+// The type of a stack with `bytes` above its guard, CORO_STACK_RESERVE included, as in
+// `static TASK_STACK(2048) stacks[4];`.
+#define TASK_STACK(bytes)                                                                \
+    struct {                                                                             \
+        _Alignas(TASK_STACK_ALIGNMENT) unsigned char memory[TASK_GUARD_BYTES + (bytes)]; \
+    }
+
+// Every program says this once, at file scope. Its main() runs as the first task, an ordinary
+// one, and what that returns is the exit status.
+#define KERNEL_MAIN_STACK(bytes)                 \
+    static TASK_STACK(bytes) main_stack;         \
+    void *const kernel_main_stack = &main_stack; \
+    const size_t kernel_main_stack_size = sizeof main_stack
+
+extern void *const kernel_main_stack;
+extern const size_t kernel_main_stack_size;
+
+#define TASK_ANY_HART (~0u) // the least loaded
+
+struct task_config {
+    const char *name; // not copied
+    void (*entry)(void *data);
+    void *data;
+    // Optional. Runs as an interrupt handler would, once task_finished() has become true.
+    void (*cleanup)(void *data);
+    void *stack; // a TASK_STACK, and its sizeof
+    size_t stack_size;
+    unsigned hart;
+    bool urgent;
+};
+
+// All zeros before its first use.
+struct task {
+    coro_id id;
+    const char *name;
+
+    // The rest is the kernel's.
+    struct coro coro;
+    unsigned char *stack, *stack_end; // above the guard
+    void (*entry)(void *data), (*cleanup)(void *data);
+    void *data;
+    struct trap_guard *guard; // the task's own: its innermost guarded call
+    struct trap_record fault; // written by the task, and published by `live`
+    bool faulted;
+    bool suspended; // this and `hart` belong to whoever controls the task
+    unsigned char hart;
+    atomic_bool aborted; // a flag that orders nothing else
+    atomic_bool live;    // cleared with release order when the record and stack are free
+};
+
+// Starts a task as coro_start() does, on a freshly painted stack.
+// CORO_MISUSE: the record is in use, the hart is not online, or the stack is not a TASK_STACK.
+enum coro_result task_start(struct task *task, const struct task_config *config);
+
+// Whether the record and its stack are free: never started, or finished. It takes no lock, and
+// once it is true, all that the task wrote is visible.
+bool task_finished(const struct task *task);
+
+// Task only. Waits until task_finished(), with the results of coro_join().
+enum coro_result task_join(struct task *task, coro_time deadline);
+
+// The trap or stack overflow that ended a finished task, or NULL.
+const struct trap_record *task_fault(const struct task *task);
+
+// The caller, which is NULL outside the kernel's tasks, and the task that runs main().
+struct task *task_self(void);
+struct task *task_main(void);
+
+// Stop, restart and move a task, whatever it is doing; a sleep keeps its deadline, and a suspended
+// task stays so when moved. One controller at a time. CORO_MISUSE: the hart is not online.
+enum coro_result task_suspend(struct task *task);
+enum coro_result task_continue(struct task *task);
+enum coro_result task_move(struct task *task, unsigned hart);
+
+// Makes the task's guarded calls fail with TRAP_ABORTED: those under way when it is next
+// preempted, which for a running task is at once, and all later ones. It ends no wait.
+enum coro_result task_abort(struct task *task);
+
+struct task_info {
+    struct coro_info coro; // a suspended task is CORO_DETACHED
+    unsigned hart;         // where it runs, or last did
+    size_t stack_size;
+    size_t stack_used; // the high-water mark
+};
+
+// Answers for a finished task too. CORO_STALE: never started.
+enum coro_result task_inspect(const struct task *task, struct task_info *info);
+
+#endif

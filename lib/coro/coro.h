@@ -1,0 +1,225 @@
+// Preemptive coroutines for bare metal: one scheduler a hart, on memory that the caller supplies.
+//
+// Run order. Ready tasks take turns first in, first out. A turn ends when the task yields or
+// waits, or at the next tick. Sleepers wake in deadline order, and equal deadlines in the order
+// they were set. Urgent tasks run before ordinary ones and interrupt them at once; when two ticks
+// running have found an urgent task at work, the ordinary ones get one slice, so nobody starves.
+//
+// Context. "Task only" marks a call that needs a task with interrupts on; anywhere else a wait
+// returns CORO_MISUSE. Every other call works on any hart that has run coro_hart_init(), from a
+// task, an interrupt handler or a clean-up hook.
+//
+// Memory order. What a caller wrote before it starts, resumes or wakes a task, unlocks or sends is
+// visible to the task that this lets through, on any hart.
+#ifndef CORO_H
+#define CORO_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+// Counts of the board's clock. A deadline is a value of coro_board_now(), or one of these two.
+typedef uint64_t coro_time;
+#define CORO_NO_WAIT ((coro_time)0) // only try; this much is allowed in any context
+#define CORO_FOREVER UINT64_MAX
+
+enum coro_result {
+    CORO_OK,
+    CORO_TIMEOUT,   // the deadline came first
+    CORO_CANCELLED, // coro_cancel() ended the wait
+    CORO_STALE,     // the id's task has finished, or never was
+    CORO_MISUSE,    // wrong context or argument; nothing was done
+};
+
+// The caller supplies these records. Their fields, in coro_records.h, are the library's own.
+struct coro;          // a task
+struct coro_hart;     // a hart's scheduler
+struct coro_queue;    // all zeros is empty
+struct coro_mutex;    // all zeros is unlocked
+struct coro_channel;  // see coro_channel_init()
+struct coro_spinlock; // all zeros is unlocked
+
+// Names one task, and goes stale when that finishes, even if its record is used again. The record
+// must stay a record for as long as the id is used. All zeros is a stale id.
+typedef struct {
+    struct coro *record;
+    unsigned long number; // 1 for the first task started, and so on
+} coro_id;
+
+// ---- Tasks ----
+
+// The stack that the library itself may need, under whatever the task uses, when optimised.
+#define CORO_STACK_RESERVE (48 * sizeof(void *))
+
+struct coro_config {
+    struct coro *record; // need not be initialised, and must not be a live task's
+    void *stack;         // any alignment
+    size_t stack_size;
+    void (*entry)(void *data);
+    void *data;
+    // Optional. Runs once the task has finished, in the context of an interrupt handler, on the
+    // stack of coro_run(). It may give away the task's stack and record.
+    void (*cleanup)(void *data);
+    void *local;            // for coro_local()
+    struct coro_hart *hart; // NULL for the caller's
+    bool urgent;
+};
+
+// Sets *id, unless that is NULL, and puts a new task at the back of its hart's queue. A starter in
+// that same queue then yields, unless it has preemption or interrupts off.
+// CORO_MISUSE: no record, no entry, or a stack smaller than CORO_STACK_RESERVE.
+enum coro_result coro_start(const struct coro_config *config, coro_id *id);
+
+// Ends the calling task, as returning from its entry does. A mutex that it holds stays locked.
+__attribute__((noreturn)) void coro_exit(void);
+
+// Task only. Waits until a task has finished; its stack and record are then free, unless they are
+// its clean-up hook's to give away: on another hart, that may still be running.
+// CORO_STALE: the record has since gone to another task. CORO_MISUSE: the caller's own id.
+enum coro_result coro_join(coro_id id, coro_time deadline);
+
+// The running or interrupted task's id and `local`. An idle hart has a stale id and NULL.
+coro_id coro_self(void);
+void *coro_local(void);
+
+// Goes behind the other ready tasks of the caller's class. With interrupts off it just returns.
+void coro_yield(void);
+
+// Task only. CORO_OK once the time has come.
+enum coro_result coro_sleep(coro_time duration);
+enum coro_result coro_sleep_until(coro_time deadline);
+
+// Task only. Waits for coro_resume(). A resume that finds the task not paused is kept for its next
+// pause, so none is lost; several such count as one.
+enum coro_result coro_pause(void);
+enum coro_result coro_pause_until(coro_time deadline);
+enum coro_result coro_resume(coro_id id);
+
+// Ends the task's present wait of any kind, or else its next one, with CORO_CANCELLED.
+enum coro_result coro_cancel(coro_id id);
+
+// Detaching takes a task off its hart; it does not run again until attached. Attaching gives a
+// task, detached or not, to a hart (NULL for the caller's). The task may be doing anything: a wait
+// goes on, and keeps its deadline. One that is running stops as soon as it can be preempted, which
+// on another hart may be just after the call returns.
+enum coro_result coro_detach(coro_id id);
+enum coro_result coro_attach(coro_id id, struct coro_hart *hart);
+
+// Changes a task's class. If it is ready, it joins the back of that class's queue.
+enum coro_result coro_set_urgent(coro_id id, bool urgent);
+
+// Makes a task call `function` where it is preempted, before it goes on from there. The function
+// may return, exit or longjmp. It takes the place of an earlier one that has not yet been called.
+enum coro_result coro_inject(coro_id id, void (*function)(void));
+
+// Task only. Between these, which nest, the caller keeps its hart unless it yields or waits.
+// Interrupts are still served, and a preemption that falls due happens at the outermost enable.
+// Disabling returns the number of sections that were open already. CORO_MISUSE: none is open.
+unsigned coro_preempt_disable(void);
+enum coro_result coro_preempt_enable(void);
+
+// ---- Waiting for each other ----
+
+// Task only. Waits until ready(data) is true, asking at first and whenever woken. `ready` runs
+// under the scheduler's lock, so no wake-up slips in between the answer and the wait; it must be
+// short, and not call this library. Waiters are woken in the order they came.
+enum coro_result coro_wait(struct coro_queue *queue, bool (*ready)(void *data), void *data,
+                           coro_time deadline);
+void coro_wake_one(struct coro_queue *queue);
+void coro_wake_all(struct coro_queue *queue);
+
+// Task only. The mutex passes to waiters in the order they came, whatever their class.
+// CORO_MISUSE: locking one that the caller holds, or unlocking one that it does not.
+enum coro_result coro_mutex_lock(struct coro_mutex *mutex, coro_time deadline);
+enum coro_result coro_mutex_unlock(struct coro_mutex *mutex);
+
+// A first-in, first-out buffer of words. CORO_MISUSE: no slots.
+enum coro_result coro_channel_init(struct coro_channel *channel, uintptr_t *slots, size_t capacity);
+// Task only. Sending waits for a free slot, and receiving for a message.
+enum coro_result coro_channel_send(struct coro_channel *channel, uintptr_t message,
+                                   coro_time deadline);
+enum coro_result coro_channel_receive(struct coro_channel *channel, uintptr_t *message,
+                                      coro_time deadline);
+
+// For data shared with interrupt handlers and other harts. Interrupts are off while it is held;
+// the holder may resume and wake tasks. Usable before coro_hart_init(). It does not nest in itself.
+void coro_spin_lock(struct coro_spinlock *lock);
+void coro_spin_unlock(struct coro_spinlock *lock);
+
+// ---- Looking on ----
+
+// CORO_PAUSED stands for every kind of wait, and CORO_DETACHED hides it.
+enum coro_state { CORO_RUNNING, CORO_READY, CORO_PAUSED, CORO_DETACHED, CORO_FINISHED };
+
+struct coro_info {
+    enum coro_state state;
+    bool urgent;
+    struct coro_hart *hart;    // NULL if detached or finished
+    coro_time cpu_time;        // sampled at interrupts, and when the hart falls idle
+    unsigned long switches;    // times it has given up the hart
+    unsigned long preemptions; // those of them that it did not ask for
+};
+
+// Answers for a finished task too, until its record is used again.
+enum coro_result coro_inspect(coro_id id, struct coro_info *info);
+
+struct coro_counts {
+    unsigned running, ready, paused, detached; // each task is in one of these
+    unsigned long last_number;                 // of the newest task's id
+    unsigned long preemptions;                 // on all harts, ever
+};
+
+void coro_count(struct coro_counts *counts);
+
+// How long a hart has had a task to run.
+coro_time coro_busy_time(const struct coro_hart *hart);
+
+// The hart with the fewest tasks running or ready. The caller counts as half of one.
+struct coro_hart *coro_least_loaded(void);
+
+// ---- Setting up ----
+
+// Each hart calls this first, with interrupts off. Its `number`, below the bits in a long, is its
+// bit in coro_board_signal(). `slice` is the time between ticks, and is not 0.
+void coro_hart_init(struct coro_hart *hart, unsigned number, unsigned long slice);
+
+// Changes the time between ticks, from the next one on.
+void coro_set_slice(struct coro_hart *hart, unsigned long slice);
+
+// Runs the hart's tasks for good, and idles on the caller's stack. Call it with interrupts off.
+__attribute__((noreturn)) void coro_run(void);
+
+// Not for calling: a trap vector jumps here on the timer and software interrupts, with every
+// register as it was. The interrupted code is made to call coro_board_interrupt().
+void coro_trap_entry(void);
+
+// Only for coro_board_interrupt(), as its last act: wakes sleepers, sets the alarm, and yields if
+// the turn is over.
+void coro_preempt(coro_time now);
+
+// ---- What the program supplies; all but the first are called with interrupts off ----
+
+// The time, which never goes back and is the same on every hart.
+coro_time coro_board_now(void);
+// Has this hart's timer interrupt pending from `deadline` on, and not before.
+void coro_board_set_alarm(coro_time deadline);
+// Raises the software interrupt of each hart whose bit is set, which may include this one.
+void coro_board_signal(unsigned long harts);
+// Clears the software interrupt if that was the cause, and then calls coro_preempt().
+void coro_board_interrupt(void);
+// Waits until an interrupt is pending, as `wfi` does, or returns sooner.
+void coro_board_idle(void);
+// The calling task was found to have overrun its stack. Stops the machine, or calls coro_exit().
+__attribute__((noreturn)) void coro_board_overflow(void);
+
+#include "coro_records.h"
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
