@@ -1,0 +1,30 @@
+// The HiFive1 Rev B, with SiFive's FE310-G002. Assembly may include this file.
+#ifndef BOARD_H
+#define BOARD_H
+
+#define BOARD_NAME "HiFive1 Rev B"
+#define BOARD_FIRST_HART 0
+#define BOARD_HARTS 1
+#define BOARD_BOOT_STACK_BYTES 384
+// board.mk overrides this for QEMU.
+#ifndef BOARD_TIMER_HZ
+#define BOARD_TIMER_HZ 32768
+#endif
+
+#define BOARD_CLINT 0x02000000
+
+#define BOARD_PLIC 0x0c000000
+#define BOARD_PLIC_SOURCES 52
+#define BOARD_PLIC_CONTEXT(hart) (hart)
+
+#define BOARD_UART 0x10013000
+#define BOARD_UART_SOURCE 3
+// 115200 baud from the 256 MHz that board_init() sets.
+#define BOARD_UART_DIVISOR 2222
+#define BOARD_UART_HOLDS_SENDER 0
+
+#define BOARD_TTY_XON_XOFF 1
+#define BOARD_TTY_INPUT_BYTES 256
+#define BOARD_TTY_OUTPUT_BYTES 96
+
+#endif

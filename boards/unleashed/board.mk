@@ -1,0 +1,7 @@
+# HiFive Unleashed (FU540), under OpenSBI.
+MARCH := rv64imac
+MABI := lp64
+MODE := supervisor
+OPT := -O2
+SOURCES := drivers/plic.c drivers/uart/sifive.c
+IMAGES := elf bin

@@ -1,0 +1,25 @@
+// The HiFive Unmatched, with SiFive's FU740. Assembly may include this file.
+#ifndef BOARD_H
+#define BOARD_H
+
+#define BOARD_NAME "HiFive Unmatched"
+// Hart 0 has no supervisor mode, though OpenSBI may claim to have started it.
+#define BOARD_FIRST_HART 1
+#define BOARD_HARTS 4
+#define BOARD_BOOT_STACK_BYTES 4096
+#define BOARD_TIMER_HZ 1000000
+
+#define BOARD_PLIC 0x0c000000
+#define BOARD_PLIC_SOURCES 69
+#define BOARD_PLIC_CONTEXT(hart) (2 * (hart))
+
+#define BOARD_UART 0x10010000
+#define BOARD_UART_SOURCE 39
+#define BOARD_UART_DIVISOR 0
+#define BOARD_UART_HOLDS_SENDER 0
+
+#define BOARD_TTY_XON_XOFF 1
+#define BOARD_TTY_INPUT_BYTES 4096
+#define BOARD_TTY_OUTPUT_BYTES 1024
+
+#endif

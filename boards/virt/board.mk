@@ -1,0 +1,7 @@
+# QEMU's virt machine, under OpenSBI.
+MARCH := rv64imac
+MABI := lp64
+MODE := supervisor
+OPT := -O2
+SOURCES := drivers/plic.c drivers/uart/ns16550.c
+IMAGES := elf bin

@@ -1,0 +1,1 @@
+INCLUDE boot/supervisor/memory.ld

@@ -1,0 +1,26 @@
+// What start-up code calls on its way from reset, and what linker.ld tells C about the image.
+#ifndef BOOT_BOOT_H
+#define BOOT_BOOT_H
+
+#include <stdint.h>
+
+#include "board.h"
+
+// Entered on the boot hart, which may be any of the board's, and later on each hart that
+// platform_start_hart() starts. Memory is initialised, and all interrupts are off and masked.
+// The stack is boot_stacks[hart - BOARD_FIRST_HART].
+_Noreturn void kernel_main(unsigned hart);
+
+// Sets up clocks and pins before kernel_main(). Only machine-mode boards have it: the others
+// inherit theirs from a boot loader.
+void board_init(void);
+
+extern char boot_stacks[BOARD_HARTS][BOARD_BOOT_STACK_BYTES];
+
+// The linker's hash of the image.
+extern const uint8_t image_id_start[], image_id_end[];
+
+// The image starts with its instructions, and ends with the last of its RAM.
+extern const char image_start[], image_text_end[], image_end[];
+
+#endif

@@ -1,0 +1,74 @@
+// Sets up the FE310's clock and pins, trusting nothing that the boot loader left.
+#include "drivers/fe310.h"
+
+#include <stdbool.h>
+
+#include "drivers/clint.h"
+#include "drivers/mmio.h"
+
+enum {
+    RING_OSCILLATOR = 0x10008000,
+    CRYSTAL = 0x10008004,
+    PLL = 0x10008008,
+    PLL_OUTPUT = 0x1000800c,
+    IOF_ENABLE = 0x10012038,
+    IOF_SELECT = 0x1001203c,
+    FLASH_DIVIDER = 0x10014000,
+};
+
+#define ENABLE (1u << 30)
+#define READY (1u << 31) // for the PLL: locked
+#define PLL_SELECT (1u << 16)
+#define PLL_FROM_CRYSTAL (1u << 17)
+#define PLL_UNDIVIDED (1u << 8)
+// 16 MHz / (R + 1) * 2 (F + 1) / 2^Q, with R = 1, F = 31 and Q = 1.
+#define PLL_256_MHZ (1u | 31u << 4 | 1u << 10)
+// The flash gets the core's clock / 2 (3 + 1): 32 MHz, within the 50 that a plain read allows.
+#define FLASH_EIGHTH 3u
+
+static void set_bits(uintptr_t address, uint32_t bits)
+{
+    mmio_write32(address, mmio_read32(address) | bits);
+}
+
+static void clear_bits(uintptr_t address, uint32_t bits)
+{
+    mmio_write32(address, mmio_read32(address) & ~bits);
+}
+
+// The PLL's lock bit means nothing for the first 100 us, so no ready bit is believed before then.
+static bool becomes_ready(uintptr_t address, uintptr_t clint, uint32_t timer_hz)
+{
+    uint32_t settled = timer_hz / 10000 + 2; // rounded up, and the first tick may come at once
+    uint64_t start = clint_time(clint);
+    for (uint64_t waited = 0; waited < timer_hz; waited = clint_time(clint) - start) {
+        if (waited >= settled && (mmio_read32(address) & READY))
+            return true;
+    }
+    return false;
+}
+
+void fe310_start_clock(uintptr_t clint, uint32_t timer_hz)
+{
+    mmio_write32(FLASH_DIVIDER, FLASH_EIGHTH);
+
+    // The PLL may be changed only while the core runs on something else.
+    set_bits(RING_OSCILLATOR, ENABLE);
+    if (!becomes_ready(RING_OSCILLATOR, clint, timer_hz))
+        return;
+    clear_bits(PLL, PLL_SELECT);
+
+    set_bits(CRYSTAL, ENABLE);
+    if (!becomes_ready(CRYSTAL, clint, timer_hz))
+        return;
+    mmio_write32(PLL, PLL_FROM_CRYSTAL | PLL_256_MHZ);
+    mmio_write32(PLL_OUTPUT, PLL_UNDIVIDED);
+    if (becomes_ready(PLL, clint, timer_hz))
+        set_bits(PLL, PLL_SELECT);
+}
+
+void fe310_select_iof0(uint32_t pins)
+{
+    clear_bits(IOF_SELECT, pins);
+    set_bits(IOF_ENABLE, pins);
+}

@@ -1,0 +1,45 @@
+// Reads and writes device registers. Off RISC-V, the tests' register models supply these calls.
+#ifndef DRIVERS_MMIO_H
+#define DRIVERS_MMIO_H
+
+#include <stdint.h>
+
+#ifdef __riscv
+
+static inline uint8_t mmio_read8(uintptr_t address)
+{
+    return *(volatile uint8_t *)address;
+}
+
+static inline void mmio_write8(uintptr_t address, uint8_t value)
+{
+    *(volatile uint8_t *)address = value;
+}
+
+static inline uint32_t mmio_read32(uintptr_t address)
+{
+    return *(volatile uint32_t *)address;
+}
+
+static inline void mmio_write32(uintptr_t address, uint32_t value)
+{
+    *(volatile uint32_t *)address = value;
+}
+
+// Orders device and memory accesses alike, which C's atomics do not promise.
+static inline void mmio_fence(void)
+{
+    __asm__ volatile("fence iorw, iorw" ::: "memory");
+}
+
+#else
+
+uint8_t mmio_read8(uintptr_t address);
+void mmio_write8(uintptr_t address, uint8_t value);
+uint32_t mmio_read32(uintptr_t address);
+void mmio_write32(uintptr_t address, uint32_t value);
+void mmio_fence(void);
+
+#endif
+
+#endif

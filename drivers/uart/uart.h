@@ -1,0 +1,33 @@
+// What every UART driver offers; a board links one. No call waits, and the caller does the locking.
+#ifndef DRIVERS_UART_H
+#define DRIVERS_UART_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum { UART_EMPTY = -1 };
+
+// How many received bytes the UART keeps before it has to drop one.
+extern const unsigned uart_fifo_bytes;
+
+// Whether a baud rate is set. Silicon has one from reset or its boot loader, so before uart_init()
+// a UART without one is an emulator's, with no wire behind it.
+bool uart_has_baud_rate(uintptr_t uart);
+
+// Sets 8N1 with interrupts off, and keeps what has been received. The UART divides its clock by
+// `divisor` (a 16550 by 16 more); 0 keeps the boot loader's.
+void uart_init(uintptr_t uart, unsigned divisor);
+
+// Chooses what interrupts: a byte to receive, room to send, both or neither.
+void uart_set_interrupts(uintptr_t uart, bool receive, bool send);
+
+// Returns the next byte, or UART_EMPTY.
+int uart_receive(uintptr_t uart);
+
+// Returns false, having sent nothing, if there is no room.
+bool uart_send(uintptr_t uart, uint8_t byte);
+
+// Whether all has been sent, but for at most one byte that is still on its way out.
+bool uart_all_sent(uintptr_t uart);
+
+#endif

@@ -1,0 +1,55 @@
+/* Lays out every board's image. The board's memory.ld names the regions CODE and RAM, which are
+   one and the same where a boot loader puts the image into RAM. */
+OUTPUT_ARCH(riscv)
+ENTRY(_start)
+INCLUDE memory.ld
+
+SECTIONS
+{
+    .text : {
+        image_start = .;
+        KEEP(*(.text.start))
+        *(.text .text.*)
+        image_text_end = .;
+    } > CODE
+
+    .note.gnu.build-id : {
+        /* The hash follows the note's three words and the name "GNU". */
+        image_id_start = . + 16;
+        KEEP(*(.note.gnu.build-id))
+        image_id_end = .;
+    } > CODE
+
+    .rodata : {
+        *(.rodata .rodata.* .srodata .srodata.*)
+    } > CODE
+
+    .data : ALIGN(DATA_ALIGN) {
+        image_data_start = .;
+        *(.data .data.*)
+        __global_pointer$ = . + 0x800;
+        *(.sdata .sdata.*)
+        image_data_end = .;
+    } > RAM AT> CODE
+    image_data_load = LOADADDR(.data);
+
+    .bss (NOLOAD) : {
+        image_bss_start = .;
+        *(.sbss .sbss.*)
+        *(.bss .bss.* COMMON)
+        image_bss_end = .;
+    } > RAM
+
+    .boot_stacks (NOLOAD) : {
+        *(.boot_stacks)
+    } > RAM
+
+    .patch_area (NOLOAD) : ALIGN(DATA_ALIGN) {
+        *(.patch_area)
+    } > RAM
+
+    image_end = .;
+    image_bytes = ABSOLUTE(image_end) - ORIGIN(RAM);
+
+    /DISCARD/ : { *(.eh_frame .eh_frame_hdr) }
+}
