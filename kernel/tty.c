@@ -1,0 +1,271 @@
+// Moves bytes between the UART and two rings, and keeps track of where input was lost.
+#include "kernel/tty.h"
+
+#include <stdint.h>
+
+#include "board.h"
+#include "coro.h"
+#include "drivers/mmio.h"
+#include "drivers/plic.h"
+#include "drivers/uart/uart.h"
+
+enum { XON = 0x11, XOFF = 0x13 };
+
+enum {
+    // One more than promised, for a Ctrl-C behind all that type-ahead.
+    INPUT_FULL = BOARD_TTY_INPUT_BYTES + 1,
+    // The slot after the newest byte is always free, to carry the mark of a loss there.
+    INPUT_SLOTS = INPUT_FULL + 1,
+    // A sender takes a while to stop, so half the ring is kept for what is under way.
+    XOFF_LEVEL = BOARD_TTY_INPUT_BYTES / 2,
+    XON_LEVEL = BOARD_TTY_INPUT_BYTES / 8,
+    OUTPUT_SLOTS = BOARD_TTY_OUTPUT_BYTES,
+};
+
+// Fixed by tty_init().
+static unsigned plic_context;
+static bool holds_sender; // bytes left in the UART are safe, because the sender then waits
+
+// The lock guards the UART and all that follows.
+static struct coro_spinlock lock;
+static coro_id reader;
+static struct coro_queue writers;
+static bool sender_stopped; // XOFF was sent last, not XON
+
+static struct {
+    uint16_t first, count;
+    uint16_t ctrl_c_count;
+    uint8_t bytes[INPUT_SLOTS];
+    uint8_t lost_before[(INPUT_SLOTS + 7) / 8]; // a bit for each slot
+} input;
+
+static struct {
+    uint16_t first;
+    volatile uint16_t count; // a waiting writer also looks without the lock
+    uint8_t bytes[OUTPUT_SLOTS];
+} output;
+
+_Static_assert(INPUT_SLOTS <= UINT16_MAX && OUTPUT_SLOTS <= UINT16_MAX, "a ring is too large");
+
+// The fences keep one hart's UART accesses from passing another's.
+static void acquire(void)
+{
+    coro_spin_lock(&lock);
+    mmio_fence();
+}
+
+static void release(void)
+{
+    mmio_fence();
+    coro_spin_unlock(&lock);
+}
+
+static uint16_t wrap(unsigned index, unsigned slots)
+{
+    return (uint16_t)(index < slots ? index : index - slots);
+}
+
+static void input_mark_loss(void)
+{
+    unsigned slot = wrap(input.first + input.count, INPUT_SLOTS);
+    input.lost_before[slot / 8] |= (uint8_t)(1u << slot % 8);
+}
+
+static bool input_take_loss(unsigned slot)
+{
+    unsigned mark = input.lost_before[slot / 8] & 1u << slot % 8;
+    input.lost_before[slot / 8] ^= (uint8_t)mark;
+    return mark != 0;
+}
+
+// A Ctrl-C gets in even when the ring is full, or a calculation could never be stopped.
+static void input_put(uint8_t byte)
+{
+    if (input.count == INPUT_FULL) {
+        if (byte != TTY_CTRL_C) {
+            input_mark_loss();
+            return;
+        }
+        input_take_loss(wrap(input.first + input.count, INPUT_SLOTS));
+        input.count--;
+        input.ctrl_c_count -= input.bytes[wrap(input.first + input.count, INPUT_SLOTS)] == byte;
+        input_mark_loss();
+    }
+    input.bytes[wrap(input.first + input.count++, INPUT_SLOTS)] = byte;
+    input.ctrl_c_count += byte == TTY_CTRL_C;
+}
+
+static int input_take(void)
+{
+    if (input_take_loss(input.first))
+        return TTY_LOST;
+    if (input.count == 0)
+        return TTY_EMPTY;
+    uint8_t byte = input.bytes[input.first];
+    input.first = wrap(input.first + 1, INPUT_SLOTS);
+    input.count--;
+    input.ctrl_c_count -= byte == TTY_CTRL_C;
+    return byte;
+}
+
+static bool can_receive(void)
+{
+    return !holds_sender || input.count < INPUT_FULL;
+}
+
+// SiFive's UART has no overrun flag. But it drops a byte only when its FIFO is full, and then that
+// many bytes come out in a row. So from there on each byte may be the last before a gap.
+static bool receive(void)
+{
+    unsigned in_a_row = 0;
+    int byte;
+    while (can_receive() && (byte = uart_receive(BOARD_UART)) != UART_EMPTY) {
+        if (!BOARD_TTY_XON_XOFF || (byte != XON && byte != XOFF))
+            input_put((uint8_t)byte);
+        if (++in_a_row >= uart_fifo_bytes && !holds_sender)
+            input_mark_loss();
+    }
+    return in_a_row > 0;
+}
+
+static bool flow_control_due(void)
+{
+    return BOARD_TTY_XON_XOFF &&
+           (sender_stopped ? input.count <= XON_LEVEL : input.count >= XOFF_LEVEL);
+}
+
+// XON and XOFF go ahead of the ring.
+static void send(void)
+{
+    if (flow_control_due()) {
+        if (!uart_send(BOARD_UART, sender_stopped ? XON : XOFF))
+            return;
+        sender_stopped = !sender_stopped;
+    }
+    while (output.count > 0 && uart_send(BOARD_UART, output.bytes[output.first])) {
+        output.first = wrap(output.first + 1, OUTPUT_SLOTS);
+        output.count--;
+    }
+}
+
+static void update_interrupts(void)
+{
+    uart_set_interrupts(BOARD_UART, can_receive(), output.count > 0 || flow_control_due());
+}
+
+void tty_init(unsigned hart)
+{
+    plic_context = BOARD_PLIC_CONTEXT(hart);
+    holds_sender = BOARD_UART_HOLDS_SENDER || !uart_has_baud_rate(BOARD_UART);
+    uart_init(BOARD_UART, BOARD_UART_DIVISOR);
+    plic_init(BOARD_PLIC, plic_context, BOARD_PLIC_SOURCES);
+    plic_enable(BOARD_PLIC, plic_context, BOARD_UART_SOURCE);
+    update_interrupts();
+}
+
+// It masks at the UART and never at the PLIC, which would then ignore the completion.
+void tty_handle_interrupt(void)
+{
+    unsigned source = plic_claim(BOARD_PLIC, plic_context);
+    if (source == 0)
+        return;
+    acquire();
+    bool received = receive();
+    bool was_sending = output.count > 0;
+    send();
+    update_interrupts();
+    if (received)
+        coro_resume(reader);
+    if (was_sending)
+        coro_wake_all(&writers);
+    release();
+    plic_complete(BOARD_PLIC, plic_context, source);
+}
+
+void tty_listen(void)
+{
+    acquire();
+    reader = coro_self();
+    release();
+}
+
+int tty_read(void)
+{
+    acquire();
+    bool was_masked = !can_receive();
+    int byte = input_take();
+    if (was_masked || flow_control_due())
+        update_interrupts();
+    release();
+    return byte;
+}
+
+// The lock is let go between bytes: discarding a whole ring takes longer than a FIFO lasts.
+bool tty_take_ctrl_c(void)
+{
+    acquire();
+    bool waiting = input.ctrl_c_count > 0;
+    release();
+    while (waiting && tty_read() != TTY_CTRL_C)
+        continue;
+    return waiting;
+}
+
+// Takes a little at a time, since interrupts are off and the receive FIFO is filling.
+static size_t queue(const char *bytes, size_t count)
+{
+    enum { MOST_AT_ONCE = 64 };
+    size_t taken = 0;
+    acquire();
+    while (taken < count && taken < MOST_AT_ONCE && output.count < OUTPUT_SLOTS)
+        output.bytes[wrap(output.first + output.count++, OUTPUT_SLOTS)] = (uint8_t)bytes[taken++];
+    send();
+    update_interrupts();
+    release();
+    return taken;
+}
+
+static bool half_empty(void *unused)
+{
+    (void)unused;
+    return output.count <= OUTPUT_SLOTS / 2;
+}
+
+void tty_write(const char *bytes, size_t count)
+{
+    for (size_t done = 0; done < count; done += queue(bytes + done, count - done)) {
+        if (output.count == OUTPUT_SLOTS)
+            coro_wait(&writers, half_empty, NULL, CORO_FOREVER);
+    }
+}
+
+// No UART interrupts when its last bit has left, so this polls.
+void tty_drain(void)
+{
+    bool sent;
+    do {
+        acquire();
+        sent = output.count == 0 && uart_all_sent(BOARD_UART);
+        release();
+        coro_sleep(BOARD_TIMER_HZ / 500); // also outlasts the final byte, down to 9600 baud
+    } while (!sent);
+}
+
+static void send_polled(uint8_t byte)
+{
+    while (!uart_send(BOARD_UART, byte))
+        continue;
+}
+
+// The lock's holder may be the one that trapped, so the ring is read without it.
+void tty_write_polled(const char *text)
+{
+    unsigned first = output.first, count = output.count;
+    output.count = 0;
+    for (unsigned i = 0; i < count; i++)
+        send_polled(output.bytes[(first + i) % OUTPUT_SLOTS]);
+    while (*text != '\0')
+        send_polled((uint8_t)*text++);
+    while (!uart_all_sent(BOARD_UART))
+        continue;
+}
