@@ -34,7 +34,7 @@ static bool sender_stopped; // XOFF was sent last, not XON
 
 static struct {
     uint16_t first, count;
-    uint16_t ctrl_c_count;
+    int ctrl_c_count;
     uint8_t bytes[INPUT_SLOTS];
     uint8_t lost_before[(INPUT_SLOTS + 7) / 8]; // a bit for each slot
 } input;
