@@ -1,0 +1,65 @@
+"""Fails if an image holds floating point, an allocator, or instructions that its chip lacks.
+
+Instructions are told by their bits, since objdump names only those of the image's own -march.
+The limits on flash and RAM are the linker's to enforce, from the board's memory.ld.
+"""
+
+import argparse
+import re
+import sys
+from typing import Iterator
+
+from disassembly import Instruction, dump, function_names, instructions
+
+FLOAT_OPCODES = {0x07, 0x27, 0x43, 0x47, 0x4B, 0x4F, 0x53}
+SYSTEM_OPCODE, FLOAT_CSRS = 0x73, {1, 2, 3}
+ATOMIC_OPCODE, LOAD_RESERVED, STORE_CONDITIONAL = 0x2F, 2, 3
+
+# libgcc names a routine by its modes, as in __adddf3, __fixsfsi, __floatditf and __mulsc3.
+SOFT_FLOAT = re.compile(r"__[a-z]+([hsdt]f([sdt]i|[23])?|[sdt]c3)")
+# kernel/newlib.c's _malloc_r only refuses, and a real one would bring sbrk with it.
+ALLOCATOR = re.compile(r"malloc|calloc|realloc|free|aligned_alloc|memalign|_?sbrk|_sbrk_r")
+
+
+def is_floating_point(instruction: Instruction, xlen: int) -> bool:
+    bits = instruction.bits
+    if instruction.size == 2:
+        # Loads and stores: of doubles, and where rv64 has c.ld and c.sd, of singles.
+        return bits & 3 in (0, 2) and bits >> 13 in ((1, 3, 5, 7) if xlen == 32 else (1, 5))
+    is_csr_access = bits & 0x7F == SYSTEM_OPCODE and bits >> 12 & 3 != 0
+    return bits & 0x7F in FLOAT_OPCODES or (is_csr_access and bits >> 20 in FLOAT_CSRS)
+
+
+def is_lrsc(instruction: Instruction) -> bool:
+    bits = instruction.bits
+    return bits & 0x7F == ATOMIC_OPCODE and bits >> 27 in (LOAD_RESERVED, STORE_CONDITIONAL)
+
+
+def faults(objdump: str, elf: str, forbid_lrsc: bool) -> Iterator[str]:
+    for name in sorted(function_names(objdump, elf)):
+        if SOFT_FLOAT.fullmatch(name):
+            yield f"soft-float routine {name}"
+        elif ALLOCATOR.fullmatch(name):
+            yield f"allocator {name}"
+    xlen = 32 if "file format elf32" in dump(objdump, elf, "-f") else 64
+    for instruction in instructions(objdump, elf):
+        place = f"in {instruction.function} at {instruction.address:#x}"
+        if is_floating_point(instruction, xlen):
+            yield f"floating-point instruction {place}"
+        elif forbid_lrsc and is_lrsc(instruction):
+            yield f"LR/SC {place}, which faults on this chip's RAM"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("objdump")
+    parser.add_argument("elf")
+    parser.add_argument("--no-lrsc", action="store_true", help="refuse LR and SC too")
+    options = parser.parse_args()
+    found = list(faults(options.objdump, options.elf, options.no_lrsc))
+    if found:
+        sys.exit("\n".join(f"{options.elf}: error: {fault}" for fault in found))
+
+
+if __name__ == "__main__":
+    main()
