@@ -1,0 +1,9 @@
+# Builds the HiFive1's drivers and tty for the host, where tests/drivers models their registers.
+
+MODELLED_OBJECTS := $(call host_objects,boards/hifive1/board.c drivers/clint.c drivers/fe310.c \
+	drivers/plic.c drivers/uart/sifive.c kernel/tty.c)
+DRIVER_TESTS := $(filter $(HOST_BUILD)/tests/drivers/%,$(HOST_TESTS))
+
+$(DRIVER_TESTS): $(MODELLED_OBJECTS)
+$(MODELLED_OBJECTS) $(DRIVER_TESTS:=.o): private HOST_CFLAGS += -Iboards/hifive1
+tidy-host/tests/drivers/%: TIDY_FLAGS += -Iboards/hifive1

@@ -1,0 +1,120 @@
+// The HiFive1's clock, pins, timer and interrupt controller, against the register model.
+// Runs on: host
+#include "boot/boot.h"
+#include "drivers/clint.h"
+#include "drivers/plic.h"
+#include "drivers/uart/uart.h"
+#include "support/chip.h"
+#include "tests/check.h"
+
+// The model itself fails the test if the core's clock stops, or the flash's gets too fast.
+static void check_clock_comes_up(const struct clock_model *left_by_boot_loader)
+{
+    // Each phase of the timer's tick, since a wait that is one tick short fails in only some.
+    for (uint64_t phase = 0; phase < 32 * MICROSECOND; phase += MICROSECOND) {
+        chip_reset();
+        chip_now = SECOND + phase;
+        if (left_by_boot_loader != NULL)
+            clocks = *left_by_boot_loader;
+        CHECK(clock_model_core_hz() > 0);
+        board_init();
+        CHECK_INT(clock_model_core_hz(), 256000000);
+    }
+}
+
+TEST(clock_from_reset)
+{
+    check_clock_comes_up(NULL);
+}
+
+TEST(clock_from_the_crystal_with_the_ring_oscillator_off_and_the_flash_at_full_speed)
+{
+    check_clock_comes_up(
+        &(struct clock_model){.crystal = 1u << 30, .pll = 0x70000, .pll_output = 1 << 8});
+}
+
+TEST(clock_from_the_pll_at_320_mhz_divided_by_2)
+{
+    check_clock_comes_up(
+        &(struct clock_model){.crystal = 1u << 30, .pll = 0x30671, .flash_divider = 1});
+}
+
+TEST(clock_from_the_pll_fed_by_the_ring_oscillator)
+{
+    check_clock_comes_up(&(struct clock_model){
+        .ring = 1u << 30, .pll = 0x105f1, .pll_output = 1 << 8, .flash_divider = 8});
+}
+
+TEST(a_dead_crystal_leaves_the_core_running)
+{
+    chip_reset();
+    clocks.crystal_broken = true;
+    board_init();
+    CHECK_INT(clock_model_core_hz(), 13800000);
+    CHECK(chip_now < 2 * SECOND);
+}
+
+TEST(the_uart_gets_its_two_pins_and_no_other_pin_changes)
+{
+    chip_reset();
+    gpio = (struct gpio_model){.iof_enable = 0x3c, .iof_select = UINT32_MAX};
+    board_init();
+    CHECK_INT(gpio.iof_enable, 0x3003c);
+    CHECK_INT(gpio.iof_select, 0xfffcffff);
+}
+
+TEST(no_alarm_on_the_way_is_below_both_the_old_and_the_new)
+{
+    static const uint64_t times[] = {
+        0, 0x10, 0xfffffff0, 0x100000000, 0x100000010, 0x1fffffff0, 0x200000001, UINT64_MAX,
+    };
+    enum { COUNT = sizeof times / sizeof *times };
+    chip_reset();
+    for (unsigned from = 0; from < COUNT; from++) {
+        for (unsigned to = 0; to < COUNT; to++) {
+            clint.compare = clint.lowest_compare = times[from];
+            clint_set_alarm(CLINT, 0, times[to]);
+            CHECK_INT(clint.compare, times[to]);
+            CHECK_INT(clint.lowest_compare, times[from < to ? from : to]);
+        }
+    }
+}
+
+TEST(time_is_not_torn_when_its_low_half_wraps)
+{
+    for (uint64_t start = 30 * MICROSECOND; start < 31 * MICROSECOND; start += 50) {
+        chip_reset();
+        clint.time_at_zero = UINT32_MAX;
+        chip_now = start;
+        uint64_t time = clint_time(CLINT);
+        CHECK(time >= UINT32_MAX && time <= clint_model_time());
+    }
+    CHECK_INT(clint_model_time(), 0x100000000);
+}
+
+TEST(only_the_chosen_source_interrupts_whatever_state_the_plic_was_in)
+{
+    chip_reset();
+    plic.pending = 0x1ffffffffffff6; // all but the UART, whose claim was never completed
+    plic.claimed = 1 << UART0_SOURCE;
+    uart_init(UART0, 0);
+    plic_init(PLIC, 0, BOARD_PLIC_SOURCES);
+    plic_enable(PLIC, 0, UART0_SOURCE);
+    CHECK_INT(plic.enabled, 1 << UART0_SOURCE);
+    CHECK(!plic_model_interrupts());
+
+    uart_set_interrupts(UART0, false, true);
+    CHECK(plic_model_interrupts());
+    CHECK_INT(plic_claim(PLIC, 0), UART0_SOURCE);
+    CHECK(!plic_model_interrupts());
+    plic_complete(PLIC, 0, UART0_SOURCE);
+    CHECK(plic_model_interrupts());
+}
+
+TEST(the_boot_loaders_divisor_can_be_kept)
+{
+    chip_reset();
+    uart.divisor = 4339;
+    uart_init(UART0, 0);
+    CHECK_INT(uart.divisor, 4339);
+}

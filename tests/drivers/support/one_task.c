@@ -1,0 +1,77 @@
+// The few calls of coro.h that the tty makes, and the delivery of its interrupt.
+#include "one_task.h"
+
+#include "chip.h"
+#include "coro.h"
+#include "kernel/tty.h"
+#include "tests/check.h"
+
+unsigned task_resumes, task_interrupts;
+static struct coro task;
+static bool in_handler, woken;
+
+static void take_interrupt(void)
+{
+    if (in_handler || !plic_model_interrupts())
+        return;
+    in_handler = true;
+    task_interrupts++;
+    tty_handle_interrupt();
+    in_handler = false;
+}
+
+void task_idle(uint64_t duration)
+{
+    for (uint64_t end = chip_now + duration; chip_now < end; chip_now += 10 * MICROSECOND)
+        take_interrupt();
+}
+
+void coro_spin_lock(struct coro_spinlock *lock)
+{
+    CHECK(!lock->held);
+    lock->held = 1;
+}
+
+void coro_spin_unlock(struct coro_spinlock *lock)
+{
+    lock->held = 0;
+    take_interrupt();
+}
+
+coro_id coro_self(void)
+{
+    return (coro_id){&task, 1};
+}
+
+enum coro_result coro_resume(coro_id id)
+{
+    task_resumes += id.record == &task;
+    return CORO_OK;
+}
+
+enum coro_result coro_sleep(coro_time duration)
+{
+    task_idle(duration * SECOND / 32768);
+    return CORO_OK;
+}
+
+void coro_wake_all(struct coro_queue *queue)
+{
+    (void)queue;
+    woken = true;
+}
+
+enum coro_result coro_wait(struct coro_queue *queue, bool (*ready)(void *data), void *data,
+                           coro_time deadline)
+{
+    (void)queue;
+    (void)deadline;
+    while (!ready(data)) {
+        woken = false;
+        for (uint64_t start = chip_now; !woken; task_idle(MICROSECOND)) {
+            if (!CHECK(chip_now - start < SECOND))
+                __builtin_trap(); // the wake-up was lost, and the tty would only wait again
+        }
+    }
+    return CORO_OK;
+}

@@ -1,0 +1,13 @@
+// Stands in for the scheduler beneath kernel/tty.c: the test is the one task, in the model's time.
+#ifndef TESTS_DRIVERS_ONE_TASK_H
+#define TESTS_DRIVERS_ONE_TASK_H
+
+#include <stdint.h>
+
+// How many times the task has been resumed, and the UART's interrupt taken.
+extern unsigned task_resumes, task_interrupts;
+
+// Lets so many nanoseconds pass with interrupts on.
+void task_idle(uint64_t duration);
+
+#endif
