@@ -1,0 +1,22 @@
+// Starts a test program inside the firmware. A second word on the command line names one test.
+#include "tests/check.h"
+
+#include "boot/semihost.h"
+#include "boot/xlen.h"
+#include "kernel/task.h"
+
+#include <string.h>
+
+KERNEL_MAIN_STACK(XLEN == 32 ? 4096 : 65536);
+
+void check_write(const char *text)
+{
+    semihost_write(text);
+}
+
+int main(void)
+{
+    char line[96];
+    const char *space = semihost_command_line(line, sizeof line) ? strchr(line, ' ') : NULL;
+    return check_run(space != NULL ? space + 1 : "");
+}
