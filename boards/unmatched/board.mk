@@ -5,3 +5,4 @@ MODE := supervisor
 OPT := -O2
 SOURCES := drivers/plic.c drivers/uart/sifive.c
 IMAGES := elf bin
+FLASH := extlinux

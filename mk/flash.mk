@@ -1,0 +1,17 @@
+# Puts the image for the silicon on a board, by the route that its board.mk names.
+
+OPENOCD ?= openocd
+
+.PHONY: flash flash-openocd flash-extlinux flash-
+flash: flash-$(FLASH) ## program BOARD=hifive1, or copy to a mounted boot partition with DEST=folder
+
+flash-openocd: build/$(BOARD)/rvcalc.hex
+	$(if $(filter openocd,$(OPENOCD)),$(need) openocd)
+	$(PYTHON) tools/flash.py $< --openocd '$(OPENOCD)' $(OPENOCD_BOARD)
+
+# The shell reads DEST from the environment, so a card's label may hold spaces and quotes.
+flash-extlinux: build/$(BOARD)/rvcalc.bin
+	$(PYTHON) tools/flash.py $< --partition="$$DEST"
+
+flash-:
+	$(error BOARD=$(BOARD) has nothing to flash; name a real board, as in BOARD=hifive1)

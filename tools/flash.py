@@ -1,0 +1,84 @@
+"""Puts an image on a board: through OpenOCD, or onto a mounted boot partition for U-Boot."""
+
+import argparse
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+ENTRY = b"\nlabel rvcalc\n\tmenu label rvcalc\n\tkernel /rvcalc.bin\n"
+# In U-Boot's order. A new file in the first place would hide a system's own in the second.
+MENUS = ("extlinux/extlinux.conf", "boot/extlinux/extlinux.conf")
+
+
+def program(image: Path, openocd: str, board_file: str) -> None:
+    """The .hex carries its own addresses, so only the sectors that it lies in are erased."""
+    command = [openocd, "-c", "gdb_port disabled; tcl_port disabled; telnet_port disabled"]
+    command += ["-f", board_file, "-c", f"program {{{image}}} verify reset exit"]
+    result = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+    if "No J-Link device found" in result.stdout:
+        sys.exit("flash: no board is attached, or this user may not open its USB device")
+    if result.returncode != 0:
+        sys.exit(f"{result.stdout}flash: OpenOCD failed, for the reason above")
+    print(f"Programmed and verified {image}. The console is at 115200 baud.")
+
+
+def write_through(path: Path, mode: str, data: bytes) -> None:
+    """The card may be pulled as soon as we have said that it is ready."""
+    with path.open(mode) as file:
+        file.write(data)
+        file.flush()
+        os.fsync(file.fileno())
+
+
+def copy_image(image: Path, partition: Path) -> None:
+    """A card that is full keeps the image it had."""
+    partial = partition / "rvcalc.bin.new"
+    partial.unlink(missing_ok=True)
+    try:
+        write_through(partial, "xb", image.read_bytes())
+        partial.replace(partition / "rvcalc.bin")
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def copy(image: Path, destination: str) -> None:
+    partition = Path(destination)
+    if not destination:
+        sys.exit("flash: mount the card's boot partition, and name that folder with DEST=")
+    if not partition.is_dir():
+        sys.exit(f"flash: {partition} is not a folder; DEST is where the boot partition is mounted")
+    menus = [partition / name for name in MENUS]
+    menu = next((path for path in menus if path.exists()), menus[0])
+    if menu.exists() and not menu.is_file():
+        sys.exit(f"flash: {menu} is not a plain file")
+    entries = menu.read_bytes() if menu.exists() else b""
+
+    copy_image(image, partition)
+    if not re.search(rb"^[ \t]*label[ \t]+rvcalc[ \t\r]*$", entries, re.MULTILINE | re.IGNORECASE):
+        menu.parent.mkdir(exist_ok=True)
+        write_through(menu, "ab", ENTRY)
+    print(f"Copied {image} to {partition}. It is the entry `rvcalc` in {menu}.")
+    if entries.replace(ENTRY, b"").strip():
+        print("That file's default is unchanged: choose rvcalc in U-Boot, or say `default rvcalc`.")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("image", type=Path)
+    route = parser.add_mutually_exclusive_group(required=True)
+    route.add_argument("--openocd", nargs=2, metavar=("PROGRAM", "BOARD_FILE"))
+    route.add_argument("--partition", metavar="FOLDER")
+    options = parser.parse_args()
+    try:
+        if options.openocd:
+            program(options.image, *options.openocd)
+        else:
+            copy(options.image, options.partition)
+    except OSError as error:
+        sys.exit(f"flash: {error.filename or options.partition}: {error.strerror}")
+
+
+if __name__ == "__main__":
+    main()
