@@ -22,13 +22,20 @@ struct spelling {
 };
 
 static const struct spelling controls[] = {
-    {CTRL('A'), KEY_HOME},          {CTRL('B'), KEY_LEFT},
-    {CTRL('D'), KEY_DELETE_OR_QUIT}, {CTRL('E'), KEY_END},
-    {CTRL('F'), KEY_RIGHT},         {CTRL('H'), KEY_BACKSPACE},
-    {'\t', KEY_TAB},                {CTRL('K'), KEY_ERASE_TO_END},
-    {CTRL('L'), KEY_CLEAR_SCREEN},  {CTRL('N'), KEY_DOWN},
-    {CTRL('P'), KEY_UP},            {CTRL('T'), KEY_TRANSPOSE},
-    {CTRL('U'), KEY_ERASE_TO_HOME}, {CTRL('W'), KEY_ERASE_WORD_LEFT},
+    {CTRL('A'), KEY_HOME},
+    {CTRL('B'), KEY_LEFT},
+    {CTRL('D'), KEY_DELETE_OR_QUIT},
+    {CTRL('E'), KEY_END},
+    {CTRL('F'), KEY_RIGHT},
+    {CTRL('H'), KEY_BACKSPACE},
+    {'\t', KEY_TAB},
+    {CTRL('K'), KEY_ERASE_TO_END},
+    {CTRL('L'), KEY_CLEAR_SCREEN},
+    {CTRL('N'), KEY_DOWN},
+    {CTRL('P'), KEY_UP},
+    {CTRL('T'), KEY_TRANSPOSE},
+    {CTRL('U'), KEY_ERASE_TO_HOME},
+    {CTRL('W'), KEY_ERASE_WORD_LEFT},
     {DEL, KEY_BACKSPACE},
 };
 
@@ -41,7 +48,8 @@ static const struct spelling alt_keys[] = {
 
 // The letter that ends ESC [ or ESC O, as xterm and the VT100 send them.
 static const struct spelling letters[] = {
-    {'A', KEY_UP}, {'B', KEY_DOWN}, {'C', KEY_RIGHT}, {'D', KEY_LEFT}, {'H', KEY_HOME}, {'F', KEY_END},
+    {'A', KEY_UP},   {'B', KEY_DOWN}, {'C', KEY_RIGHT},
+    {'D', KEY_LEFT}, {'H', KEY_HOME}, {'F', KEY_END},
 };
 
 // The number in ESC [ n ~, as the VT220, PuTTY and rxvt send them.

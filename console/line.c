@@ -13,10 +13,10 @@ void line_clear(struct line *line)
     line->damage = line->earlier_damage = LINE_WHOLE;
 }
 
-void line_continue(struct line *line, size_t length, char separator)
+void line_continue(struct line *line, size_t length)
 {
     line->cursor = line->length = length;
-    line_insert(line, &separator, 1);
+    line_insert(line, " ", 1);
     line->start = line->unchanged = line->length;
     line->earlier_damage = line->damage;
 }
@@ -29,7 +29,7 @@ static void note_change(struct line *line, size_t position)
 
 void line_insert(struct line *line, const char *text, size_t length)
 {
-    if (length > sizeof line->text - line->length) {
+    if (length > CAPACITY_LINE - line->length) {
         if (line->damage == LINE_WHOLE)
             line->damage = LINE_TOO_LONG;
         return;

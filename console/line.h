@@ -18,13 +18,13 @@ struct line {
     size_t unchanged; // the text before this is as the screen last showed it
     enum line_damage damage;
     enum line_damage earlier_damage; // that of the earlier rows, which erasing cannot mend
-    char text[CAPACITY_LINE];
+    char text[CAPACITY_LINE + 1];    // with room for a NUL, once it is finished
 };
 
 void line_clear(struct line *line);
 
-// Keeps the first `length` bytes, and lets the next row be typed after them.
-void line_continue(struct line *line, size_t length, char separator);
+// Keeps the first `length` bytes and a space, and lets the next row be typed after them.
+void line_continue(struct line *line, size_t length);
 
 // Text that does not fit damages the line.
 void line_insert(struct line *line, const char *text, size_t length);

@@ -26,6 +26,13 @@ void out_repeat(char c, size_t count)
         tty_write(&c, 1);
 }
 
+void out_wipe_row(size_t columns)
+{
+    out_string("\r");
+    out_repeat(' ', columns);
+    out_string("\r");
+}
+
 void out_format(const char *format, ...)
 {
     char row[80 + sizeof "\n"];
@@ -49,4 +56,24 @@ void out_text(const char *text, size_t length)
         at += next.size;
     }
     tty_write(text + written, length - written);
+}
+
+void out_name(const char *name)
+{
+    out_text(name, strlen(name));
+}
+
+void out_flow_word(struct out_flow *flow, const char *before, const char *name, const char *after)
+{
+    size_t columns = strlen(before) + utf8_columns(name, strlen(name)) + strlen(after);
+    if (flow->column > flow->indent && flow->column + 1 + columns >= flow->width) {
+        out_string("\n");
+        flow->column = 0;
+    }
+    size_t gap = flow->column <= flow->indent ? flow->indent - flow->column : 1;
+    out_repeat(' ', gap);
+    out_string(before);
+    out_name(name);
+    out_string(after);
+    flow->column += gap + columns;
 }

@@ -8,10 +8,21 @@
 void out_string(const char *text);
 void out_repeat(char c, size_t count);
 
+// Blanks the first so many columns of the cursor's row, and goes to its start.
+void out_wipe_row(size_t columns);
+
 // The result must fit a row of 80 columns. Never pass it text that the user gave.
 void out_format(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 // The user's text. What a terminal would act on, and not show, becomes '?'.
 void out_text(const char *text, size_t length);
+void out_name(const char *name);
+
+// Words that fill rows, each row starting at `indent`.
+struct out_flow {
+    size_t indent, width;
+    size_t column;
+};
+void out_flow_word(struct out_flow *flow, const char *before, const char *name, const char *after);
 
 #endif

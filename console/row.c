@@ -93,11 +93,8 @@ void row_show(struct row *row, struct line *line, size_t screen_columns)
 
 void row_hide(struct row *row)
 {
-    if (row->width == 0)
-        return;
-    out_string("\r");
-    out_repeat(' ', row->width);
-    out_string("\r");
+    if (row->width > 0)
+        out_wipe_row(row->width);
     row->width = 0;
 }
 

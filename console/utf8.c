@@ -57,7 +57,8 @@ struct utf8_char utf8_first(const char *text, size_t length)
         return invalid;
     unsigned width = width_of(code);
     bool printable = width != UNPRINTABLE;
-    return (struct utf8_char){(unsigned char)size, (unsigned char)(printable ? width : 1), printable};
+    return (struct utf8_char){(unsigned char)size, (unsigned char)(printable ? width : 1),
+                              printable};
 }
 
 // How far from the end the last byte lies that could start a character.

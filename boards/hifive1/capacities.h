@@ -1,0 +1,20 @@
+// The console's capacities within 16 KiB of RAM.
+#ifndef CAPACITIES_H
+#define CAPACITIES_H
+
+#define CAPACITY_NESTING 16
+#define CAPACITY_VARIABLES 16
+#define CAPACITY_FUNCTIONS 8
+#define CAPACITY_CALL_DEPTH 20
+#define CAPACITY_JOBS 1
+
+// In bytes.
+#define CAPACITY_LINE 160
+#define CAPACITY_HISTORY 384
+#define CAPACITY_ARENA 4096
+#define CAPACITY_CONSOLE_STACK 2304
+#define CAPACITY_JOB_STACK 1408
+#define CAPACITY_ASSEMBLY 0
+#define CAPACITY_PATCH_AREA 0
+
+#endif

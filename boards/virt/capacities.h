@@ -1,0 +1,2 @@
+// The console's capacities.
+#include "boards/capacities64.h"

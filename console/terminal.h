@@ -1,0 +1,22 @@
+// What is known of whoever is at the other end of the serial line.
+#ifndef CONSOLE_TERMINAL_H
+#define CONSOLE_TERMINAL_H
+
+#include <stdbool.h>
+
+struct terminal {
+    bool batch;   // a program: no echo, prompt or escape code
+    bool answers; // it has told its size, so it understands escape codes
+    unsigned rows, columns;
+};
+
+extern struct terminal terminal;
+
+// Asks for bracketed paste and for the size. An answer, if one ever comes, arrives as a key.
+void terminal_greet(void);
+void terminal_take_size(unsigned rows, unsigned columns);
+
+// Undoes terminal_greet().
+void terminal_leave(void);
+
+#endif

@@ -1,0 +1,48 @@
+// Takes a command's arguments apart, in place.
+#include "console/words.h"
+
+#include "mathex.h"
+
+#include <string.h>
+
+char *words_skip_blanks(char *text)
+{
+    static const char *const blanks[] = {" ", "\t", "\u00a0", "\ufeff"};
+    for (size_t i = 0; i < sizeof blanks / sizeof blanks[0];) {
+        size_t size = strlen(blanks[i]);
+        if (strncmp(text, blanks[i], size) == 0) {
+            text += size;
+            i = 0;
+        } else {
+            i++;
+        }
+    }
+    return text;
+}
+
+char *words_trim(char *text)
+{
+    text[mathex_code_length(text, strlen(text))] = '\0';
+    return words_skip_blanks(text);
+}
+
+char *words_next(char **text)
+{
+    char *word = words_skip_blanks(*text), *end = word;
+    while (*end != '\0' && words_skip_blanks(end) == end)
+        end++;
+    *text = words_skip_blanks(end);
+    *end = '\0';
+    return word;
+}
+
+bool words_number(const char *word, unsigned least, unsigned most, unsigned *number)
+{
+    fxp value;
+    uint64_t whole;
+    if (fxp_parse(word, strlen(word), &value, NULL) != FXP_PARSED || fxp_is_marked(value) ||
+        !fxp_to_uint64(value, &whole) || whole < least || whole > most)
+        return false;
+    *number = (unsigned)whole;
+    return true;
+}

@@ -1,0 +1,19 @@
+// Takes a command's arguments apart, in place.
+#ifndef CONSOLE_WORDS_H
+#define CONSOLE_WORDS_H
+
+#include <stdbool.h>
+
+// Skips spaces, tabs, no-break spaces and byte-order marks.
+char *words_skip_blanks(char *text);
+
+// Cuts off a final comment and blanks, and skips leading ones.
+char *words_trim(char *text);
+
+// Ends the first word with a NUL, returns it, and moves *text to the next. "" if there is none.
+char *words_next(char **text);
+
+// Reads a whole number that fills the word and lies in the range.
+bool words_number(const char *word, unsigned least, unsigned most, unsigned *number);
+
+#endif
