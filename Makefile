@@ -40,4 +40,5 @@ help: ## list the targets
 	awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-13s %s\n", $$1, $$2 }' \
 		$(filter Makefile mk/%,$(MAKEFILE_LIST))
 	echo
-	echo 'Settings: BOARD=$(subst $() ,|,$(BOARDS)) SMP=1..8 V=1 CROSS_COMPILE= NEWLIB= PYTHON='
+	echo 'Settings: BOARD=$(subst $() ,|,$(BOARDS)) SMP=1..8 ICOUNT=1 LOCKED=1'
+	echo '          V=1 CROSS_COMPILE=prefix- NEWLIB=folder PYTHON=interpreter'

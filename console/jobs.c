@@ -55,7 +55,7 @@ static void start(unsigned number, struct mathex_formula *formula, const char *t
 {
     struct job *job = job_of(number);
     *job = (struct job){.state = RUNNING, .formula = formula};
-    size_t length = strnlen(text, sizeof job->label - 1);
+    size_t length = strlen(text) < sizeof job->label ? strlen(text) : sizeof job->label - 1;
     while (utf8_unfinished(text, length))
         length--;
     memcpy(job->label, text, length);

@@ -19,7 +19,7 @@
 enum { HAS_AREA = NATIVE_AREA_BYTES > 0, MOST_PATCHES = 16, ALIGNMENT = 16 };
 
 __attribute__((section(".patch_area"),
-               aligned(ALIGNMENT))) static uint8_t area[NATIVE_AREA_BYTES + 1];
+               aligned(ALIGNMENT))) static uint8_t native_area[NATIVE_AREA_BYTES + 1];
 
 struct patch {
     uint8_t *place;
@@ -35,7 +35,7 @@ static enum { IDLE, LOADING, SKIPPING } state;
 
 static bool is_free(const uint8_t *place, size_t size)
 {
-    if (size > (size_t)(area + NATIVE_AREA_BYTES - place))
+    if (size > (size_t)(native_area + NATIVE_AREA_BYTES - place))
         return false;
     for (const struct patch *patch = patches; patch < patches + MOST_PATCHES; patch++)
         if (patch->size > 0 && patch->place < place + size && place < patch->place + patch->size)
@@ -46,8 +46,8 @@ static bool is_free(const uint8_t *place, size_t size)
 // A gap starts at the start of the area, or at the end of a patch.
 static uint8_t *find_gap(size_t size)
 {
-    if (is_free(area, size))
-        return area;
+    if (is_free(native_area, size))
+        return native_area;
     for (const struct patch *patch = patches; patch < patches + MOST_PATCHES; patch++)
         if (patch->size > 0 && is_free(patch->place + patch->size, size))
             return patch->place + patch->size;

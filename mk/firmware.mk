@@ -18,8 +18,9 @@ OBJDUMP := $(CROSS_COMPILE)objdump
 
 # The old ISA spec admits CSR instructions and still selects the matching libgcc.
 ARCH_FLAGS := -march=$(MARCH) -mabi=$(MABI) -misa-spec=2.2 -mcmodel=medany -mstrict-align
-FIRMWARE_CPPFLAGS = -Iboards/$(BOARD) -Iboot/$(MODE) -isystem $(NEWLIB)/include $(BOARD_CFLAGS) \
-	$(if $(filter machine,$(MODE)),-DCORO_MACHINE_MODE) $(DEFINES)
+FIRMWARE_CPPFLAGS = -Iboards/$(BOARD) -Iboot/$(MODE) -idirafter $(NEWLIB)/include $(BOARD_CFLAGS) \
+	$(if $(filter machine,$(MODE)),-DCORO_MACHINE_MODE) \
+	$(if $(filter 1,$(LOCKED)),-DCONSOLE_LOCKED) $(DEFINES)
 FIRMWARE_CFLAGS = $(ARCH_FLAGS) $(OPT) $(COMMON_CFLAGS) $(FIRMWARE_CPPFLAGS) $(EXTRA_CFLAGS)
 FIRMWARE_LDFLAGS = $(ARCH_FLAGS) -nostdlib -static -T linker.ld -Lboards/$(BOARD) -L$(NEWLIB)/lib \
 	-Wl,--gc-sections,--build-id,--no-warn-rwx-segments $(EXTRA_LDFLAGS)
@@ -63,7 +64,7 @@ $(BUILD)/%.hex: $(BUILD)/%.elf
 
 EMULATED_BUILD := build/$(BOARD)$(if $(QEMU_CFLAGS),-qemu)
 launch = PYTHONPATH=tools $(PYTHON) -m rvcalc --board $(BOARD) \
-	--image $(EMULATED_BUILD)/rvcalc.elf $(if $(SMP),--harts $(SMP))
+	--image $(EMULATED_BUILD)/rvcalc.elf $(if $(SMP),--harts $(SMP)) $(if $(ICOUNT),--icount)
 
 .PHONY: all emulated run debug
 all: $(addprefix $(BUILD)/rvcalc.,$(IMAGES)) ## build the image for BOARD (the default target)

@@ -47,10 +47,10 @@ def host_program(name):
     return ROOT / HOST_BUILD / name
 
 
-def image(board, name="rvcalc"):
+def image(board, name="rvcalc", emulated=True):
     """Builds the calculator, or the test program NAME.c, for QEMU's model of a board."""
-    path = f"{BUILDS[board]}/{name}.elf"
-    make(f"BOARD={board}", "EMULATED=1", path)
+    path = f"{BUILDS[board] if emulated else f'build/{board}'}/{name}.elf"
+    make(f"BOARD={board}", f"EMULATED={1 if emulated else ''}", path)
     return ROOT / path
 
 

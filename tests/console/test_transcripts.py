@@ -1,0 +1,63 @@
+"""Types the transcripts, and the manual's examples, at the real console."""
+
+import re
+
+import pytest
+
+from harness import BOARDS, ROOT, image
+from serial_console import Batch, Console
+
+TRANSCRIPTS = sorted(ROOT.glob("tests/transcripts/*.txt"))
+EXAMPLE = re.compile(r"^```console\n(.*?)^```", re.MULTILINE | re.DOTALL)
+PAGES = [
+    page for page in sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("lib/*/*.md")])
+    if EXAMPLE.search(page.read_text())
+]
+
+
+def exchanges(text):
+    """Pairs each line typed at a prompt with the lines under it."""
+    pairs = []
+    for line in text.splitlines():
+        if line.startswith(("> ", "... ")):
+            pairs.append((line.split(" ", 1)[1], []))
+        elif line and not line.startswith("#"):
+            pairs[-1][1].append(line)
+    return pairs
+
+
+def agrees(actual, expected):
+    """A message need only hold the expected words."""
+    kind, _, words = expected.partition(":")
+    if kind in ("error", "warning"):
+        return actual.startswith(f"{kind}: ") and words.strip() in actual
+    return actual == expected
+
+
+def check(typed, actual, expected):
+    # A transcript may leave out the source and caret under a message, and any note.
+    if not any(line.startswith(("  ", "note: ")) for line in expected):
+        actual = [line for line in actual if not line.startswith(("  ", "note: "))]
+    assert len(actual) == len(expected) and all(map(agrees, actual, expected)), (typed, actual)
+
+
+@pytest.mark.parametrize("board", BOARDS)
+@pytest.mark.parametrize("transcript", TRANSCRIPTS, ids=lambda path: path.stem)
+def test_transcript(transcript, board):
+    with Console(f"{board}-smp" if board != "hifive1" else board) as console:
+        for typed, expected in exchanges(transcript.read_text()):
+            check(typed, console.type(typed), expected)
+
+
+def test_the_flashable_hifive1_image_calculates():
+    elf = image("hifive1", emulated=False)
+    with Batch("hifive1", elf, semihosting=None) as console:
+        for typed, expected in exchanges(TRANSCRIPTS[0].read_text()):
+            check(typed, console.ask(typed), expected)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda path: str(path.relative_to(ROOT)))
+def test_manual_examples(page):
+    with Batch("virt-smp") as console:
+        for typed, expected in exchanges("".join(EXAMPLE.findall(page.read_text()))):
+            check(typed, console.ask(typed), expected)
