@@ -1,0 +1,100 @@
+"""Each capacity on each board: at the limit, one past it and far past it."""
+
+import pytest
+
+from harness import BOARDS
+from serial_console import Batch, Console
+
+LARGE = {"line bytes": 1024, "nesting": 64, "variables": 256, "functions": 128,
+         "call depth": 1000, "jobs": 64}
+SMALL = {"line bytes": 160, "nesting": 16, "variables": 16, "functions": 8,
+         "call depth": 20, "jobs": 1}
+
+
+@pytest.fixture(params=BOARDS)
+def board(request):
+    """A console that holds a variable and a definition, which must come through unharmed."""
+    with Batch(request.param) as console:
+        console.limit = SMALL if request.param == "hifive1" else LARGE
+        console.run("kept = 6", "keep(x) = x*kept")
+        yield console
+        assert console.value("keep(7)") == "42"
+
+
+def refused(console, line, name):
+    message = console.ask(line)[0]
+    words = [name.split()[0].rstrip("s"), str(console.limit[name])]
+    return message.startswith("error: ") and all(word in message for word in words)
+
+
+def test_limits_are_shown(board):
+    shown = board.limits()
+    assert {name: shown[name][0] for name in board.limit} == board.limit
+    assert shown["variables"][1] == shown["functions"][1] == 1
+
+
+def test_line_length(board):
+    limit = board.limit["line bytes"]
+    assert board.value("1+" * (limit // 2 - 1) + "10") == str(limit // 2 + 9)
+    for length in (limit + 1, 20 * limit):
+        assert refused(board, "kept=1".ljust(length - 1) + "0", "line bytes")
+    assert board.ask("kept=1".ljust(limit + 5) + "\\") == []
+    assert refused(board, "kept=2", "line bytes")
+
+
+def test_a_cut_off_line_is_refused_however_it_is_edited():
+    with Console("hifive1") as console:
+        assert "too long" in console.type("1" * 170 + "\x7f" * 20)[0]
+        assert "too long" not in console.type("1" * 170 + "\x1b[A\x1b[B5")[0]
+        assert console.type("1" * 170 + "\x15" + "42") == ["= 42"]
+
+
+def test_nesting(board):
+    limit = board.limit["nesting"]
+    assert board.value("1+(" * limit + "1" + ")" * limit) == str(limit + 1)
+    assert board.value("abs(" * limit + "-1" + ")" * limit) == "1"
+    for depth in (limit + 1, 4 * limit):
+        assert refused(board, "kept=" + "(" * depth + "1" + ")" * depth, "nesting")
+
+
+def test_variables(board):
+    count = board.limit["variables"] - 1
+    assert board.run(*(f"value{n} = {n}" for n in range(count))) == [f"= {n}" for n in range(count)]
+    for extra in range(50):
+        assert refused(board, f"kept=0, extra{extra} = 1", "variables")
+    assert board.run(f"value{count - 1} &", ":wait")[1] == f"[1] = {count - 1}"
+    assert board.run(":clear value0", "another = 5") == ["= 5"]
+
+
+def test_functions(board):
+    count = board.limit["functions"] - 1
+    assert board.run(*(f"f{n}(x) = x*{n}+1" for n in range(count))) == [
+        f"defined f{n}" for n in range(count)]
+    for extra in range(50):
+        assert refused(board, f"extra{extra}(x) = x", "functions")
+    assert board.run("f0(x) = 9", "f0(1)") == ["defined f0", "= 9"]
+
+
+def test_call_depth(board):
+    limit = board.limit["call depth"]
+    board.ask("down(n) = n>1 ? 1+down(n-1) : 1")
+    assert board.value(f"down({limit})") == str(limit)
+    assert board.run(f"down({limit}) &", ":wait")[1] == f"[1] = {limit}"
+    for depth in (limit + 1, 10**15):
+        assert refused(board, f"down({depth})", "call depth")
+
+
+def test_jobs(board):
+    limit = board.limit["jobs"]
+    assert board.run(*["sleep(inf) &"] * limit) == [f"[{n + 1}] started" for n in range(limit)]
+    for _ in range(50):
+        assert refused(board, "1 &", "jobs")
+    assert sorted(board.ask(":kill all")) == sorted(f"[{n + 1}] killed" for n in range(limit))
+
+
+def test_a_full_arena_is_an_error_and_can_be_emptied():
+    body = "+".join(f"x*{n}" for n in range(2, 30))
+    with Batch("hifive1") as console:
+        replies = console.run(*(f"f{n}(x) = {body}" for n in range(8)))
+        assert replies[0] == "defined f0" and any("memory" in line for line in replies)
+        assert console.run(":clear f1", "f0(1)") == [f"= {sum(range(2, 30))}"]

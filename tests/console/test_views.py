@@ -1,0 +1,93 @@
+""":plot and :top, through a terminal emulator where they are live."""
+
+import math
+import re
+
+import pytest
+
+from serial_console import Terminal
+
+
+def points(rows):
+    """The curve as {column: row from the bottom}."""
+    left = rows[-2].index("+")
+    return {
+        column - left: height for height, row in enumerate(reversed(rows[:-2]))
+        for column, char in enumerate(row) if char == "*"
+    }
+
+
+def y_labels(rows):
+    return [float(row.split("+")[0]) for row in rows[:-2] if "+" in row]
+
+
+def test_plot_follows_the_curve(batch):
+    rows = batch.run("x=7", ":plot x, -3, 3, x**3 - x")[1:]
+    assert y_labels(rows) == [24, 0, -24] and rows[-1].split() == ["-3", "0", "3"]
+    curve = points(rows)
+    for column in range(61):
+        x = column / 10 - 3
+        assert abs(curve[column] - (x**3 - x + 24) / 48 * 14) <= 0.5 + 1e-9
+    assert batch.value("x") == "7" and max(map(len, rows)) < 80
+
+
+@pytest.mark.parametrize(("plot", "gap", "drawn"), [
+    ("x, -1, 1, sqrt(x)", range(30), range(30, 61)),
+    ("x, -1, 1, 1/x", [29, 30, 31], [*range(25), *range(36, 61)]),
+    ("x, 0, 3, tan(x)", [31, 32], [*range(27), *range(37, 61)]),
+    ("x, 0, 6000, exp(x)", range(24, 61), range(24)),
+    ("x, 0, 100, exp(x)", [], range(61)),
+    ("x, 0, 1, 5", [], range(61)),
+])
+def test_plot_leaves_gaps(virt, plot, gap, drawn):
+    curve = set(points(virt.ask(f":plot {plot}")))
+    assert not curve & set(gap) and curve >= set(drawn)
+
+
+def test_plot_labels_tell_a_narrow_range_apart(virt):
+    rows = virt.ask(":plot t, 1000000, 1000002, ln(t)")
+    assert rows[-1].split() == ["1000000", "1000001", "1000002"]
+    assert y_labels(rows) == pytest.approx([math.log(1e6 + n) for n in (2, 1, 0)], abs=1e-8)
+
+
+def test_plot_errors(batch):
+    for plot, words in [("x, 1, 1, x", "range"), ("x, 0, inf, x", "range"), ("x, 0, 1, y", "unknown"),
+                        ("x, -2, -1, ln(x)", "no finite value"), ("2, 0, 1, x", "name"),
+                        ("x, 0, 1, f(y) = y", "")]:
+        reply = batch.ask(f":plot {plot}")
+        assert reply[0].startswith("error: ") and words in reply[0], plot
+
+
+def test_top_is_live_until_a_key(terminal):
+    terminal.send("while(1, 0) &\r:top\r")
+    first = terminal.shows_match(r"up (\S+) +load [\d.]+ [\d.]+ [\d.]+ +jobs 1")[1]
+    terminal.shows_match(rf"up (?!{first})(?s:.*)console\n.*while\(1, 0\)$")
+    terminal.shows_match(r"hart \d \[#{30,} *\] +\d+%")
+    task = terminal.shows_match(r"  1 (?:running|ready) +\d +([5-9]\d|100)% +(\d+)/(\d+) ")
+    assert 0 < int(task[2]) < int(task[3])
+    assert terminal.text().count("job state") == 1
+    terminal.send("x")
+    terminal.shows(">")
+    terminal.send("6*7\r")
+    terminal.shows("> 6*7", "= 42", ">")
+
+
+@pytest.mark.parametrize("keys", ["\x1b[A6*7", "q6*7", "6*7", "\x036*7"])
+def test_top_takes_one_key_and_no_pasted_text(keys):
+    with Terminal() as terminal:
+        terminal.send(":top\r\n")
+        terminal.shows_match("console")
+        terminal.send(f"{keys}\r")
+        terminal.shows("> 6*7", "= 42", ">")
+
+
+def test_top_fits_the_screen_and_lets_jobs_finish():
+    with Terminal("virt-smp") as terminal:
+        terminal.send("sleep(inf) &\r" * 30 + "sleep(0.5), 5 &\r:top\r")
+        terminal.shows_match(r"(?m)^up .* jobs 30(?s:.*)\nand \d+ more; see :jobs$")
+        assert b"[31] = 5" in terminal.unread
+
+
+def test_top_gives_a_program_one_plain_frame(batch):
+    frame = "\n".join(batch.ask(":top"))
+    assert "\x1b" not in frame and re.search(r"(?s)^up .*hart 0 \[.*console$", frame)
