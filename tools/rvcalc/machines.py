@@ -7,6 +7,8 @@ from typing import Optional
 
 @dataclass(frozen=True)
 class Machine:
+    # The folder of the image that is built for QEMU.
+    build: str
     qemu: str
     model: str
     cpu: Optional[str]
@@ -18,9 +20,9 @@ class Machine:
 
 NO_FPU = "rv64,f=false,d=false"
 MACHINES = {
-    "virt": Machine("qemu-system-riscv64", "virt", NO_FPU, harts=4, most_harts=8),
-    "unleashed": Machine("qemu-system-riscv64", "sifive_u", None, 4, 4, monitor_harts=1),
-    "hifive1": Machine("qemu-system-riscv32", "sifive_e,revb=true", None, 1, 1),
+    "virt": Machine("virt", "qemu-system-riscv64", "virt", NO_FPU, harts=4, most_harts=8),
+    "unleashed": Machine("unleashed", "qemu-system-riscv64", "sifive_u", None, 4, 4, 1),
+    "hifive1": Machine("hifive1-qemu", "qemu-system-riscv32", "sifive_e,revb=true", None, 1, 1),
 }
 
 
