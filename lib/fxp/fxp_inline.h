@@ -27,7 +27,8 @@ enum {
     FXP_EXPONENT_MAX = FXP_MAGNITUDE_MAX - (FXP_DIGITS - 1),
 };
 
-extern const uint64_t fxp_powers_of_ten[FXP_DIGITS + 1];
+// 10^0 to 10^19, then UINT64_MAX to stop a search.
+extern const uint64_t fxp_powers_of_ten[FXP_DIGITS + 2];
 
 // True of inf and nan, and so of every fault.
 static inline bool fxp_is_special(fxp x)

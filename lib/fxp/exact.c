@@ -1,0 +1,137 @@
+// Sums, products and quotients of any operands, and their rounding in any mode.
+#include "internal/exact.h"
+
+static int length_of(const struct exact *v)
+{
+    return fxp_limbs_length(v->limbs, EXACT_LIMBS);
+}
+
+OUT_OF_LINE void fxp_exact_set(struct exact *v, wide coefficient, intptr_t tag)
+{
+    fxp x = {0, tag};
+    limbs_put_wide(v->limbs, coefficient);
+    limbs_put_wide(v->limbs + 4, wide_of(0));
+    v->exponent = exponent_of(x);
+    v->flags = flags_of(x);
+}
+
+void fxp_exact_load(struct exact *v, fxp x)
+{
+    fxp_exact_set(v, wide_of(x.coefficient), x.tag);
+}
+
+void fxp_exact_product(struct exact *v, fxp a, fxp b)
+{
+    fxp_exact_set(v, wide_product(a.coefficient, b.coefficient),
+                  make_tag(fxp_exponent(a) + fxp_exponent(b), product_flags(a, b)));
+}
+
+static void append_digits(struct exact *v, int count, uint64_t digits)
+{
+    fxp_limbs_scale(v->limbs, EXACT_LIMBS, (uint32_t)fxp_powers_of_ten[count], (uint32_t)digits);
+    v->exponent -= count;
+}
+
+void fxp_exact_extend(struct exact *v, uint64_t rest, uint64_t divisor, int places)
+{
+    while (rest != 0 && v->exponent > -places - 2 && length_of(v) <= 5) {
+        wide dividend = wide_product(rest, fxp_powers_of_ten[LIMB_SCALE_DIGITS]);
+        struct division d = fxp_wide_divide(dividend, divisor);
+        append_digits(v, LIMB_SCALE_DIGITS, d.quotient);
+        rest = d.rest;
+    }
+    v->limbs[0] |= rest != 0;
+}
+
+void fxp_exact_quotient(struct exact *v, fxp a, fxp b, int places)
+{
+    intptr_t tag = make_tag(fxp_exponent(a) - fxp_exponent(b), product_flags(a, b));
+    struct division d = fxp_wide_divide(wide_of(a.coefficient), b.coefficient);
+    fxp_exact_set(v, wide_of(d.quotient), tag);
+    fxp_exact_extend(v, d.rest, b.coefficient, places);
+}
+
+OUT_OF_LINE enum tail fxp_exact_cut(struct exact *v, int digits, enum tail behind)
+{
+    while (digits > 0) {
+        int length = length_of(v);
+        // Once nothing is left, the remaining digits go in one step.
+        int step = digits < LIMB_DIVIDE_DIGITS ? digits : LIMB_DIVIDE_DIGITS;
+        uint32_t unit = (uint32_t)fxp_powers_of_ten[step];
+        behind = fxp_tail(fxp_limbs_divide(v->limbs, length, unit), unit, behind);
+        step = length == 0 ? digits : step;
+        v->exponent += step;
+        digits -= step;
+    }
+    return behind;
+}
+
+// Pads `high` while it has room; any gap that is left is cut off `low`, far below the rounding.
+static void align(struct exact *high, struct exact *low)
+{
+    if (length_of(high) == 0)
+        high->exponent = low->exponent;
+    while (high->exponent > low->exponent && high->limbs[EXACT_LIMBS - 1] == 0) {
+        int gap = high->exponent - low->exponent;
+        append_digits(high, gap < LIMB_SCALE_DIGITS ? gap : LIMB_SCALE_DIGITS, 0);
+    }
+    if (fxp_exact_cut(low, high->exponent - low->exponent, TAIL_NONE) != TAIL_NONE)
+        low->limbs[0] |= 1;
+}
+
+void fxp_exact_add(struct exact *sum, struct exact *addend)
+{
+    bool higher = sum->exponent > addend->exponent;
+    align(higher ? sum : addend, higher ? addend : sum);
+    if ((sum->flags ^ addend->flags) & FXP_TAG_NEGATIVE)
+        fxp_limbs_negate(addend->limbs, EXACT_LIMBS);
+    fxp_limbs_add(sum->limbs, addend->limbs, EXACT_LIMBS, 1);
+    if (sum->limbs[EXACT_LIMBS - 1] >> 31) {
+        fxp_limbs_negate(sum->limbs, EXACT_LIMBS);
+        sum->flags ^= FXP_TAG_NEGATIVE;
+    }
+    sum->flags |= addend->flags & FXP_TAG_MARKED;
+}
+
+void fxp_exact_multiply(struct exact *v, const struct exact *factor)
+{
+    struct exact product = {.exponent = v->exponent + factor->exponent,
+                            .flags = product_flags((fxp){0, v->flags}, (fxp){0, factor->flags})};
+    fxp_limbs_multiply(product.limbs, v->limbs, length_of(v), factor->limbs, length_of(factor));
+    *v = product;
+}
+
+// Whether x, of 20 digits, rounds to a whole number below 2^64 with no unwanted loss.
+static bool keeps_twenty_digits(fxp x, enum tail tail, int places, enum fxp_rounding mode)
+{
+    if (exponent_of(x) != 0 || (tail != TAIL_NONE && places != 0))
+        return false;
+    return x.coefficient < UINT64_MAX || !fxp_rounds_up(x, tail, mode);
+}
+
+fxp fxp_exact_round(struct exact *v, int places, enum fxp_rounding mode)
+{
+    // Cut no more than it takes to fit 64 bits.
+    enum tail tail = TAIL_NONE;
+    for (int length; (length = length_of(v)) > 2;)
+        tail = fxp_exact_cut(v, length > 3 ? 8 : v->limbs[2] >= 1000 ? 4 : 1, tail);
+
+    fxp x = {limbs_get_word(v->limbs), make_tag(v->exponent, v->flags)};
+    int excess = -places - v->exponent;
+    if (excess <= 0)
+        excess = x.coefficient >= TEN_TO_19 && !keeps_twenty_digits(x, tail, places, mode);
+    if (excess > 0)
+        x = fxp_cut(x, excess, &tail);
+    if (tail != TAIL_NONE && exponent_of(x) > -places)
+        x.tag |= FXP_TAG_MARKED;
+    return fxp_pack(x.coefficient + fxp_rounds_up(x, tail, mode), x.tag);
+}
+
+fxp fxp_from_wide(wide coefficient, intptr_t tag)
+{
+    if (coefficient.high == 0 && coefficient.low < TEN_TO_19)
+        return fxp_pack(coefficient.low, tag);
+    struct exact v;
+    fxp_exact_set(&v, coefficient, tag);
+    return fxp_exact_round(&v, ALL_PLACES, FXP_HALF_EVEN);
+}

@@ -1,0 +1,219 @@
+// Constants and series, written by tools/fxp_tables.py: change that, not this.
+#include "internal/tables.h"
+
+// clang-format off
+
+_Static_assert(PI_DIGITS == 0x2b992ddfa23249d6, "see tables.h");
+_Static_assert(E_DIGITS == 0x25b946ebc0b36173, "see tables.h");
+_Static_assert(RECIPROCAL_OF_TEN_TO_19 == 0xd83c94fb6d2ac34a, "see tables.h");
+_Static_assert(TWO_TO_64_OVER_TEN_TO_18 == 0x725dd1d243aba0e7, "see tables.h");
+
+// 10^i, then a stop.
+const uint64_t fxp_powers_of_ten[] = {
+    1U, 10U, 100U, 1000U, 10000U, 100000U, 1000000U, 10000000U, 100000000U, 1000000000U,
+    10000000000U, 100000000000U, 1000000000000U, 10000000000000U, 100000000000000U,
+    1000000000000000U, 10000000000000000U, 100000000000000000U, 1000000000000000000U,
+    10000000000000000000U, UINT64_MAX,
+};
+
+// (2^64 - 1) / 10^i.
+const uint64_t fxp_inverse_powers_of_ten[] = {
+    0xffffffffffffffff, 0x1999999999999999, 0x028f5c28f5c28f5c, 0x004189374bc6a7ef,
+    0x00068db8bac710cb, 0x0000a7c5ac471b47, 0x000010c6f7a0b5ed, 0x000001ad7f29abca,
+    0x0000002af31dc461, 0x000000044b82fa09, 0x000000006df37f67, 0x000000000afebff0,
+    0x0000000001197998, 0x00000000001c25c2, 0x000000000002d093, 0x000000000000480e,
+    0x0000000000000734, 0x00000000000000b8, 0x0000000000000012, 0x0000000000000001,
+};
+
+// The leading zeros of five bits.
+const uint8_t fxp_top_leading_zeros[] = {
+    5, 4, 3, 3, 2, 2, 2, 2, 1, 1, 1, 1, 1, 1, 1, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+    0,
+};
+
+// 2^7 / sqrt(n), in the middle of each 32nd from n = 1/4 to 1.
+const uint8_t fxp_inverse_root_seeds[] = {
+    248, 235, 223, 214, 205, 197, 190, 184, 178, 173, 168, 164, 160, 156, 153, 149, 146, 143,
+    141, 138, 136, 133, 131, 129,
+};
+
+const struct estimate fxp_one = {{0x8000000000000000, 0x0000000000000000}, 1, false};
+const struct estimate fxp_third = {{0xaaaaaaaaaaaaaaaa, 0xaaaaaaaaaaaaaaaa}, -1, false};
+const struct estimate fxp_ln_10 = {{0x935d8dddaaa8ac16, 0xea56d62b82d30a28}, 2, false};
+const struct estimate fxp_log10_e = {{0xde5bd8a937287195, 0x355baaafad33dc32}, -1, false};
+const struct estimate fxp_log2_10 = {{0xd49a784bcd1b8afe, 0x492bf6ff4dafdb4c}, 2, false};
+const struct estimate fxp_half_pi = {{0xc90fdaa22168c234, 0xc4c6628b80dc1cd1}, 1, false};
+const struct estimate fxp_two_over_pi = {{0xa2f9836e4e441529, 0xfc2757d1f534ddc0}, 0, false};
+const struct estimate fxp_degree = {{0x8efa351294e9c8ae, 0x0ec5f66e9485c4d9}, -5, false};
+
+const struct precise fxp_precise_one = {{
+    0x00000000, 0x00000000, 0x00000000, 0x00000000, 0x00000000, 0x00000000, 0x00000000,
+    0x00000000, 0x00000001,
+}, 1, false};
+
+const struct precise fxp_precise_half_pi = {{
+    0x76273644, 0x04177d4c, 0x14cf98e8, 0x52049c11, 0x01b839a2, 0x898cc517, 0x42d18469,
+    0x921fb544, 0x00000001,
+}, 1, false};
+
+// 10^(16 * 2^i), then 10^(-16 * 2^i).
+const struct estimate fxp_far_powers_of_ten[][7] = {
+    {
+        {{0x8e1bc9bf04000000, 0x0000000000000000}, 54, false},
+        {{0x9dc5ada82b70b59d, 0xf020000000000000}, 107, false},
+        {{0xc2781f49ffcfa6d5, 0x3cbf6b71c76b25fb}, 213, false},
+        {{0x93ba47c980e98cdf, 0xc66f336c36b10137}, 426, false},
+        {{0xaa7eebfb9df9de8d, 0xddbb901b98feeab7}, 851, false},
+        {{0xe319a0aea60e91c6, 0xcc655c54bc5058f8}, 1701, false},
+        {{0xc976758681750c17, 0x650d3d28f18b50ce}, 3402, false},
+    },
+    {
+        {{0xe69594bec44de15b, 0x4c2ebe687989a9b3}, -53, false},
+        {{0xcfb11ead453994ba, 0x67de18eda5814af2}, -106, false},
+        {{0xa87fea27a539e9a5, 0x3f2398d747b36224}, -212, false},
+        {{0xddd0467c64bce4a0, 0xac7cb3f6d05ddbde}, -425, false},
+        {{0xc0314325637a1939, 0xfa911155fefb5308}, -850, false},
+        {{0x9049ee32db23d21c, 0x7132d332e3f204d4}, -1700, false},
+        {{0xa2a682a5da57c0bd, 0x87a601586bd3f698}, -3401, false},
+    },
+};
+
+// 10^(i / 16^level) * 2^124, for levels 1 to 3.
+const wide fxp_steps[][16] = {
+    {
+        {0x1000000000000000, 0x0000000000000000}, {0x1279fcaca404e5ac, 0xcb5499f25b6d94e7},
+        {0x15561a91ba81443d, 0xdc7327cc4b3307c8}, {0x18a389ff3ab1ce85, 0xb164d6e381607475},
+        {0x1c73d51c54470e30, 0xfe6f9311d01e8369}, {0x20db3d0ee26a6700, 0x53f7c2fe5236a510},
+        {0x25f1258e069406e5, 0xa3c61fd72b8de7fb}, {0x2bd0911b3e3c4376, 0xf7bff2649202f6f3},
+        {0x3298b075b4b6a524, 0x0945790619b37fd4}, {0x3a6d8841b0c77bcb, 0x2312c861b3c25ac5},
+        {0x4378b053ea214909, 0x08710ca7fad1ac9a}, {0x4dea3098c03af193, 0xdd46ad32973b1e61},
+        {0x59f9802c8d189657, 0x416ee3fd818c3c77}, {0x67e6abefe6df2bfa, 0x83121ef6d3ebb2ef},
+        {0x77fbaab456d3ffe0, 0xcd151f4b119eabf5}, {0x8a8de610357adc41, 0x4850543a7bdb832d},
+    },
+    {
+        {0x1000000000000000, 0x0000000000000000}, {0x102501ee61ca6267, 0x1e4fa4f8abdf212d},
+        {0x104a5975b254b8ae, 0x4077c2f56458fcfb}, {0x1070075bed9bfbae, 0xa3ad31eb40a6b0af},
+        {0x10960c68d98bc2bf, 0x2e022919eabc4226}, {0x10bc69660a2172c8, 0x87312c7d4f30e336},
+        {0x10e31f1ee598ff35, 0xe7787f103c290fa3}, {0x110a2e60a8a352e5, 0x129d1bdebdc39b8c},
+        {0x113197fa6aa6776b, 0x27893c62914607a2}, {0x11595cbd22079137, 0x95c21c25d1858718},
+        {0x11817d7ba87ec752, 0xaa34dd1895a92a84}, {0x11a9fb0abf752da9, 0xbdaf8bd0970698e1},
+        {0x11d2d641146cc910, 0x21d824b4be06a0be}, {0x11fc0ff74572c451, 0x76b1858a9540e087},
+        {0x1225a907e59bede8, 0x1bd9577816f36be3}, {0x124fa24f818b9620, 0xf6c0b28790021278},
+    },
+    {
+        {0x1000000000000000, 0x0000000000000000}, {0x10024da0a3c92c8c, 0xc11499f5931deaf2},
+        {0x10049b96285bc0a7, 0x363c07b134055792}, {0x1006e9e099efa372, 0x4eca4d223563c829},
+        {0x1009388004be7e55, 0x92e3f8d6c82736b2}, {0x100b87747503bd3d, 0xf4a40ca948229546},
+        {0x100dd6bdf6fc8ede, 0xaa9684740adec0e6}, {0x1010265c96e7e4f2, 0x1388d2a457971aa5},
+        {0x101276506106747a, 0xa3b1aab6aeb4b50d}, {0x1014c699619ab603, 0xdb3171d80d8ecdc2},
+        {0x10171737a4e8e5e3, 0x45ecae1968cc2c34}, {0x1019682b37370479, 0x84c1ccd42c77fc98},
+        {0x101bb97424ccd673, 0x601b99102cb6e0ff}, {0x101e0b1279f3e50a, 0xe3e1baed15074081},
+        {0x10205d0642f77e48, 0x84c899430e1b5d13}, {0x1022af4f8c24b544, 0x4f01f6e003a5730a},
+    },
+};
+
+// 2^191 / 10^19 and 2^191 / 10^20.
+const wide fxp_digits_to_fraction[] = {
+    {0xec1e4a7db69561a5, 0x2b31e9e3d06c32e5}, {0x179ca10c9242235d, 0x511e976394d79eb0},
+};
+
+// atan(i / 16) * 2^128.
+const wide fxp_atan_sixteenths[] = {
+    {0x0000000000000000, 0x0000000000000000}, {0x0ffaaddb967ef4e3, 0x6cb2792dc0e2e0d5},
+    {0x1fd5ba9aac2f6dc6, 0x5912f313e7d111de}, {0x2f72f6979cb6044d, 0x1ec2d3e207271d21},
+    {0x3eb6ebf25901bac5, 0x5b71e7bd7de885f9}, {0x4d89dcdc1faf2f34, 0xe2d5da4c693d7994},
+    {0x5bd86507937bc239, 0xc55190916e7f2241}, {0x6993bb0f308ff2db, 0x213e4af4800f389b},
+    {0x76b19c1586ed3da2, 0xb7f222f65e1d4681}, {0x832bf4a6d9867e2a, 0x4b6a09cb61a515c0},
+    {0x8f005d5ef7f59f9b, 0x5c835e1665c43747}, {0x9a2f80e671bdda20, 0x4226f8e2204ff3bc},
+    {0xa4bc7d1934f70924, 0x19a87f2a457dac9e}, {0xaeac4c38b4d8c080, 0x14725e2f3e52070a},
+    {0xb8053e2bc2319e73, 0xcb2da55210a4443d}, {0xc0ce85b8ac526640, 0x89dd62c46e92fa24},
+    {0xc90fdaa22168c234, 0xc4c6628b80dc1cd1},
+};
+
+// The decimals of 1 / 2pi, in fours.
+const uint16_t fxp_turns_per_radian[] = {
+    1591, 5494, 3091, 8953, 3576, 8883, 7633, 7251, 4362, 344, 5964, 5740, 4564, 4874, 7667,
+    3440, 5889, 6797, 6342, 2653, 5090, 1138, 276, 6253, 859, 5607, 2842, 7267, 5795, 8036,
+    8929, 1184, 6114, 5786, 5287, 7967, 4107, 3169, 9839, 2292, 3996, 6937, 4090, 7757, 3077,
+    7463, 9692, 5307, 6887, 1739, 2896, 2173, 9766, 1693, 3623, 9024, 1723, 6290, 1183, 2380,
+    1142, 2269, 9755, 7159, 4046, 1890, 869, 267, 3956, 1204, 8941, 936, 9378, 4408, 5528, 7230,
+    9994, 6443, 4002, 4867, 2347, 7394, 5961, 898, 3230, 9678, 3074, 9061, 6698, 6462, 8046,
+    9944, 8652, 1878, 8157, 4786, 5669, 6424, 1038, 9958, 7413, 9348, 6099, 8386, 8099, 1999,
+    6244, 2875, 5851, 7117, 8858, 4311, 1751, 8767, 1605, 4654, 7536, 9880, 973, 9460, 3647,
+    5933, 3768, 593, 249, 4496, 6353, 532, 7156, 7755, 322, 324, 7778, 1639, 7166, 229, 4674,
+    8119, 5981, 6584, 606, 168, 303, 5998, 1339, 1198, 7498, 8327, 8665, 4435, 2797, 5507, 16,
+    2406, 7756, 4388, 8495, 7131, 880, 1221, 9937, 6147, 6813, 7776, 4737, 8906, 3306, 8046,
+    4579, 7848, 1761, 3124, 2731, 4069, 9607, 7502, 4500, 2977, 5985, 7089, 569, 279, 6785,
+    1315, 2521, 16, 3177, 4602, 924, 8116, 624, 561, 4562, 314, 6484, 892, 4845, 9191, 4352,
+    1157, 5407, 5562, 87, 1526, 6068, 221, 7159, 1407, 5747, 4582, 7225, 9774, 6285, 3998, 7515,
+    5329, 3908, 1398, 1772, 4093, 5825, 4797, 733, 2871, 9040, 6999, 7590, 7657, 7078, 4934,
+    7039, 3589, 8280, 8717, 3425, 6403, 6689, 5116, 6254, 5705, 9433, 2763, 1268, 6500, 2612,
+    2717, 9711, 5321, 1259, 9504, 3866, 7945, 376, 2556, 836, 3171, 1695, 2597, 5812, 8224,
+    9416, 2333, 4314, 5106, 1235, 3687, 8563, 1136, 3669, 2167, 1420, 6974,
+};
+
+// e^z: 7 terms, within 2^-87.9 for |z| <= 0.000563.
+static const uint64_t exp_small[] = {
+    0x016c16c16c16c16c, 0x0888888888888888, 0x2aaaaaaaaaaaaaaa, 0xaaaaaaaaaaaaaaaa,
+};
+static const wide exp_large[] = {
+    {0x4000000000000000, 0x0000000000000000}, {0x8000000000000000, 0x0000000000000000},
+    {0x8000000000000000, 0x0000000000000000},
+};
+const struct series fxp_exp_series = {
+    exp_small, exp_small + 4, exp_large, exp_large + 3, 3,
+};
+
+// -log10(1 - z) / z: 9 terms, within 2^-97.7 for |z| <= 0.000563.
+static const uint64_t log_small[] = {
+    0x62d37cbcfc11f997, 0x6f2dec549b9438ca, 0x7f0fe98544171c55, 0x943d3b1b7a1af663,
+    0xb1e313ba9286c144, 0xde5bd8a937287195,
+};
+static const wide log_large[] = {
+    {0x1287a7636f435ecc, 0x6f1cf8e3f919a7ae}, {0x1bcb7b1526e50e32, 0xa6ab7555f5a67b86},
+    {0x3796f62a4dca1c65, 0x4d56eaabeb4cf70c},
+};
+const struct series fxp_log_series = {
+    log_small, log_small + 6, log_large, log_large + 3, 4,
+};
+
+// sin(x) / x, with z = -x^2: 12 terms, within 2^-89.3 for |z| <= 0.617.
+static const uint64_t sin_small[] = {
+    0x0000000000005d86, 0x0000000000b8dc77, 0x000000012f49b468, 0x000001952c77030a,
+    0x0001ae7f3e733b81, 0x016124613a86d097, 0xd7322b3faa271c7f,
+};
+static const wide sin_large[] = {
+    {0x0000171de3a556c7, 0x338faac1c88e5001}, {0x0006806806806806, 0x8068068068068068},
+    {0x0111111111111111, 0x1111111111111111}, {0x1555555555555555, 0x5555555555555555},
+    {0x8000000000000000, 0x0000000000000000},
+};
+const struct series fxp_sin_series = {
+    sin_small, sin_small + 7, sin_large, sin_large + 5, 26,
+};
+
+// cos(x), with z = -x^2: 12 terms, within 2^-85.2 for |z| <= 0.617.
+static const uint64_t cos_small[] = {
+    0x0000000000008671, 0x0000000000f2a15d, 0x000000016827863b, 0x000001ae7f3e733b,
+    0x000193974a8c07c9, 0x011eed8eff8d897b, 0x93f27dbbc4fae397,
+};
+static const wide cos_large[] = {
+    {0x0000d00d00d00d00, 0xd00d00d00d00d00d}, {0x002d82d82d82d82d, 0x82d82d82d82d82d8},
+    {0x0555555555555555, 0x5555555555555555}, {0x4000000000000000, 0x0000000000000000},
+    {0x8000000000000000, 0x0000000000000000},
+};
+const struct series fxp_cos_series = {
+    cos_small, cos_small + 7, cos_large, cos_large + 5, 22,
+};
+
+// atan(x) / x, with z = -x^2: 10 terms, within 2^-84.3 for |z| <= 0.00391.
+static const uint64_t atan_small[] = {
+    0x35e50d79435e50d7, 0x3c3c3c3c3c3c3c3c, 0x4444444444444444, 0x4ec4ec4ec4ec4ec4,
+    0x5d1745d1745d1745, 0x71c71c71c71c71c7, 0x9249249249249249,
+};
+static const wide atan_large[] = {
+    {0x1999999999999999, 0x9999999999999999}, {0x2aaaaaaaaaaaaaaa, 0xaaaaaaaaaaaaaaaa},
+    {0x8000000000000000, 0x0000000000000000},
+};
+const struct series fxp_atan_series = {
+    atan_small, atan_small + 7, atan_large, atan_large + 3, 3,
+};

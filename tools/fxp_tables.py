@@ -1,0 +1,152 @@
+"""Prints lib/fxp/tables.c: every constant of the decimal library, and each series' error bound."""
+
+import textwrap
+from collections.abc import Callable, Iterable, Iterator
+from itertools import count
+from typing import Any
+
+from mpmath import mp  # type: ignore[import]
+
+mp.dps = 1200
+Real = Any  # mpmath has no type annotations
+TWO, TEN = mp.mpf(2), mp.mpf(10)
+
+
+def fixed(value: Real, point: int) -> int:
+    return int(mp.floor(value * TWO**point))
+
+
+def word(n: int) -> str:
+    assert 0 <= n < 2**64
+    return f"0x{n:016x}"
+
+
+def wide(n: int) -> str:
+    return f"{{{word(n >> 64)}, {word(n % 2**64)}}}"
+
+
+def estimate(value: Real) -> str:
+    mantissa, exponent = mp.frexp(value)
+    return f"{{{wide(fixed(mantissa, 128))}, {exponent}, false}}"
+
+
+def braces(items: Iterable[object]) -> str:
+    """An initializer with as many items on a line as fit."""
+    text = " ".join(str(item).replace(" ", "~") + "," for item in items)
+    lines = textwrap.wrap(text, 92, break_on_hyphens=False)
+    return "{\n" + textwrap.indent("\n".join(lines).replace("~", " "), "    ") + "\n}"
+
+
+def rows(table: Iterable[Iterable[str]]) -> str:
+    return "{\n" + "".join(textwrap.indent(braces(row), "    ") + ",\n" for row in table) + "}"
+
+
+def precise(value: Real) -> str:
+    """A constant from 1 to below 2^32."""
+    n = fixed(value, 256)
+    return "{" + braces(f"0x{n >> 32 * i & 0xffffffff:08x}" for i in range(9)) + ", 1, false}"
+
+
+def define(comment: str, declaration: str, value: str) -> str:
+    return f"// {comment}\nconst {declaration} = {value};\n"
+
+
+def series(name: str, what: str, term: Callable[[int], Real], limit: Real, bits: int) -> str:
+    """The shortest sum of term(k) z^k that errs by less than 2^-bits for 0 <= z <= limit.
+
+    The terms never grow, so those left out sum to less than a geometric series. A step of Horner's
+    rule errs by under 3 units in single words and 5 in double ones; later steps multiply that by z.
+    """
+    def left_out(terms: int) -> Real:
+        return term(terms) * limit**terms / (1 - limit * term(terms + 1) / term(terms))
+
+    def shift(large: int) -> int:
+        """Scales the small terms so that their sum is just below 2."""
+        return int(mp.floor(mp.log(2 / left_out(large) * limit**large, 2)))
+
+    def rounding(large: int) -> Real:
+        return (3 * TWO**(-63 - shift(large)) * limit**large + 5 * TWO**-127) / (1 - limit)
+
+    allowed = TWO**-bits
+    large = next(n for n in count(1) if rounding(n) < allowed * 0.75)
+    terms = next(n for n in count(large + 2) if left_out(n) + rounding(large) < allowed)
+    bound = mp.log(left_out(terms) + rounding(large), 2)
+    smalls = (word(fixed(term(k), 63 + shift(large))) for k in reversed(range(large, terms)))
+    larges = (wide(fixed(term(k), 127)) for k in reversed(range(large)))
+    return (
+        f"// {what}: {terms} terms, within 2^{float(bound):.1f} for |z| <= {float(limit):.3g}.\n"
+        f"static const uint64_t {name}_small[] = {braces(smalls)};\n"
+        f"static const wide {name}_large[] = {braces(larges)};\n"
+        f"const struct series fxp_{name}_series = {{\n"
+        f"    {name}_small, {name}_small + {terms - large}, "
+        f"{name}_large, {name}_large + {large}, {shift(large)},\n}};\n"
+    )
+
+
+def integer_tables() -> Iterator[str]:
+    immediates = {
+        "PI_DIGITS": int(mp.nint(mp.pi * 10**18)),
+        "E_DIGITS": int(mp.nint(mp.e * 10**18)),
+        "RECIPROCAL_OF_TEN_TO_19": (2**128 - 1) // 10**19 - 2**64,
+        "TWO_TO_64_OVER_TEN_TO_18": 2**128 // 10**18 % 2**64,
+    }
+    yield "".join(f'_Static_assert({name} == {word(n)}, "see tables.h");\n'
+                  for name, n in immediates.items())
+    yield define("10^i, then a stop.", "uint64_t fxp_powers_of_ten[]",
+                 braces([*(f"{10**i}U" for i in range(20)), "UINT64_MAX"]))
+    yield define("(2^64 - 1) / 10^i.", "uint64_t fxp_inverse_powers_of_ten[]",
+                 braces(word((2**64 - 1) // 10**i) for i in range(20)))
+    yield define("The leading zeros of five bits.", "uint8_t fxp_top_leading_zeros[]",
+                 braces(5 - i.bit_length() for i in range(32)))
+    yield define("2^7 / sqrt(n), in the middle of each 32nd from n = 1/4 to 1.",
+                 "uint8_t fxp_inverse_root_seeds[]",
+                 braces(int(mp.nint(128 / mp.sqrt((i + 0.5) / 32))) for i in range(8, 32)))
+
+
+def constants() -> Iterator[str]:
+    estimates = {
+        "one": mp.mpf(1), "third": mp.mpf(1) / 3, "ln_10": mp.log(10), "log10_e": 1 / mp.log(10),
+        "log2_10": mp.log(10, 2), "half_pi": mp.pi / 2, "two_over_pi": 2 / mp.pi,
+        "degree": mp.pi / 180,
+    }
+    yield "".join(f"const struct estimate fxp_{name} = {estimate(value)};\n"
+                  for name, value in estimates.items())
+    for name, value in {"one": mp.mpf(1), "half_pi": mp.pi / 2}.items():
+        yield f"const struct precise fxp_precise_{name} = {precise(value)};\n"
+
+
+def function_tables() -> Iterator[str]:
+    yield define("10^(16 * 2^i), then 10^(-16 * 2^i).",
+                 "struct estimate fxp_far_powers_of_ten[][7]",
+                 rows((estimate(TEN**(step << i)) for i in range(7)) for step in (16, -16)))
+    yield define("10^(i / 16^level) * 2^124, for levels 1 to 3.", "wide fxp_steps[][16]",
+                 rows((wide(fixed(TEN**(mp.mpf(i) / 16**level), 124)) for i in range(16))
+                      for level in (1, 2, 3)))
+    yield define("2^191 / 10^19 and 2^191 / 10^20.", "wide fxp_digits_to_fraction[]",
+                 braces(wide(2**191 // 10**digits) for digits in (19, 20)))
+    yield define("atan(i / 16) * 2^128.", "wide fxp_atan_sixteenths[]",
+                 braces(wide(fixed(mp.atan(mp.mpf(i) / 16), 128)) for i in range(17)))
+    yield define("The decimals of 1 / 2pi, in fours.", "uint16_t fxp_turns_per_radian[]",
+                 braces(int(10**(4 * i) / (2 * mp.pi)) % 10000 for i in range(1, 273)))
+
+
+def all_series() -> Iterator[str]:
+    last_step = mp.log(10) / 16**3 * 1.001  # with room for the logarithm's cautious choice of steps
+    eighth_turn = (mp.pi / 4)**2 * 1.001
+    yield series("exp", "e^z", lambda k: 1 / mp.factorial(k), last_step, 86)
+    yield series("log", "-log10(1 - z) / z", lambda k: 1 / mp.log(10) / (k + 1), last_step, 96)
+    yield series("sin", "sin(x) / x, with z = -x^2", lambda k: 1 / mp.factorial(2 * k + 1),
+                 eighth_turn, 84)
+    yield series("cos", "cos(x), with z = -x^2", lambda k: 1 / mp.factorial(2 * k), eighth_turn, 84)
+    yield series("atan", "atan(x) / x, with z = -x^2", lambda k: mp.mpf(1) / (2 * k + 1),
+                 TWO**-8, 84)
+
+
+def main() -> None:
+    print("// Constants and series, written by tools/fxp_tables.py: change that, not this.")
+    print('#include "internal/tables.h"\n\n// clang-format off\n')
+    print(*integer_tables(), *constants(), *function_tables(), *all_series(), sep="\n", end="")
+
+
+if __name__ == "__main__":
+    main()
