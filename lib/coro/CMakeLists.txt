@@ -1,0 +1,12 @@
+# The target rvcalc::coro, for RISC-V.
+cmake_minimum_required(VERSION 3.14)
+project(rvcalc_coro LANGUAGES C ASM)
+
+file(GLOB sources CONFIGURE_DEPENDS *.c riscv/*.c riscv/*.S)
+add_library(rvcalc_coro STATIC ${sources})
+add_library(rvcalc::coro ALIAS rvcalc_coro)
+target_include_directories(rvcalc_coro PUBLIC .)
+target_compile_features(rvcalc_coro PUBLIC c_std_11)
+
+option(CORO_MACHINE_MODE "Tasks run in machine mode, not in supervisor mode" OFF)
+target_compile_definitions(rvcalc_coro PUBLIC $<$<BOOL:${CORO_MACHINE_MODE}>:CORO_MACHINE_MODE>)

@@ -1,0 +1,9 @@
+# The target rvcalc::fxp, for any C11 compiler.
+cmake_minimum_required(VERSION 3.14)
+project(rvcalc_fxp LANGUAGES C)
+
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_library(rvcalc_fxp STATIC ${sources})
+add_library(rvcalc::fxp ALIAS rvcalc_fxp)
+target_include_directories(rvcalc_fxp PUBLIC .)
+target_compile_features(rvcalc_fxp PUBLIC c_std_11)

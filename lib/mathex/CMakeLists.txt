@@ -1,0 +1,14 @@
+# The target rvcalc::mathex, for any C11 compiler.
+cmake_minimum_required(VERSION 3.14)
+project(rvcalc_mathex LANGUAGES C)
+
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_library(rvcalc_mathex STATIC ${sources})
+add_library(rvcalc::mathex ALIAS rvcalc_mathex)
+target_include_directories(rvcalc_mathex PUBLIC .)
+target_compile_features(rvcalc_mathex PUBLIC c_std_11)
+
+if(NOT TARGET rvcalc::fxp)
+    add_subdirectory(../fxp fxp)
+endif()
+target_link_libraries(rvcalc_mathex PUBLIC rvcalc::fxp)
