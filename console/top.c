@@ -61,9 +61,12 @@ static unsigned share(uint32_t *last, coro_time now, uint32_t frame)
 static void draw_header(void)
 {
     unsigned long seconds = (unsigned long)time_to(time_now(), TIME_SECONDS);
-    out_format("up %lu:%02lu:%02lu   load ", seconds / 3600, seconds / 60 % 60, seconds % 60);
+    struct coro_counts counts;
+    coro_count(&counts);
+    out_format("up %lu:%02lu:%02lu  load ", seconds / 3600, seconds / 60 % 60, seconds % 60);
     status_print_averages();
-    out_format("  jobs %u%s", jobs_count(), terminal.batch ? "" : "   any key leaves");
+    out_format(" jobs %u  preemptions %lu%s", jobs_count(), counts.preemptions,
+               terminal.batch ? "" : "  q leaves");
     end_row();
 }
 

@@ -33,7 +33,7 @@ tidy/%: % $(NEWLIB)/lib/libc.a
 	$(call tidy,--target=riscv$(if $(filter rv32%,$(MARCH)),32,64)-unknown-elf -march=$(MARCH) \
 		$(FIRMWARE_CPPFLAGS) -Iconsole $(TIDY_FLAGS))
 tidy-host/%: %
-	$(call tidy,$(TIDY_FLAGS))
+	$(call tidy,-Iboards/hifive1 $(TIDY_FLAGS))
 
 FUZZERS := $(basename $(wildcard tests/fuzz/$(ONLY)*.c))
 SECONDS ?= 600
@@ -42,6 +42,10 @@ fuzz: ## run each libFuzzer target for SECONDS=600 [ONLY=name]
 	$(need) clang libclang-rt-dev
 	$(MAKE) HOST_BUILD=build/fuzz HOST_CC=clang fuzzers \
 		HOST_CHECKS='-O1 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all'
+
+$(HOST_BUILD)/tests/fuzz/editor: $(call host_objects,$(patsubst %,console/%.c,editor keys line row \
+	history complete terminal out utf8))
+$(HOST_BUILD)/tests/fuzz/loader: $(call host_objects,console/loader.c console/words.c)
 
 fuzzers: $(FUZZERS:%=fuzz/%)
 fuzz/%: $(HOST_BUILD)/%

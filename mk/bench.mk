@@ -1,12 +1,17 @@
-# Counts instructions and bytes, and compares them with the figures in docs/figures.md.
+# Counts instructions and bytes, and holds them against the figures in docs/figures.md.
 
-BENCHES := $(basename $(filter-out bench/bench.c,$(wildcard bench/$(ONLY)*.c)))
+BENCHES := $(basename $(filter-out bench/console.c,$(wildcard bench/$(ONLY)*.c)))
 SIZE_PROBES := $(basename $(wildcard bench/size/$(ONLY)*.c))
-BENCH_IMAGES := $(patsubst %,$(BUILD)/%.elf,$(BENCHES) $(SIZE_PROBES))
+CONSOLE_BENCH := $(filter bench/$(ONLY)%,bench/console)
 
 $(BENCHES:%=$(BUILD)/%.elf): LDLIBS += -lm
-$(BENCHES:%=$(BUILD)/%.elf): $(BUILD)/%.elf: $(BUILD)/%.o $(BUILD)/bench/bench.o $(SYSTEM)
+$(BENCHES:%=$(BUILD)/%.elf): $(BUILD)/%.elf: $(BUILD)/%.o \
+		$(call objects,$(wildcard bench/support/*.c)) $(SYSTEM)
 	$(link)
+
+$(BUILD)/bench/console.elf: $(call objects,bench/console bench/support/report $(CONSOLE_SOURCES)) \
+		$(SYSTEM)
+	$(link) -Wl,--wrap=main,--wrap=uart_send
 
 # Nothing but main() is a root, so the map lists just what the probe pulls in.
 $(SIZE_PROBES:%=$(BUILD)/%.elf): $(BUILD)/%.elf: $(BUILD)/%.o \
@@ -14,16 +19,18 @@ $(SIZE_PROBES:%=$(BUILD)/%.elf): $(BUILD)/%.elf: $(BUILD)/%.o \
 	$(CROSS_CC) $(ARCH_FLAGS) -nostdlib -static -L$(NEWLIB)/lib $^ -lc -lgcc -o $@ \
 		-Wl,--gc-sections,--entry=main,--no-warn-rwx-segments,-Map=$(@:.elf=.map)
 
-measure = PYTHONPATH=tools $(PYTHON) tools/bench.py $(BENCHES) $(SIZE_PROBES)
+BENCH_RV64 := $(patsubst %,build/virt/%.elf,$(BENCHES) $(CONSOLE_BENCH) $(SIZE_PROBES))
+BENCH_RV32 := $(patsubst %,build/hifive1-qemu/%.elf,$(BENCHES) $(SIZE_PROBES))
+measure = PYTHONPATH=tools $(PYTHON) tools/bench.py $(BENCH_RV64) $(BENCH_RV32) \
+	$(if $(ONLY),--partial)
 
-.PHONY: bench bench-record bench-images bench-build
-bench-images: $(BENCH_IMAGES)
-bench-build: need-qemu
-	$(MAKE) BOARD=virt bench-images
-	$(MAKE) BOARD=hifive1 EMULATED=1 bench-images
+.PHONY: bench bench-record bench-images
+bench-images: need-qemu
+	$(MAKE) BOARD=virt $(BENCH_RV64) >/dev/null
+	$(if $(BENCH_RV32),$(MAKE) BOARD=hifive1 EMULATED=1 $(BENCH_RV32) >/dev/null)
 
-bench: bench-build ## count instructions and bytes [ONLY=fxp]; fails past a limit or 5% over record
-	$(measure) $(if $(ONLY),--partial)
+bench: bench-images ## count instructions and bytes [ONLY=fxp]; fails if a figure has grown by 5%
+	$(measure)
 
-bench-record: bench-build ## write the figures of a fresh run into docs/figures.md
+bench-record: bench-images ## write a fresh run's figures into docs/figures.md
 	$(measure) --record

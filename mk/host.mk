@@ -4,6 +4,8 @@ HOST_BUILD ?= build/host
 HOST_CC ?= gcc
 HOST_CHECKS ?= -O1 -fsanitize=address,undefined -fno-sanitize-recover=all
 HOST_CFLAGS = $(COMMON_CFLAGS) $(HOST_CHECKS)
+# The smallest board's capacities are the easiest to reach.
+$(HOST_BUILD)/console/%.o $(HOST_BUILD)/tests/fuzz/%.o: HOST_CFLAGS += -Iboards/hifive1
 
 host_objects = $(patsubst %.c,$(HOST_BUILD)/%.o,$(1))
 host_link = $(HOST_CC) $(HOST_CFLAGS) -pthread -Wl,--gc-sections $(filter %.o,$^) \

@@ -25,7 +25,7 @@ class Console:
         self.output = tempfile.TemporaryFile()
         self.position = 0
         self.process = subprocess.Popen(
-            ["timeout", "3600", *command],
+            ["timeout", "7200", *command],
             stdin=subprocess.PIPE, stdout=self.output, stderr=subprocess.DEVNULL, bufsize=0,
         )
         os.set_blocking(self.process.stdin.fileno(), False)

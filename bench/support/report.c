@@ -2,12 +2,8 @@
 #include "bench/bench.h"
 
 #include "boot/semihost.h"
-#include "boot/xlen.h"
-#include "kernel/task.h"
 
 #include <stdio.h>
-
-KERNEL_MAIN_STACK(XLEN == 32 ? 4096 : 65536);
 
 void bench_report(const char *row, uint64_t total, uint32_t count)
 {

@@ -1,0 +1,11 @@
+# Keeps the console busy with everything at once, under a very fast tick.
+
+PREEMPTIONS ?= 10000000
+SEED ?= 1
+
+$(BUILD)/soak.elf: $(call objects,tests/soak/fast_tick $(CONSOLE_SOURCES)) $(SYSTEM)
+	$(link) -Wl,--wrap=main
+
+.PHONY: soak
+soak: need-test ## start, move, pause, patch and kill jobs for PREEMPTIONS=10000000 [SEED=1]
+	SOAK_PREEMPTIONS=$(PREEMPTIONS) SOAK_SEED=$(SEED) $(pytest) -s tests/soak

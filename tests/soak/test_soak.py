@@ -1,0 +1,120 @@
+"""Four harts under a very fast tick, with jobs started, moved, paused, patched and killed at random.
+
+Lines go in as pastes, and every answer is checked against Python's.
+"""
+
+import os
+import random
+import re
+from decimal import Decimal
+
+from harness import ROOT, image, make
+from serial_console import Batch
+
+PREEMPTIONS = int(os.environ.get("SOAK_PREEMPTIONS", 50_000))
+SEED = int(os.environ.get("SOAK_SEED", 1))
+MOST_JOBS = 16
+DEFINITIONS = ["down(n) = n ? 2+down(n-1) : 0", "square(x) = x*x", "total = 0"]
+# Each gives the answers of what it replaces, by another way.
+PATCHES = {"square": ":patch square(x) = orig(x+1)-2*x-1", "fib": ":patch fib(n) = orig(n+2)-orig(n+1)"}
+
+
+def fib(n):
+    a, b = 0, 1
+    for _ in range(n):
+        a, b = b, a + b
+    return a
+
+
+def problem(pick, size):
+    """A formula and its value."""
+    n = pick.randrange(1, size)
+    return pick.choice([
+        (f"sum(i, 1, {n}, square(i))", n * (n + 1) * (2 * n + 1) // 6),
+        (f"sum(i, 1, {n}, fib(i%60))", sum(map(fib, range(60))) * (n // 60)
+         + sum(map(fib, range(n % 60 + 1)))),
+        (f"sum(i, 1, {n // 200 + 1}, down(200))", (n // 200 + 1) * 400),
+        (f"sum(i, 1, {n}, sqrt(i*i*1.21))", Decimal(n * (n + 1) // 2) * Decimal("1.1")),
+        (f"sum(i, 1, {n % 9 + 1}, (sleep(0.001), i))", sum(range(n % 9 + 2))),
+    ])
+
+
+class Soak:
+    def __init__(self, console, native_patch):
+        self.console, self.native_patch = console, native_patch
+        self.pick = random.Random(SEED)
+        self.jobs = {}
+        self.patched = []
+        self.total = self.answers = 0
+
+    def step(self):
+        """A few lines, each with the value that it or its job must give, or None."""
+        pick, job = self.pick, self.pick.randrange(1, MOST_JOBS)
+        kind = pick.choice(["job"] * 4 + ["sum", "sum", "control", "control", "patch", "define"])
+        if kind == "job" and len(self.jobs) < MOST_JOBS:
+            formula, value = problem(pick, 200_000)
+            return [(f"{formula} &", value)]
+        if kind == "control":
+            return [(pick.choice([f":pause {job}", f":resume {job}", f":resume {job}", f":kill {job}",
+                                  *(f":move {job} {hart}" for hart in range(4))]), None)]
+        if kind == "patch":
+            return [(line, None) for line in self.patch()]
+        if kind == "define":
+            return [(pick.choice(DEFINITIONS[:2]), None)]
+        formula, value = problem(pick, 2000)
+        self.total += value
+        return [(f"total += {formula}", self.total)]
+
+    def patch(self):
+        if len(self.patched) > self.pick.randrange(3):
+            return [f":unpatch {self.patched.pop()}"]
+        name = self.pick.choice(["square", "fib", "native"])
+        self.patched.append("fib" if name == "native" else name)
+        return self.native_patch if name == "native" else [PATCHES[name]]
+
+    def check(self, line, expected, reply):
+        for text in reply:
+            job, said = re.fullmatch(r"(?:\[(\d+)\] )?(.*)", text).groups()
+            if said == "started":
+                self.jobs[job], expected = expected, None
+            elif said == "killed":
+                del self.jobs[job]
+            elif said.startswith("= "):
+                assert Decimal(said[2:]) == (self.jobs.pop(job) if job else expected), (line, reply)
+                expected = expected if job else None
+                self.answers += 1
+            else:
+                assert re.match(r"paused|resumed|moved|(un)?patched|defined|error: there is no job|"
+                                r"warning: .*patch|  ", said), (line, reply)
+        assert expected is None, (line, reply)
+
+    def paste(self, steps):
+        for (line, expected), reply in zip(steps, self.console.ask_all([s[0] for s in steps])):
+            self.check(line, expected, reply)
+
+    def preemptions(self):
+        frame = self.console.ask(":top")
+        self.check(":top", None, [line for line in frame if line.startswith("[")])
+        return int(re.search(r"preemptions (\d+)", "\n".join(frame))[1])
+
+    def finish(self):
+        lines = [f":resume {job}" for job in self.jobs] + [":wait"]
+        lines += [f":unpatch {name}" for name in reversed(self.patched)] + [":patches"]
+        self.paste([(line, None) for line in lines])
+        assert not self.jobs
+
+
+def test_soak():
+    elf = image("virt", "soak")
+    make("patch", "SRC=examples/patch_fib.c", "PATCH_IMAGE=build/virt/soak.elf",
+         "PATCH_TEXT=build/virt/soak.patch")
+    with Batch("virt-smp", elf) as console:
+        console.run(*DEFINITIONS)
+        before = console.limits()
+        soak = Soak(console, (ROOT / "build/virt/soak.patch").read_text().splitlines())
+        while (preemptions := soak.preemptions()) < PREEMPTIONS:
+            for _ in range(10):
+                soak.paste([line for _ in range(20) for line in soak.step()])
+        soak.finish()
+        assert console.limits() == before and " 1/1 " in console.ask(":load")[0]
+        print(f"\n{preemptions} preemptions, {soak.answers} answers checked")
