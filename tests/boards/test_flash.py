@@ -17,7 +17,7 @@ def flash(board, *settings):
 def openocd(folder, says, status):
     """The real one would reprogram any board that is plugged into this machine."""
     program = folder / "openocd"
-    program.write_text(f'#!/bin/sh\nprintf "%s\\n" "$@" >"$0.log"\necho {says} >&2\nexit {status}\n')
+    program.write_text(f'#!/bin/sh\nprintf "%s\\n" "$@" >"$0.log"\necho {says}\nexit {status}\n')
     program.chmod(0o755)
     return f"OPENOCD={program}"
 

@@ -8,11 +8,12 @@ import sys
 from typing import Iterator, Optional
 
 from . import Failure
-from .link import Link
-from .script import QUIT, Line, Script
+from .link import Link, PoweredOff
+from .script import Line, Script
 
 CTRL_C = b"\x03"
 TERMINATOR, HEARTBEAT = ".", ".."
+CANNOT_QUIT = "error: this board cannot power itself off"
 POLL_SECONDS = 0.25
 
 JOB = r"(?:\[(?P<job>\d+)\] )?"
@@ -68,6 +69,8 @@ class Session:
         while (reply := self.read_line(self.timeout)) != TERMINATOR:
             if reply is None:
                 raise Failure(f"{line.place}: the firmware stopped answering")
+            if reply == CANNOT_QUIT:
+                raise PoweredOff
             if reply != HEARTBEAT:
                 yield reply
 
@@ -113,10 +116,10 @@ def run(link: Link, scripts: list[Script], marks: bool, timeout: float) -> bool:
     try:
         for line in itertools.chain(*scripts):
             place = line.place
-            if QUIT.fullmatch(line.text):
-                break
             report.show(session.replies(line), place)
         report.show(session.replies(Line(place, ":wait")), place)
+    except PoweredOff:
+        pass  # the script said :quit
     finally:
         # A flashed board is left at its prompt, whatever it was doing.
         link.send(CTRL_C + b":batch off\n")

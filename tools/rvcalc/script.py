@@ -9,7 +9,6 @@ from . import Failure
 CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 # How Python decodes bytes that are not UTF-8, and what fills UTF-16.
 NOT_UTF8 = re.compile(r"[\udc80-\udcff\x00]")
-QUIT = re.compile(r"\s*(:?quit|exit)\s*(#.*)?")
 # A line that opens a block, and the line that closes it.
 BLOCK_START = re.compile(r"\s*:asm\s.*")
 BLOCK_END = re.compile(r"\s*:end\s*(#.*)?")

@@ -1,0 +1,141 @@
+"""However rvcalc ends, it says why in one line, and leaves no QEMU and no raw terminal behind."""
+
+import contextlib
+import os
+import re
+import select
+import signal
+import termios
+
+import pytest
+from harness import TIMEOUT, image, machine_command
+from launching import ENVIRONMENT, command, eventually, has_ended, qemu_of, rvcalc, started
+
+SIGNALS = [signal.SIGINT, signal.SIGTERM, signal.SIGHUP]
+
+
+@pytest.mark.parametrize(("arguments", "message"), [
+    (["nothing"], "nothing: No such file or directory"),
+    (["."], ".: Is a directory"),
+    (["--image", "nothing"], "there is no firmware image nothing"),
+    (["--port", "nothing"], "cannot open nothing: No such file or directory"),
+    (["--port", "plain"], "cannot open plain: not a serial port"),
+])
+def test_something_is_missing(tmp_path, arguments, message):
+    (tmp_path / "plain").touch()
+    assert rvcalc("-e", 1, *arguments, board=None, cwd=tmp_path) == (2, "", f"rvcalc: {message}\n")
+
+
+def test_qemu_is_missing(tmp_path):
+    status, _, errors = rvcalc("-e", 1, env={**ENVIRONMENT, "PATH": str(tmp_path)})
+    assert status == 2 and re.fullmatch("rvcalc: qemu-system-riscv32 is not installed.*\n", errors)
+
+
+def test_qemu_cannot_start(tmp_path):
+    qemu = tmp_path / "qemu-system-riscv32"
+    qemu.write_text("#!/bin/sh\necho 'warning: no peer\nno such machine' >&2\nexit 1\n")
+    qemu.chmod(0o755)
+    assert rvcalc("-e", 1, env={**ENVIRONMENT, "PATH": str(tmp_path)}) == (
+        2, "", "rvcalc: QEMU ended with status 1: no such machine\n"
+    )
+
+
+@contextlib.contextmanager
+def terminal():
+    ours, theirs = os.openpty()
+    try:
+        yield ours, theirs
+    finally:
+        os.close(ours)
+        os.close(theirs)
+
+
+def read_until(descriptor, pattern):
+    text = b""
+    while not (match := re.search(pattern, text)):
+        assert select.select([descriptor], [], [], TIMEOUT)[0], text
+        text += os.read(descriptor, 4096)
+    return match
+
+
+def test_a_board_that_never_answers():
+    with terminal() as (_, port):
+        name = os.ttyname(port)
+        assert rvcalc("--port", name, "--timeout", 0.2, "-e", 1, board=None) == (
+            2, "", f"rvcalc: no answer from the firmware on {name}\n"
+        )
+
+
+def test_firmware_that_stops_answering():
+    with terminal() as (board, port):
+        words = command("--port", os.ttyname(port), "--timeout", 2, "-e", 1, board=None)
+        with started(words) as launcher:
+            marker = read_until(board, rb":batch on\n(.*)\n")[1]
+            os.write(board, b".\r\n  " + marker + b"\r\n.\r\n")
+            assert launcher.stderr.read() == "rvcalc: -e:1: the firmware stopped answering\n"
+            assert launcher.wait(TIMEOUT) == 2
+
+
+@pytest.mark.parametrize("number", [*SIGNALS, signal.SIGKILL], ids=lambda number: number.name)
+def test_a_signal_leaves_no_qemu(number):
+    with started(command("-e", 1, "-e", "while(1, 0)")) as launcher:
+        assert launcher.stdout.readline() == "1\n"
+        qemu = qemu_of(launcher)
+        launcher.send_signal(number)
+        assert (launcher.wait(TIMEOUT), launcher.stderr.read()) == (-number, "")
+        assert eventually(lambda: has_ended(qemu))
+
+
+@pytest.mark.parametrize("endless", ["while(1, print(1))", "while(1, 0)"])
+def test_a_closed_pipe_leaves_no_qemu(endless):
+    with started(command("-e", 1, "-e", endless)) as launcher:
+        assert launcher.stdout.readline() == "1\n"
+        qemu = qemu_of(launcher)
+        launcher.stdout.close()
+        assert (launcher.wait(TIMEOUT), launcher.stderr.read()) == (-signal.SIGPIPE, "")
+        assert has_ended(qemu)
+
+
+def test_output_waits_for_a_slow_reader():
+    """QEMU's SiFive UART drops output when its pipe is full, unless that pipe blocks."""
+    with started(command()) as launcher:
+        print(1, file=launcher.stdin, flush=True)
+        assert launcher.stdout.readline() == "1\n"
+        with open(f"/proc/{qemu_of(launcher)}/fdinfo/1") as info:
+            assert not int(re.search(r"flags:\s*(\d+)", info.read())[1], 8) & os.O_NONBLOCK
+
+
+@pytest.mark.parametrize("way_out", [b":quit\r", b"\x1d", "qemu dies", *SIGNALS], ids=str)
+def test_the_terminal_is_restored(way_out):
+    with terminal() as (user, theirs):
+        before = termios.tcgetattr(theirs)
+        with started(command(), stdin=theirs, stdout=theirs) as launcher:
+            read_until(user, rb"\x1b\[\?2004h")
+            assert termios.tcgetattr(theirs) != before
+            os.write(user, b"while(1, 0)\r\x03" + b"6*7\r")
+            read_until(user, rb"(?s)error: interrupted.*= 42\r\n")
+            qemu = qemu_of(launcher)
+            if way_out == "qemu dies":
+                os.kill(qemu, signal.SIGKILL)
+            elif way_out in SIGNALS:
+                launcher.send_signal(way_out)
+            else:
+                os.write(user, way_out)
+            assert (launcher.wait(TIMEOUT) == 0) == isinstance(way_out, bytes)
+            read_until(user, rb"\x1b\[\?2004l")
+        assert termios.tcgetattr(theirs) == before and has_ended(qemu)
+
+
+def test_a_board_on_a_port_is_taken_as_found_and_left_at_its_prompt():
+    machine = machine_command("hifive1", image("hifive1"), serial="pty", semihosting=None)
+    with started(machine) as qemu:
+        device = re.search(r"/dev/pts/\d+", qemu.stdout.readline())[0]
+        # Held open throughout, as QEMU takes a second to notice each new connection.
+        with open(os.open(device, os.O_RDWR | os.O_NOCTTY), "r+b", buffering=0) as port:
+            assert rvcalc("--port", device, "-e", "x = 6*7", board=None) == (0, "42\n", "")
+            for found_in in (b"12+", b"while(1, 0)\r", b":top\r", b":batch on\n1 + \\\n"):
+                port.write(found_in)
+                assert rvcalc("--port", device, "-e", "x", board=None) == (0, "42\n", "")
+            assert rvcalc("--port", device, input=":quit\nx = 0", board=None) == (0, "", "")
+            port.write(b"x + 1\r")
+            assert read_until(port.fileno(), rb"= 43\r\n> ")
