@@ -1,0 +1,22 @@
+# Compares lib/fxp with mpmath and decimal, through a driver that runs on the host or on a board.
+
+FXP_DRIVER_SOURCES := tests/fxp/driver/driver.c tests/fxp/support/operations.c
+FXP_DRIVER_WRAPS := -Wl,--wrap=fxp_estimate_round,--wrap=fxp_precise_above_tie
+HOST_PROGRAM_SOURCES += tests/fxp/driver/host.c examples/meter.c
+
+$(HOST_BUILD)/tests/fxp/driver/host: $(HOST_LIBRARY) \
+		$(call host_objects,tests/fxp/driver/host.c $(FXP_DRIVER_SOURCES))
+	$(host_link) $(FXP_DRIVER_WRAPS)
+
+$(BUILD)/tests/fxp/driver/firmware.elf: $(SYSTEM) \
+		$(call objects,tests/fxp/driver/firmware.c $(FXP_DRIVER_SOURCES))
+	$(link) $(FXP_DRIVER_WRAPS)
+
+CASES ?= 1000000
+
+.PHONY: accuracy
+accuracy: ## check CASES=1000000 seeded cases of each fxp function [ONLY='sin cos'] [JOBS=n]
+	$(need) python3-mpmath python3-gmpy2
+	$(MAKE) HOST_BUILD=build/accuracy HOST_CHECKS=-O2 build/accuracy/tests/fxp/driver/host
+	$(PYTHON) tests/fxp/fxp_accuracy.py build/accuracy/tests/fxp/driver/host --cases $(CASES) \
+		$(if $(JOBS),--jobs $(JOBS)) $(ONLY)
