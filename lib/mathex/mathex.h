@@ -197,6 +197,9 @@ struct mathex_outline mathex_inspect(const struct mathex_formula *formula);
 // (any) The offset of the first comma outside brackets and comments, or else `length`.
 size_t mathex_find_comma(const char *text, size_t length);
 
+// (any) The length of the text without the blanks and comments that end it.
+size_t mathex_trim(const char *text, size_t length);
+
 // (owner) Defines a function from three-address assembly. On false nothing has changed.
 // Its `print` instruction calls the function named print.
 bool mathex_assemble(struct mathex *mathex, const char *name, const char *text, size_t length,
