@@ -1,9 +1,12 @@
 """The images that go onto boards boot as they would there, and with no emulator's help."""
 
+import fcntl
 import struct
+import subprocess
+import time
 
 import pytest
-from harness import BOARDS, ROOT, TIMEOUT, make
+from harness import BOARDS, ROOT, TIMEOUT, image, machine_command, make
 from serial_console import Batch, Console
 
 U_BOOT = "/usr/lib/u-boot/qemu-riscv64_smode/uboot.elf"
@@ -93,3 +96,17 @@ def test_xoff_and_xon_follow_the_boards_setting(board):
         console.output.seek(0)
         controls = bytes(byte for byte in console.output.read() if byte in b"\x11\x13")
         assert controls == (b"" if board == "virt" else b"\x13\x11")
+
+
+def test_the_16550_waits_for_a_slow_reader_and_drains_before_power_off():
+    command = ["timeout", str(TIMEOUT), *machine_command("virt-smp", image("virt"))]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "bufsize": 0}
+    with subprocess.Popen(command, **pipes) as qemu:
+        fcntl.fcntl(qemu.stdout, fcntl.F_SETPIPE_SZ, 4096)
+        qemu.stdin.write(b"\n\n:batch on\nsum(i, 1, 800, print(10**15 + i))\n:quit\n")
+        output = b""
+        while data := qemu.stdout.read(4096):
+            output += data
+            time.sleep(0.2)
+    assert "".join(f"{10**15 + i}\r\n" for i in range(1, 801)).encode() in output
+    assert b"= 800000000000320400" in output and qemu.returncode == 0

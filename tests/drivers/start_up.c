@@ -7,13 +7,21 @@
 #include "support/chip.h"
 #include "tests/check.h"
 
+static uint64_t access_time;
+
+static void slow_down(void)
+{
+    chip_now += access_time;
+}
+
 // The model itself fails the test if the core's clock stops, or the flash's gets too fast.
 static void check_clock_comes_up(const struct clock_model *left_by_boot_loader)
 {
-    // Each phase of the timer's tick, since a wait that is one tick short fails in only some.
-    for (uint64_t phase = 0; phase < 32 * MICROSECOND; phase += MICROSECOND) {
+    // A wait that is one tick short fails only if it starts late in a tick, so the pace varies.
+    for (access_time = 0; access_time < 8 * MICROSECOND; access_time += 50) {
         chip_reset();
-        chip_now = SECOND + phase;
+        chip_now = SECOND;
+        chip_before_access = slow_down;
         if (left_by_boot_loader != NULL)
             clocks = *left_by_boot_loader;
         CHECK(clock_model_core_hz() > 0);
