@@ -19,7 +19,4 @@ uint32_t load_hundredths(uint32_t average);
 // Folds in `samples` samples that each found `active` tasks, in O(log samples) steps.
 void load_advance(struct load *load, unsigned active, uint64_t samples);
 
-// For the kernel: takes the samples that are due, and returns when the next one is.
-coro_time load_sample(coro_time now);
-
 #endif

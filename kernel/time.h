@@ -1,4 +1,4 @@
-// The clock, in counts of the board's timer since reset, and each hart's alarm.
+// The clock, in counts of the board's timer since reset.
 #ifndef KERNEL_TIME_H
 #define KERNEL_TIME_H
 
@@ -17,8 +17,5 @@ uint64_t time_to(coro_time counts, uint32_t unit);
 
 // The deadline that far from now, as in time_after(50, TIME_MS).
 coro_time time_after(uint64_t amount, uint32_t unit);
-
-// For the kernel's start-up: finds out how the alarm is set.
-void time_init(void);
 
 #endif

@@ -24,7 +24,7 @@ extern "C" {
 
 // Counts of the board's clock. A deadline is a value of coro_board_now(), or one of these two.
 typedef uint64_t coro_time;
-#define CORO_NO_WAIT ((coro_time)0) // only try; this much is allowed in any context
+#define CORO_NO_WAIT ((coro_time)0) // only try, which joins, queues and channels allow anywhere
 #define CORO_FOREVER UINT64_MAX
 
 enum coro_result {
@@ -74,7 +74,7 @@ struct coro_config {
 // CORO_MISUSE: no record, no entry, or a stack smaller than CORO_STACK_RESERVE.
 enum coro_result coro_start(const struct coro_config *config, coro_id *id);
 
-// Ends the calling task, as returning from its entry does. A mutex that it holds stays locked.
+// Task only. Ends the caller, as returning from its entry does. A mutex that it holds stays locked.
 __attribute__((noreturn)) void coro_exit(void);
 
 // Task only. Waits until a task has finished; its stack and record are then free, unless they are
@@ -147,8 +147,8 @@ enum coro_result coro_channel_receive(struct coro_channel *channel, uintptr_t *m
 
 // For data shared with interrupt handlers and other harts. Interrupts are off while it is held;
 // the holder may resume and wake tasks. Usable before coro_hart_init(). It does not nest in itself.
-void coro_spin_lock(struct coro_spinlock *lock);
-void coro_spin_unlock(struct coro_spinlock *lock);
+void coro_spin_lock(struct coro_spinlock *spinlock);
+void coro_spin_unlock(struct coro_spinlock *spinlock);
 
 // ---- Looking on ----
 

@@ -32,7 +32,7 @@ struct coro_channel {
 // The running and ready tasks of one class on one hart, in a circle.
 struct coro_ring {
     struct coro *first;     // hart: whose turn it is, unless the running task is in this ring
-    struct coro_hart *hart; // constant
+    struct coro_hart *hart; // constant; NULL in the home of detached tasks
     unsigned load;          // lock: tasks that belong here and are not waiting
 };
 
@@ -53,15 +53,16 @@ struct coro {
     bool urgent;
 
     // The task's own, and its hart's interrupts'.
-    bool deferred;     // a preemption is waiting for the end of the sections
+    uint8_t deferred;  // what an interrupt has left for the end of the sections
     unsigned sections; // open no-preempt sections
 
     // Lock: its place among the sleepers.
     coro_time deadline;
     struct coro *earlier, *later, **link;
+    uint32_t weight;
 
     // Lock, and peeked by its hart, to which every change also sends an errand.
-    struct coro_ring *home; // where it belongs; NULL if detached
+    struct coro_ring *home; // where it belongs
     void (*injected)(void);
 
     // Hart, and peeked as statistics. With several 32-bit harts, cpu_time could be read torn.
@@ -93,6 +94,7 @@ struct coro_hart {
     // Lock.
     struct coro **errands_end;
     struct coro *sleepers;
+    uint32_t last_weight;
     coro_time busy_time, busy_since;
     struct coro_hart *next;
 

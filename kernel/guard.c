@@ -1,0 +1,111 @@
+// Guards the low end of each task's stack.
+//
+// In supervisor mode all memory is mapped to itself but for the guards, so an overflow traps before
+// it does harm. In machine mode a guard is painted slack, and an overflow is found after the event.
+#include "boot/boot.h"
+#include "boot/csr.h"
+#include "boot/platform.h"
+#include "kernel/private.h"
+
+#include <string.h>
+
+#if MODE_SUPERVISOR
+
+// Sv39: three levels of 512 entries, of which the top one's first half are positive addresses.
+enum { PAGE_SHIFT = 12, PAGE = 1 << PAGE_SHIFT, ENTRIES = 512, PPN_SHIFT = 10 };
+#define MEGAPAGE ((uintptr_t)PAGE * ENTRIES)
+#define GIGAPAGE (MEGAPAGE * ENTRIES)
+#define SATP_SV39 ((uintptr_t)8 << 60)
+
+// A leaf is valid, readable, writable, executable, global, and already accessed and dirty.
+enum { BRANCH = 0x01, LEAF = 0xef };
+
+// The start of RAM, as far as the linker lets an image reach, is mapped a page at a time.
+enum { FINE_MEGAPAGES = 32 };
+
+_Static_assert((int)TASK_GUARD_BYTES == PAGE, "a guard is a page");
+
+// Written before other harts start; after that, only ever cleared, with a fence on every hart.
+static _Alignas(PAGE) struct {
+    uintptr_t gigapages[ENTRIES], megapages[ENTRIES], pages[FINE_MEGAPAGES * ENTRIES];
+} tables;
+
+static uintptr_t ram_start(void)
+{
+    return (uintptr_t)image_start & -GIGAPAGE;
+}
+
+static uintptr_t entry(uintptr_t address, unsigned flags)
+{
+    return address >> PAGE_SHIFT << PPN_SHIFT | flags;
+}
+
+static void map(uintptr_t *table, size_t count, uintptr_t address, uintptr_t step, unsigned flags)
+{
+    for (size_t i = 0; i < count; i++)
+        table[i] = entry(address + i * step, flags);
+}
+
+void guard_init(void)
+{
+    map(tables.pages, (size_t)FINE_MEGAPAGES * ENTRIES, ram_start(), PAGE, LEAF);
+    map(tables.megapages, ENTRIES, ram_start(), MEGAPAGE, LEAF);
+    map(tables.megapages, FINE_MEGAPAGES, (uintptr_t)tables.pages, PAGE, BRANCH);
+    map(tables.gigapages, ENTRIES / 2, 0, GIGAPAGE, LEAF);
+    tables.gigapages[ram_start() / GIGAPAGE] = entry((uintptr_t)tables.megapages, BRANCH);
+}
+
+// The fences name no address, which the FU740's erratum CIP-1200 makes unreliable.
+void guard_enable(void)
+{
+    __asm__ volatile("sfence.vma" ::: "memory");
+    csr_write(satp, SATP_SV39 | (uintptr_t)tables.gigapages >> PAGE_SHIFT);
+    __asm__ volatile("sfence.vma" ::: "memory");
+}
+
+bool guard_place(unsigned char *guard)
+{
+    uintptr_t offset = (uintptr_t)guard - ram_start();
+    if (offset % PAGE != 0 || offset >= FINE_MEGAPAGES * MEGAPAGE)
+        return false;
+    if (tables.pages[offset / PAGE] != 0) {
+        tables.pages[offset / PAGE] = 0;
+        platform_sync_page_tables();
+    }
+    return true;
+}
+
+bool guard_intact(const unsigned char *guard)
+{
+    (void)guard;
+    return true;
+}
+
+#else
+
+void guard_init(void)
+{
+}
+
+void guard_enable(void)
+{
+}
+
+bool guard_place(unsigned char *guard)
+{
+    if (guard == NULL || (uintptr_t)guard % TASK_STACK_ALIGNMENT != 0)
+        return false;
+    memset(guard, STACK_PAINT, TASK_GUARD_BYTES);
+    return true;
+}
+
+bool guard_intact(const unsigned char *guard)
+{
+    for (int i = 0; i < TASK_GUARD_BYTES; i++) {
+        if (guard[i] != STACK_PAINT)
+            return false;
+    }
+    return true;
+}
+
+#endif

@@ -1,0 +1,116 @@
+// Starts the harts, and answers for them by their ids.
+#include "kernel/hart.h"
+
+#include "board.h"
+#include "boot/csr.h"
+#include "boot/platform.h"
+#include "kernel/private.h"
+#include "kernel/time.h"
+
+#include <limits.h>
+
+_Static_assert(BOARD_FIRST_HART + BOARD_HARTS <= HART_LIMIT, "HART_LIMIT is too low");
+
+enum { TICK_MS = 10, ARRIVAL_SECONDS = 10 };
+
+static struct hart harts[BOARD_HARTS];
+
+static struct hart *hart_of(unsigned id)
+{
+    return &harts[id - BOARD_FIRST_HART];
+}
+
+void hart_init(unsigned id)
+{
+    struct hart *hart = hart_of(id);
+    coro_hart_init(&hart->scheduler, id, (unsigned long)time_from(TICK_MS, TIME_MS));
+#if MODE_SUPERVISOR
+    hart->has_sstc = trap_probe_sstc();
+#endif
+    hart->sample_at = load_sample(time_now());
+    csr_set(CSR_IE, 1 << IRQ_TIMER | 1 << IRQ_SOFTWARE);
+    atomic_store_explicit(&hart->online, true, memory_order_release);
+}
+
+// A hart that is started and never comes holds up the boot, but does not stop it.
+void hart_start_others(void)
+{
+    unsigned expected = 1;
+    for (unsigned id = BOARD_FIRST_HART; id < BOARD_FIRST_HART + BOARD_HARTS; id++)
+        expected += id != hart_self() && platform_start_hart(id);
+    coro_time deadline = time_after(ARRIVAL_SECONDS, TIME_SECONDS);
+    while (hart_count() < expected && time_now() < deadline)
+        coro_sleep(time_from(100, TIME_US));
+}
+
+bool hart_online(unsigned id)
+{
+    return id - BOARD_FIRST_HART < BOARD_HARTS &&
+           atomic_load_explicit(&hart_of(id)->online, memory_order_acquire);
+}
+
+unsigned hart_count(void)
+{
+    unsigned count = 0;
+    for (unsigned id = 0; id < HART_LIMIT; id++)
+        count += hart_online(id);
+    return count;
+}
+
+unsigned hart_id(const struct coro_hart *scheduler)
+{
+    return BOARD_FIRST_HART + (unsigned)((const struct hart *)scheduler - harts);
+}
+
+struct coro_hart *hart_scheduler(unsigned id)
+{
+    return hart_online(id) ? &hart_of(id)->scheduler : NULL;
+}
+
+unsigned hart_self(void)
+{
+    return hart_id(&this_hart()->scheduler);
+}
+
+unsigned hart_least_loaded(void)
+{
+    return hart_id(coro_least_loaded());
+}
+
+coro_time hart_busy_time(unsigned id)
+{
+    return coro_busy_time(&hart_of(id)->scheduler);
+}
+
+unsigned long hart_wakeups(unsigned id)
+{
+    return atomic_load_explicit(&hart_of(id)->wakeups, memory_order_relaxed);
+}
+
+uint64_t hart_instructions(void)
+{
+#if __riscv_xlen == 32
+    uint32_t high, low;
+    do {
+        high = csr_read(instreth);
+        low = csr_read(instret);
+    } while (high != csr_read(instreth));
+    return (uint64_t)high << 32 | low;
+#else
+    return csr_read(instret);
+#endif
+}
+
+void hart_fence_instructions(void)
+{
+    platform_sync_instructions();
+}
+
+void hart_set_tick(uint32_t microseconds)
+{
+    coro_time slice = time_from(microseconds != 0 ? microseconds : 1, TIME_US);
+    for (unsigned id = 0; id < HART_LIMIT; id++) {
+        if (hart_online(id))
+            coro_set_slice(hart_scheduler(id), slice < ULONG_MAX ? (unsigned long)slice : ULONG_MAX);
+    }
+}

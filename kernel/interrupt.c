@@ -1,0 +1,83 @@
+// Gives the scheduler what it asks of a board: a clock, an alarm, signals and an idle wait.
+#include "boot/csr.h"
+#include "boot/platform.h"
+#include "kernel/hart.h"
+#include "kernel/private.h"
+
+enum { SOFTWARE_PENDING = 1 << IRQ_SOFTWARE };
+
+// The tick's path spares itself the calls where it can.
+static inline coro_time read_clock(void)
+{
+#if MODE_SUPERVISOR
+    return csr_read(time);
+#else
+    return platform_time();
+#endif
+}
+
+coro_time coro_board_now(void)
+{
+    return read_clock();
+}
+
+// A busy hart is also interrupted for the load sample. An idle one must not be.
+void coro_board_set_alarm(coro_time deadline)
+{
+    struct hart *hart = this_hart();
+    if (deadline > hart->sample_at && hart->scheduler.slice_end != CORO_FOREVER)
+        deadline = hart->sample_at;
+#if MODE_SUPERVISOR
+    if (__builtin_expect(hart->has_sstc, true)) {
+        csr_write(stimecmp, deadline);
+        return;
+    }
+#endif
+    platform_set_alarm(deadline);
+}
+
+void coro_board_signal(unsigned long harts)
+{
+#if MODE_SUPERVISOR
+    unsigned long self = 1ul << hart_self();
+    if (harts & self)
+        csr_set(CSR_IP, SOFTWARE_PENDING);
+    harts &= ~self;
+#endif
+    for (unsigned id = 0; harts != 0; id++, harts >>= 1) {
+        if (harts & 1)
+            platform_send_ipi(id);
+    }
+}
+
+static void sample_load(coro_time now)
+{
+    struct hart *hart = this_hart();
+    if (now >= hart->sample_at)
+        hart->sample_at = load_sample(now);
+}
+
+static __attribute__((noinline)) void more_than_a_tick(coro_time now)
+{
+    platform_clear_ipi();
+    fatal_check();
+    sample_load(now);
+    coro_preempt(now);
+}
+
+void coro_board_interrupt(void)
+{
+    coro_time now = read_clock();
+    if ((csr_read(CSR_IP) & SOFTWARE_PENDING) || now >= this_hart()->sample_at)
+        more_than_a_tick(now);
+    else
+        coro_preempt(now);
+}
+
+// The handler of what woke the hart has not run yet, so the samples slept through see no work.
+void coro_board_idle(void)
+{
+    __asm__ volatile("wfi" ::: "memory");
+    atomic_fetch_add_explicit(&this_hart()->wakeups, 1, memory_order_relaxed);
+    sample_load(read_clock());
+}

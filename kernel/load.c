@@ -1,0 +1,76 @@
+// Samples the number of active tasks every five seconds and a tick, and keeps its moving averages.
+//
+// A busy hart sets its alarm for the next sample. An idle one does not: whichever wakes first
+// takes all the samples that were slept through, before it makes any task ready.
+#include "kernel/load.h"
+
+#include "board.h"
+#include "kernel/private.h"
+
+// The odd tick keeps the samples out of step with whatever happens every so many seconds.
+#define PERIOD ((coro_time)BOARD_TIMER_HZ * 501 / 100)
+
+// LOAD_ONE * exp(-5 s / 1, 5 and 15 minutes).
+static const uint16_t decays[LOAD_AVERAGES] = {1884, 2014, 2037};
+
+static struct coro_spinlock lock; // orders the two below
+static struct load averages;
+static coro_time next_sample; // 0 until the first look at the clock, which may start anywhere
+
+static uint32_t multiply(uint32_t a, uint32_t b)
+{
+    return (a * b + LOAD_ONE / 2) / LOAD_ONE;
+}
+
+static uint32_t power(uint32_t base, uint64_t exponent)
+{
+    uint32_t result = LOAD_ONE;
+    for (; exponent != 0; exponent /= 2) {
+        if (exponent % 2 != 0)
+            result = multiply(result, base);
+        base = multiply(base, base);
+    }
+    return result;
+}
+
+// Rounding is toward the target, or an average would stick just short of it.
+void load_advance(struct load *load, unsigned active, uint64_t samples)
+{
+    uint64_t target = (uint64_t)active * LOAD_ONE;
+    for (int i = 0; i < LOAD_AVERAGES; i++) {
+        uint64_t old = load->average[i], kept = power(decays[i], samples);
+        uint64_t sum = old * kept + target * (LOAD_ONE - kept);
+        load->average[i] = (uint32_t)((sum + (target >= old ? LOAD_ONE - 1 : 0)) / LOAD_ONE);
+    }
+}
+
+coro_time load_sample(coro_time now)
+{
+    coro_spin_lock(&lock);
+    if (next_sample == 0)
+        next_sample = now + PERIOD;
+    if (now >= next_sample) {
+        struct coro_counts counts;
+        coro_count(&counts);
+        uint64_t samples = (now - next_sample) / PERIOD + 1;
+        load_advance(&averages, counts.running + counts.ready, samples);
+        next_sample += samples * PERIOD;
+    }
+    coro_time next = next_sample;
+    coro_spin_unlock(&lock);
+    return next;
+}
+
+// The caller's own hart is busy, so the samples are up to date.
+struct load load_read(void)
+{
+    coro_spin_lock(&lock);
+    struct load load = averages;
+    coro_spin_unlock(&lock);
+    return load;
+}
+
+uint32_t load_hundredths(uint32_t average)
+{
+    return (uint32_t)(((uint64_t)average + LOAD_ONE / 200) * 100 / LOAD_ONE);
+}

@@ -1,0 +1,140 @@
+// Starts, controls and inspects the kernel's tasks.
+#include "kernel/task.h"
+
+#include "kernel/hart.h"
+#include "kernel/private.h"
+
+#include <string.h>
+
+static void run(void *data)
+{
+    struct task *task = data;
+    task->entry(task->data);
+}
+
+// Once `live` is cleared the record may be another task's, so the hook is read before.
+static void finish(void *data)
+{
+    struct task *task = data;
+    void (*cleanup)(void *) = task->cleanup;
+    void *argument = task->data;
+    if (!task->faulted && !guard_intact(task->stack - TASK_GUARD_BYTES)) {
+        task->fault = (struct trap_record){.cause = TRAP_STACK_OVERFLOW};
+        task->faulted = true;
+    }
+    atomic_store_explicit(&task->live, false, memory_order_release);
+    if (cleanup != NULL)
+        cleanup(argument);
+}
+
+static void fill_record(struct task *task, const struct task_config *config, unsigned hart)
+{
+    task->name = config->name != NULL ? config->name : "unnamed";
+    task->stack = (unsigned char *)config->stack + TASK_GUARD_BYTES;
+    task->stack_end = (unsigned char *)config->stack + config->stack_size;
+    task->entry = config->entry;
+    task->cleanup = config->cleanup;
+    task->data = config->data;
+    task->guard = NULL;
+    task->faulted = task->suspended = false;
+    task->hart = (unsigned char)hart;
+    atomic_store_explicit(&task->aborted, false, memory_order_relaxed);
+    atomic_store_explicit(&task->live, true, memory_order_relaxed);
+}
+
+enum coro_result task_start(struct task *task, const struct task_config *config)
+{
+    unsigned hart = config->hart == TASK_ANY_HART ? hart_least_loaded() : config->hart;
+    if (!task_finished(task) || !hart_online(hart) || config->entry == NULL ||
+        config->stack_size < TASK_GUARD_BYTES + CORO_STACK_RESERVE || !guard_place(config->stack))
+        return CORO_MISUSE;
+    fill_record(task, config, hart);
+    size_t size = (size_t)(task->stack_end - task->stack);
+    memset(task->stack, STACK_PAINT, size);
+    struct coro_config start = {
+        .record = &task->coro,
+        .stack = task->stack,
+        .stack_size = size,
+        .entry = run,
+        .data = task,
+        .cleanup = finish,
+        .local = task,
+        .hart = hart_scheduler(hart),
+        .urgent = config->urgent,
+    };
+    return coro_start(&start, &task->id);
+}
+
+bool task_finished(const struct task *task)
+{
+    return !atomic_load_explicit(&task->live, memory_order_acquire);
+}
+
+// After the join, all that can be left is a few instructions of finish() on another hart.
+enum coro_result task_join(struct task *task, coro_time deadline)
+{
+    enum coro_result result = coro_join(task->id, deadline);
+    while (result == CORO_OK && !task_finished(task))
+        coro_yield();
+    return result;
+}
+
+const struct trap_record *task_fault(const struct task *task)
+{
+    return task_finished(task) && task->faulted ? &task->fault : NULL;
+}
+
+struct task *task_self(void)
+{
+    return coro_local();
+}
+
+enum coro_result task_suspend(struct task *task)
+{
+    task->suspended = true;
+    return coro_detach(task->id);
+}
+
+enum coro_result task_continue(struct task *task)
+{
+    task->suspended = false;
+    return coro_attach(task->id, hart_scheduler(task->hart));
+}
+
+enum coro_result task_move(struct task *task, unsigned hart)
+{
+    if (!hart_online(hart))
+        return CORO_MISUSE;
+    if (task_finished(task))
+        return CORO_STALE;
+    task->hart = (unsigned char)hart;
+    return task->suspended ? CORO_OK : task_continue(task);
+}
+
+// The scheduler's lock orders the flag before the injected call.
+enum coro_result task_abort(struct task *task)
+{
+    atomic_store_explicit(&task->aborted, true, memory_order_relaxed);
+    return coro_inject(task->id, trap_abort);
+}
+
+// The task may be running meanwhile. The lowest word is the scheduler's canary.
+static size_t stack_used(const struct task *task)
+{
+    const volatile uintptr_t *word = (const uintptr_t *)task->stack + 1;
+    const uintptr_t paint = UINTPTR_MAX / UINT8_MAX * STACK_PAINT;
+    while ((uintptr_t)word < (uintptr_t)task->stack_end && *word == paint)
+        word++;
+    return (uintptr_t)task->stack_end - (uintptr_t)word;
+}
+
+enum coro_result task_inspect(const struct task *task, struct task_info *info)
+{
+    enum coro_result result = coro_inspect(task->id, &info->coro);
+    if (result != CORO_OK)
+        return result;
+    info->hart = info->coro.hart != NULL ? hart_id(info->coro.hart) : task->hart;
+    info->stack_size = (size_t)(task->stack_end - task->stack);
+    info->stack_used = stack_used(task);
+    return CORO_OK;
+}

@@ -1,0 +1,72 @@
+// The trap vector. The scheduler takes its own two interrupts; every other trap goes to
+// trap_handle(), on the hart's trap stack, whose top is kept in the scratch register.
+#include "boot/xlen.h"
+#include "mode.h"
+
+#define FRAME (32 * XLEN_BYTES)
+
+// Every register but zero and sp.
+.macro each_register operation
+    .irp n, 1,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31
+    \operation x\n, \n * XLEN_BYTES(sp)
+    .endr
+.endm
+
+    // In vectored mode an interrupt comes in at four times its number, and an exception at 0.
+    // The strictest of the cores, the U74, wants the table aligned to 256.
+    .section .text.trap_vector, "ax"
+    .balign 256
+    .globl trap_vector
+trap_vector:
+    .option push
+    .option norvc
+    .option norelax
+    .set cause, 0
+    .rept IRQ_EXTERNAL + 1
+    .if cause == IRQ_TIMER || cause == IRQ_SOFTWARE
+    j coro_trap_entry
+    .else
+    j trap_entry
+    .endif
+    .set cause, cause + 1
+    .endr
+    .option pop
+
+// Interrupts stay off throughout, so only a fault in a handler nests, and that is fatal.
+    .type trap_entry, @function
+trap_entry:
+    csrrw sp, CSR_SCRATCH, sp
+    addi sp, sp, -FRAME
+    each_register XLEN_STORE
+    addi t0, sp, FRAME
+    csrrw t0, CSR_SCRATCH, t0
+    XLEN_STORE t0, 2 * XLEN_BYTES(sp)
+    csrr t0, CSR_EPC
+    XLEN_STORE t0, 0(sp)
+
+    mv a0, sp
+    call trap_handle
+
+    XLEN_LOAD t0, 0(sp)
+    csrw CSR_EPC, t0
+    each_register XLEN_LOAD
+    XLEN_LOAD sp, 2 * XLEN_BYTES(sp)
+    MODE_RETURN
+    .size trap_entry, . - trap_entry
+
+#if MODE_SUPERVISOR
+// Without Sstc the write traps, past the instruction that says yes.
+    .globl trap_probe_sstc
+    .type trap_probe_sstc, @function
+trap_probe_sstc:
+    li a0, 0
+    li t1, -1
+    lla t0, 1f
+    csrrw t0, stvec, t0
+    csrw stimecmp, t1
+    li a0, 1
+    .balign 4
+1:  csrw stvec, t0
+    ret
+    .size trap_probe_sstc, . - trap_probe_sstc
+#endif

@@ -1,0 +1,123 @@
+// What a task does when the trampoline interrupts it, and how it puts that off.
+#include "scheduler.h"
+
+enum { DEFERRED_INTERRUPT = 1 << 0, DEFERRED_TICK = 1 << 1 };
+
+// The canary holds its own address. The idle loop has none, and its stack is the program's.
+INLINE bool overflowed(const struct coro_hart *hart, const struct coro *task)
+{
+    uintptr_t limit = (uintptr_t)task->canary;
+    return UNLIKELY(*task->canary != limit || port_stack_pointer() < limit) && task != &hart->idle;
+}
+
+// Sleepers go first, as waking one can leave an errand here.
+OUT_OF_LINE void gather_ready(struct coro_hart *hart, coro_time now)
+{
+    port_acquire(&coro_shared.lock);
+    struct coro *first;
+    while ((first = coro_sleepers_first(hart)) != NULL && first->deadline <= now)
+        coro_unblock(first, CORO_TIMEOUT);
+    hart->wake_at = first != NULL ? first->deadline : CORO_FOREVER;
+    coro_run_errands(hart);
+    hart->to_signal &= ~hart->bit; // this hart is about to choose anyway
+    coro_unlock(0, CORO_OK);
+}
+
+INLINE void count_preemption(struct coro_hart *hart, struct coro *task)
+{
+    task->switches++;
+    task->preemptions++;
+    hart->preemptions++;
+}
+
+// The running task has been detached, moved, or put in the other class.
+OUT_OF_LINE void go_home(struct coro_hart *hart, struct coro *self)
+{
+    port_acquire(&coro_shared.lock);
+    ring_leave(self);
+    coro_settle(self);
+    struct coro *next = coro_successor(self);
+    if (next != self)
+        count_preemption(hart, self);
+    coro_send_signals(hart);
+    coro_port_switch_unlock(self, next, 0, &coro_shared.lock);
+}
+
+OUT_OF_LINE void call_injected(struct coro *self)
+{
+    port_acquire(&coro_shared.lock);
+    void (*function)(void) = self->injected;
+    self->injected = NULL;
+    coro_unlock(PORT_INTERRUPTS_ON, CORO_OK);
+    function();
+    port_interrupts_off();
+}
+
+INLINE void end_turn(struct coro_hart *hart, const struct coro *self)
+{
+    bool urgent = self->ring == &hart->rings[URGENT];
+    if (UNLIKELY(urgent && hart->urgent_ticks < MOST_URGENT_TICKS))
+        hart->urgent_ticks++;
+    else
+        hart->urgent_ticks = 0;
+    self->ring->first = self->next;
+}
+
+void coro_preempt(coro_time now)
+{
+    struct coro_hart *hart = port_hart();
+    struct coro *self = hart->current;
+    charge(hart, self, now);
+    if (UNLIKELY(now >= hart->wake_at || PEEK(hart->errands) != NULL))
+        gather_ready(hart, now);
+    bool tick = now >= hart->slice_end;
+    if (LIKELY(tick))
+        hart->slice_end = now + hart->slice;
+    set_alarm(hart);
+
+    if (overflowed(hart, self))
+        coro_board_overflow();
+    if (UNLIKELY(self->sections != 0)) {
+        self->deferred |= tick ? DEFERRED_TICK : DEFERRED_INTERRUPT;
+        return;
+    }
+
+    if (LIKELY(tick))
+        end_turn(hart, self);
+    else
+        self->ring->first = self; // an urgent task borrows the turn, and does not end it
+    struct coro *next = choose(hart);
+    if (UNLIKELY(PEEK(self->home) != self->ring)) {
+        go_home(hart, self);
+    } else if (LIKELY(next != self)) {
+        count_preemption(hart, self);
+        coro_port_switch(self, next, 0);
+    }
+    if (UNLIKELY(PEEK(self->injected) != NULL))
+        call_injected(self);
+}
+
+// The fence holds the section's accesses inside it, as this hart's interrupts see them.
+unsigned coro_preempt_disable(void)
+{
+    unsigned open = port_current()->sections++;
+    __atomic_signal_fence(__ATOMIC_SEQ_CST);
+    return open;
+}
+
+// With interrupts off, what was deferred is left to the next tick.
+enum coro_result coro_preempt_enable(void)
+{
+    struct coro *self = port_current();
+    if (self->sections == 0)
+        return CORO_MISUSE;
+    port_interrupts interrupts = port_interrupts_off();
+    if (--self->sections == 0 && self->deferred != 0 && interrupts) {
+        if (self->deferred & DEFERRED_TICK)
+            port_hart()->slice_end = 0;
+        self->deferred = 0;
+        coro_preempt(coro_board_now());
+    }
+    port_interrupts_restore(interrupts);
+    return CORO_OK;
+}

@@ -1,0 +1,40 @@
+// What differs between RISC-V machines: the register width and the privilege mode.
+// Assembly may include it.
+#ifndef CORO_RISCV_MACHINE_H
+#define CORO_RISCV_MACHINE_H
+
+#if __riscv_xlen == 64
+#define PORT_WORD 8
+#define PORT_LOAD ld
+#define PORT_STORE sd
+#else
+#define PORT_WORD 4
+#define PORT_LOAD lw
+#define PORT_STORE sw
+#endif
+
+#ifdef CORO_MACHINE_MODE
+#define PORT_STATUS mstatus
+#define PORT_EPC mepc
+#define PORT_RETURN mret
+#define PORT_IE 0x8
+#define PORT_PIE 0x80
+#define PORT_PP 0x1800
+#else
+#define PORT_STATUS sstatus
+#define PORT_EPC sepc
+#define PORT_RETURN sret
+#define PORT_IE 0x2
+#define PORT_PIE 0x20
+#define PORT_PP 0x100
+#endif
+
+// A task's context is these registers, in this order, and then its interrupt enable bit.
+#define PORT_CALLEE_SAVED ra, sp, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11
+#define PORT_SLOT_RA 0
+#define PORT_SLOT_SP 1
+#define PORT_SLOT_S0 2
+#define PORT_SLOT_S1 3
+#define PORT_SLOT_IE 14
+
+#endif

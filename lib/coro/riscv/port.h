@@ -1,0 +1,108 @@
+// All that the scheduler needs from the processor, for RISC-V. tp points to the hart's scheduler.
+#ifndef CORO_RISCV_PORT_H
+#define CORO_RISCV_PORT_H
+
+#include "../coro.h"
+#include "machine.h"
+
+#define PORT_QUOTE(word) #word
+#define PORT_TEXT(macro) PORT_QUOTE(macro)
+#define PORT_INLINE static inline __attribute__((always_inline))
+
+// Whether interrupts were on: 0, or PORT_INTERRUPTS_ON.
+typedef unsigned long port_interrupts;
+enum { PORT_INTERRUPTS_ON = PORT_IE };
+
+PORT_INLINE port_interrupts port_interrupts_off(void)
+{
+    unsigned long status;
+    __asm__ volatile("csrrci %0, " PORT_TEXT(PORT_STATUS) ", %1"
+                     : "=r"(status)
+                     : "K"(PORT_IE)
+                     : "memory");
+    return status & PORT_IE;
+}
+
+PORT_INLINE void port_interrupts_restore(port_interrupts before)
+{
+    __asm__ volatile("csrs " PORT_TEXT(PORT_STATUS) ", %0" : : "rK"(before) : "memory");
+}
+
+PORT_INLINE void port_set_hart(struct coro_hart *hart)
+{
+    __asm__ volatile("mv tp, %0" : : "r"(hart) : "memory");
+}
+
+// Good only while interrupts stay off and the caller does not switch, since a task may be moved.
+PORT_INLINE struct coro_hart *port_hart(void)
+{
+    struct coro_hart *hart;
+    __asm__ volatile("mv %0, tp" : "=r"(hart));
+    return hart;
+}
+
+// One instruction, so it is right even with interrupts on.
+PORT_INLINE struct coro *port_current(void)
+{
+    struct coro *task;
+    __asm__ volatile(PORT_TEXT(PORT_LOAD) " %0, 0(tp)" : "=r"(task) : : "memory");
+    return task;
+}
+
+PORT_INLINE uintptr_t port_stack_pointer(void)
+{
+    uintptr_t pointer;
+    __asm__ volatile("mv %0, sp" : "=r"(pointer));
+    return pointer;
+}
+
+// Only AMOs are used: LR and SC fault in the FE310's RAM.
+PORT_INLINE void port_acquire(uint32_t *lock)
+{
+#ifndef CORO_MACHINE_MODE
+    // If a guard page is near, fault on it now, when the task can still be ended holding nothing.
+    __asm__ volatile(PORT_TEXT(PORT_LOAD) " zero, %0(sp)" : : "I"(-24 * PORT_WORD));
+#endif
+    unsigned long held;
+    do
+        __asm__ volatile("amoswap.w.aq %0, %2, %1" : "=r"(held), "+A"(*lock) : "r"(1) : "memory");
+    while (__builtin_expect(held != 0, 0));
+}
+
+PORT_INLINE void port_release(uint32_t *lock)
+{
+    __asm__ volatile("amoswap.w.rl zero, zero, %0" : "+A"(*lock) : : "memory");
+}
+
+// These four are in switch.S, and are called with interrupts off.
+
+// Makes `to` the hart's current task. When `from` is switched back to, on whatever hart, the call
+// returns with `interrupts` restored.
+void coro_port_switch(struct coro *from, struct coro *to, port_interrupts interrupts);
+
+// The same, and releases the lock once `from` is saved and its stack is out of use.
+void coro_port_switch_unlock(struct coro *from, struct coro *to, port_interrupts interrupts,
+                             uint32_t *lock);
+
+// Abandons the caller, calls `choose` on the free part of the stack of `host`, which is not
+// running, and switches to the task that it returns.
+_Noreturn void coro_port_abandon(struct coro *host, struct coro *(*choose)(void));
+
+// Where a new task begins: calls s1(s0), and then coro_exit().
+void coro_port_begin(void);
+
+// Makes the first switch to a task call entry(data), with interrupts on.
+PORT_INLINE void port_prepare(struct coro *task, uintptr_t stack_end, void (*entry)(void *),
+                              void *data)
+{
+    task->context[PORT_SLOT_RA] = (uintptr_t)coro_port_begin;
+    task->context[PORT_SLOT_SP] = stack_end & ~(uintptr_t)15;
+    task->context[PORT_SLOT_S0] = (uintptr_t)data;
+    task->context[PORT_SLOT_S1] = (uintptr_t)entry;
+    task->context[PORT_SLOT_IE] = PORT_IE;
+}
+
+_Static_assert(offsetof(struct coro, context) == 0, "switch.S takes a task for its context");
+_Static_assert(offsetof(struct coro_hart, current) == 0, "the current task is at 0(tp)");
+
+#endif

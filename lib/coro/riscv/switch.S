@@ -1,0 +1,68 @@
+// The one context switch, which is cooperative: it saves only what a call must preserve.
+// port.h gives each function's contract.
+#include "machine.h"
+
+    .cfi_sections .debug_frame
+
+.macro each_callee_saved operation, task
+    .set slot, 0
+    .irp register, PORT_CALLEE_SAVED
+    \operation \register, slot * PORT_WORD(\task)
+    .set slot, slot + 1
+    .endr
+.endm
+
+// Saves task a0, whose interrupt enable bit is a2, and makes a1 current.
+.macro hand_over
+    each_callee_saved PORT_STORE, a0
+    PORT_STORE a2, PORT_SLOT_IE * PORT_WORD(a0)
+    PORT_STORE a1, 0(tp)
+.endm
+
+    .section .text.coro_port_switch, "ax"
+    .globl coro_port_switch, coro_port_switch_unlock, coro_port_abandon, coro_port_begin
+
+    .type coro_port_switch, @function
+coro_port_switch:
+    .cfi_startproc
+    hand_over
+.Lresume:
+    each_callee_saved PORT_LOAD, a1
+    PORT_LOAD a2, PORT_SLOT_IE * PORT_WORD(a1)
+    csrs PORT_STATUS, a2
+    ret
+    .cfi_endproc
+    .size coro_port_switch, . - coro_port_switch
+
+    .type coro_port_switch_unlock, @function
+coro_port_switch_unlock:
+    .cfi_startproc
+    hand_over
+    amoswap.w.rl zero, zero, (a3)
+    j .Lresume
+    .cfi_endproc
+    .size coro_port_switch_unlock, . - coro_port_switch_unlock
+
+    .type coro_port_abandon, @function
+coro_port_abandon:
+    .cfi_startproc
+    .cfi_undefined ra
+    PORT_LOAD sp, PORT_SLOT_SP * PORT_WORD(a0)
+    jalr a1
+    mv a1, a0
+    PORT_STORE a1, 0(tp)
+    j .Lresume
+    .cfi_endproc
+    .size coro_port_abandon, . - coro_port_abandon
+
+    // A debugger looks up the address before a return address, and here its backtrace ends.
+    .cfi_startproc
+    .cfi_undefined ra
+    nop
+    .type coro_port_begin, @function
+coro_port_begin:
+    mv a0, s0
+    jalr s1
+    tail coro_exit
+    .cfi_endproc
+    .size coro_port_begin, . - coro_port_begin

@@ -1,0 +1,151 @@
+// Makes tasks wait and ends their waits: sleeping, pausing, resuming and cancelling.
+//
+// No wake-up is lost, because a task decides to wait and is marked as waiting in one locked
+// section, and the lock is dropped only inside the switch.
+#include "scheduler.h"
+
+// Gives up the hart and the lock. The caller has left its ring, in which `next` followed it.
+INLINE enum coro_result switch_away(struct coro *self, struct coro *next)
+{
+    self->home->load--;
+    self->switches++;
+    if (UNLIKELY(next == NULL))
+        next = coro_successor(self);
+    coro_port_switch_unlock(self, next, PORT_INTERRUPTS_ON, &coro_shared.lock);
+    return (enum coro_result)self->outcome;
+}
+
+// Says why a wait cannot begin, and uses up what was kept for it.
+OUT_OF_LINE enum coro_result refuse(port_interrupts interrupts, coro_time deadline, unsigned flags)
+{
+    struct coro *self = port_current();
+    enum coro_result result = CORO_TIMEOUT;
+    if (!interrupts) {
+        if (deadline != CORO_NO_WAIT || flags == RESUMABLE)
+            result = CORO_MISUSE;
+    } else if (flags == RESUMABLE && (self->flags & RESUMED)) {
+        self->flags &= (uint8_t)~RESUMED;
+        result = CORO_OK;
+    } else if (deadline != CORO_NO_WAIT) {
+        self->flags &= (uint8_t)~CANCELLED;
+        result = CORO_CANCELLED;
+    }
+    return coro_unlock(interrupts, result);
+}
+
+INLINE void set_deadline(struct coro *self, coro_time deadline)
+{
+    struct coro_hart *hart = port_hart();
+    self->flags |= TIMED;
+    if (deadline < hart->wake_at) {
+        hart->wake_at = deadline;
+        if (deadline < hart->slice_end)
+            coro_board_set_alarm(deadline);
+    }
+    coro_sleepers_add(hart, self, deadline);
+}
+
+enum coro_result coro_block(port_interrupts interrupts, struct coro_queue *queue,
+                            coro_time deadline, unsigned flags)
+{
+    struct coro *self = port_current();
+    unsigned kept = flags == RESUMABLE ? RESUMED | CANCELLED : CANCELLED;
+    if (UNLIKELY(!interrupts || deadline == CORO_NO_WAIT || (self->flags & kept)))
+        return refuse(interrupts, deadline, flags);
+    self->flags |= (uint8_t)(WAITING | flags);
+    struct coro *next = ring_leave(self);
+    self->queue = queue;
+    if (queue != NULL)
+        circle_append(&queue->first, self);
+    if (deadline != CORO_FOREVER)
+        set_deadline(self, deadline);
+    return switch_away(self, next);
+}
+
+void coro_unblock(struct coro *task, enum coro_result outcome)
+{
+    struct coro_queue *queue = task->queue;
+    if (queue != NULL) {
+        struct coro *next = circle_remove(task);
+        if (queue->first == task)
+            queue->first = next;
+        task->queue = NULL;
+    }
+    if (task->flags & TIMED)
+        coro_sleepers_remove(task);
+    task->flags &= (uint8_t) ~(WAITING | RESUMABLE | TIMED);
+    task->outcome = (uint8_t)outcome;
+    task->home->load++;
+    coro_settle(task);
+}
+
+void coro_unblock_all(struct coro_queue *queue)
+{
+    while (queue->first != NULL)
+        coro_unblock(queue->first, CORO_OK);
+}
+
+enum coro_result coro_sleep_until(coro_time deadline)
+{
+    enum coro_result result = coro_block(lock(), NULL, deadline, 0);
+    return result == CORO_TIMEOUT ? CORO_OK : result;
+}
+
+enum coro_result coro_sleep(coro_time duration)
+{
+    coro_time deadline;
+    if (__builtin_add_overflow(coro_board_now(), duration, &deadline))
+        deadline = CORO_FOREVER;
+    return coro_sleep_until(deadline);
+}
+
+enum coro_result coro_pause_until(coro_time deadline)
+{
+    return coro_block(lock(), NULL, deadline, RESUMABLE);
+}
+
+// With no deadline and nothing kept, coro_block() comes down to the last two lines.
+enum coro_result coro_pause(void)
+{
+    port_interrupts interrupts = lock();
+    struct coro *self = port_current();
+    if (UNLIKELY(!interrupts || self->flags != 0))
+        return coro_block(interrupts, NULL, CORO_FOREVER, RESUMABLE);
+    self->flags = WAITING | RESUMABLE;
+    return switch_away(self, ring_leave(self));
+}
+
+// Ends the task's wait if it has the flag `ending`, and otherwise keeps the flag `kept` for later.
+OUT_OF_LINE enum coro_result end_or_keep(coro_id id, port_interrupts interrupts, unsigned ending,
+                                         unsigned kept)
+{
+    if (!id_lives(id))
+        return coro_unlock(interrupts, CORO_STALE);
+    if (id.record->flags & ending)
+        coro_unblock(id.record, kept == RESUMED ? CORO_OK : CORO_CANCELLED);
+    else
+        id.record->flags |= (uint8_t)kept;
+    return coro_unlock(interrupts, CORO_OK);
+}
+
+// For a plain pause in the caller's own ring, coro_unblock() comes down to a few stores.
+enum coro_result coro_resume(coro_id id)
+{
+    port_interrupts interrupts = lock();
+    struct coro *task = id.record, *running = port_current();
+    if (UNLIKELY(!id_matches(id) || task->flags != (WAITING | RESUMABLE) ||
+                 task->home != running->ring))
+        return end_or_keep(id, interrupts, RESUMABLE, RESUMED);
+    task->flags = 0;
+    task->outcome = CORO_OK;
+    task->home->load++;
+    ring_join(running, task);
+    port_release(&coro_shared.lock);
+    port_interrupts_restore(interrupts);
+    return CORO_OK;
+}
+
+enum coro_result coro_cancel(coro_id id)
+{
+    return end_or_keep(id, lock(), WAITING, CANCELLED);
+}
