@@ -13,17 +13,26 @@ _Static_assert(BOARD_FIRST_HART + BOARD_HARTS <= HART_LIMIT, "HART_LIMIT is too 
 
 enum { TICK_MS = 10, ARRIVAL_SECONDS = 10 };
 
-static struct hart harts[BOARD_HARTS];
+// A frame of registers, and then the tty's interrupt handler or the fatal report.
+enum { TRAP_STACK_BYTES = MODE_SUPERVISOR ? 2048 : 384 };
+
+// vector.S finds the trap stack just below the hart's record.
+static struct {
+    char trap_stack[TRAP_STACK_BYTES];
+    _Alignas(16) struct hart hart;
+} harts[BOARD_HARTS];
 
 static struct hart *hart_of(unsigned id)
 {
-    return &harts[id - BOARD_FIRST_HART];
+    return &harts[id - BOARD_FIRST_HART].hart;
 }
 
 void hart_init(unsigned id)
 {
     struct hart *hart = hart_of(id);
+    hart->id = (unsigned char)id;
     coro_hart_init(&hart->scheduler, id, (unsigned long)time_from(TICK_MS, TIME_MS));
+    csr_write(CSR_TVEC, trap_vector);
 #if MODE_SUPERVISOR
     hart->has_sstc = trap_probe_sstc();
 #endif
@@ -59,7 +68,7 @@ unsigned hart_count(void)
 
 unsigned hart_id(const struct coro_hart *scheduler)
 {
-    return BOARD_FIRST_HART + (unsigned)((const struct hart *)scheduler - harts);
+    return ((const struct hart *)scheduler)->id;
 }
 
 struct coro_hart *hart_scheduler(unsigned id)
@@ -69,7 +78,7 @@ struct coro_hart *hart_scheduler(unsigned id)
 
 unsigned hart_self(void)
 {
-    return hart_id(&this_hart()->scheduler);
+    return this_hart()->id;
 }
 
 unsigned hart_least_loaded(void)
@@ -111,6 +120,7 @@ void hart_set_tick(uint32_t microseconds)
     coro_time slice = time_from(microseconds != 0 ? microseconds : 1, TIME_US);
     for (unsigned id = 0; id < HART_LIMIT; id++) {
         if (hart_online(id))
-            coro_set_slice(hart_scheduler(id), slice < ULONG_MAX ? (unsigned long)slice : ULONG_MAX);
+            coro_set_slice(hart_scheduler(id),
+                           slice < ULONG_MAX ? (unsigned long)slice : ULONG_MAX);
     }
 }

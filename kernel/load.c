@@ -13,8 +13,10 @@
 // LOAD_ONE * exp(-5 s / 1, 5 and 15 minutes).
 static const uint16_t decays[LOAD_AVERAGES] = {1884, 2014, 2037};
 
-static struct coro_spinlock lock; // orders the two below
+static struct coro_spinlock lock; // orders all below
 static struct load averages;
+static uint16_t history[LOAD_HISTORY];
+static unsigned oldest;
 static coro_time next_sample; // 0 until the first look at the clock, which may start anywhere
 
 static uint32_t multiply(uint32_t a, uint32_t b)
@@ -34,13 +36,30 @@ static uint32_t power(uint32_t base, uint64_t exponent)
 }
 
 // Rounding is toward the target, or an average would stick just short of it.
+static uint32_t advance(uint32_t average, uint32_t decay, unsigned active, uint64_t samples)
+{
+    uint64_t target = (uint64_t)active * LOAD_ONE, kept = power(decay, samples);
+    uint64_t sum = average * kept + target * (LOAD_ONE - kept);
+    return (uint32_t)((sum + (target >= average ? LOAD_ONE - 1 : 0)) / LOAD_ONE);
+}
+
 void load_advance(struct load *load, unsigned active, uint64_t samples)
 {
-    uint64_t target = (uint64_t)active * LOAD_ONE;
-    for (int i = 0; i < LOAD_AVERAGES; i++) {
-        uint64_t old = load->average[i], kept = power(decays[i], samples);
-        uint64_t sum = old * kept + target * (LOAD_ONE - kept);
-        load->average[i] = (uint32_t)((sum + (target >= old ? LOAD_ONE - 1 : 0)) / LOAD_ONE);
+    for (int i = 0; i < LOAD_AVERAGES; i++)
+        load->average[i] = advance(load->average[i], decays[i], active, samples);
+}
+
+// Fills in as much of a gap as the history shows, and ends on the average itself.
+static void take_samples(unsigned active, uint64_t samples)
+{
+    unsigned shown = samples < LOAD_HISTORY ? (unsigned)samples : LOAD_HISTORY;
+    uint32_t average = advance(averages.average[0], decays[0], active, samples - shown);
+    load_advance(&averages, active, samples);
+    while (shown-- > 0) {
+        average = shown > 0 ? advance(average, decays[0], active, 1) : averages.average[0];
+        uint32_t hundredths = load_hundredths(average);
+        history[oldest] = hundredths < UINT16_MAX ? (uint16_t)hundredths : UINT16_MAX;
+        oldest = (oldest + 1) % LOAD_HISTORY;
     }
 }
 
@@ -53,7 +72,7 @@ coro_time load_sample(coro_time now)
         struct coro_counts counts;
         coro_count(&counts);
         uint64_t samples = (now - next_sample) / PERIOD + 1;
-        load_advance(&averages, counts.running + counts.ready, samples);
+        take_samples(counts.running + counts.ready, samples);
         next_sample += samples * PERIOD;
     }
     coro_time next = next_sample;
@@ -68,6 +87,14 @@ struct load load_read(void)
     struct load load = averages;
     coro_spin_unlock(&lock);
     return load;
+}
+
+void load_history(uint16_t hundredths[LOAD_HISTORY])
+{
+    coro_spin_lock(&lock);
+    for (unsigned i = 0; i < LOAD_HISTORY; i++)
+        hundredths[i] = history[(oldest + i) % LOAD_HISTORY];
+    coro_spin_unlock(&lock);
 }
 
 uint32_t load_hundredths(uint32_t average)

@@ -13,6 +13,10 @@ struct load {
 
 struct load load_read(void);
 
+// The one-minute average in hundredths after each of the last samples, oldest first; 0 before boot.
+enum { LOAD_HISTORY = 60 };
+void load_history(uint16_t hundredths[LOAD_HISTORY]);
+
 // An average in hundredths, rounded as Linux prints it.
 uint32_t load_hundredths(uint32_t average);
 

@@ -12,6 +12,7 @@ struct hart {
     coro_time sample_at; // when the load is next sampled, or an earlier such time
     bool has_sstc;
 
+    unsigned char id;     // constant
     atomic_ulong wakeups; // a statistic, which orders nothing
     atomic_bool online;   // set with release order once the scheduler is ready for tasks
 };
@@ -45,9 +46,7 @@ bool guard_intact(const unsigned char *guard);
 // The byte that fills a stack before its task starts.
 enum { STACK_PAINT = 0xa5 };
 
-// trap.c: points the calling hart's traps at the kernel.
-void trap_init(unsigned hart);
-// Ends the caller's innermost guarded call, if it is in one, as aborted.
+// trap.c: ends the caller's innermost guarded call, if it is in one, as aborted.
 void trap_abort(void);
 
 // All of a trapped hart's registers, by number, with the pc in the place of x0.
@@ -55,6 +54,10 @@ enum { FRAME_PC = 0, FRAME_SP = 2, FRAME_REGISTERS = 32 };
 struct trap_frame {
     uintptr_t x[FRAME_REGISTERS];
 };
+
+// vector.S: where every trap comes in, and what it calls in trap.c.
+void trap_vector(void);
+void trap_handle(struct trap_frame *frame);
 
 // fatal.c: reports a trap, with its registers unless `frame` is NULL, and stops the machine.
 _Noreturn void fatal_trap(const struct trap_record *record, const struct trap_frame *frame);

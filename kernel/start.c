@@ -58,7 +58,6 @@ void kernel_main(unsigned hart)
         guard_init();
     }
     hart_init(hart);
-    trap_init(hart);
     guard_enable();
     if (first)
         start_main(hart);

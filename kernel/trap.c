@@ -1,7 +1,6 @@
 // Decides what a trap ends: a guarded call, a task, or the whole program.
 #include "kernel/trap.h"
 
-#include "board.h"
 #include "boot/csr.h"
 #include "boot/xlen.h"
 #include "kernel/private.h"
@@ -9,27 +8,14 @@
 
 #include <setjmp.h>
 
-enum { VECTORED = 1, LOAD_PAGE_FAULT = 13, STORE_PAGE_FAULT = 15 };
+enum { LOAD_PAGE_FAULT = 13, STORE_PAGE_FAULT = 15 };
 #define CAUSE_INTERRUPT ((uintptr_t)1 << (XLEN - 1))
-
-// A frame, and then the tty's interrupt handler or the fatal report.
-enum { TRAP_STACK_BYTES = MODE_SUPERVISOR ? 2048 : 384 };
-static _Alignas(16) char trap_stacks[BOARD_HARTS][TRAP_STACK_BYTES];
 
 // One guarded call, on the stack of the task that makes it.
 struct trap_guard {
     jmp_buf unwind;
     struct trap_record *record;
 };
-
-extern const char trap_vector[];
-void trap_handle(struct trap_frame *frame);
-
-void trap_init(unsigned hart)
-{
-    csr_write(CSR_SCRATCH, trap_stacks[hart - BOARD_FIRST_HART] + TRAP_STACK_BYTES);
-    csr_write(CSR_TVEC, (uintptr_t)trap_vector | VECTORED);
-}
 
 const char *trap_name(unsigned cause)
 {
@@ -122,7 +108,8 @@ void coro_board_overflow(void)
 
 static bool hit_own_guard(const struct task *task, const struct trap_record *record)
 {
-    return task != NULL && (record->cause == LOAD_PAGE_FAULT || record->cause == STORE_PAGE_FAULT) &&
+    return task != NULL &&
+           (record->cause == LOAD_PAGE_FAULT || record->cause == STORE_PAGE_FAULT) &&
            (uintptr_t)task->stack - record->address - 1 < TASK_GUARD_BYTES;
 }
 

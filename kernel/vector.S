@@ -1,5 +1,5 @@
 // The trap vector. The scheduler takes its own two interrupts; every other trap goes to
-// trap_handle(), on the hart's trap stack, whose top is kept in the scratch register.
+// trap_handle(), on the hart's trap stack, which ends where tp points.
 #include "boot/xlen.h"
 #include "mode.h"
 
@@ -12,34 +12,26 @@
     .endr
 .endm
 
-    // In vectored mode an interrupt comes in at four times its number, and an exception at 0.
-    // The strictest of the cores, the U74, wants the table aligned to 256.
+// Vectored mode would be shorter, but when OpenSBI 1.1 passes an exception on, it takes the mode
+// bit for part of the address.
     .section .text.trap_vector, "ax"
-    .balign 256
+    .balign MODE_VECTOR_ALIGN
     .globl trap_vector
+    .type trap_vector, @function
 trap_vector:
-    .option push
-    .option norvc
-    .option norelax
-    .set cause, 0
-    .rept IRQ_EXTERNAL + 1
-    .if cause == IRQ_TIMER || cause == IRQ_SOFTWARE
+    csrw CSR_SCRATCH, t0
+    csrr t0, CSR_CAUSE
+    bgez t0, 1f                 // an exception
+    andi t0, t0, 8
+    bnez t0, 1f                 // an external interrupt
+    csrr t0, CSR_SCRATCH
     j coro_trap_entry
-    .else
-    j trap_entry
-    .endif
-    .set cause, cause + 1
-    .endr
-    .option pop
 
-// Interrupts stay off throughout, so only a fault in a handler nests, and that is fatal.
-    .type trap_entry, @function
-trap_entry:
-    csrrw sp, CSR_SCRATCH, sp
-    addi sp, sp, -FRAME
+    // Interrupts stay off throughout, so only a fault in a handler nests, and that is fatal.
+1:  csrrw t0, CSR_SCRATCH, sp
+    addi sp, tp, -FRAME
     each_register XLEN_STORE
-    addi t0, sp, FRAME
-    csrrw t0, CSR_SCRATCH, t0
+    csrr t0, CSR_SCRATCH
     XLEN_STORE t0, 2 * XLEN_BYTES(sp)
     csrr t0, CSR_EPC
     XLEN_STORE t0, 0(sp)
@@ -52,7 +44,7 @@ trap_entry:
     each_register XLEN_LOAD
     XLEN_LOAD sp, 2 * XLEN_BYTES(sp)
     MODE_RETURN
-    .size trap_entry, . - trap_entry
+    .size trap_vector, . - trap_vector
 
 #if MODE_SUPERVISOR
 // Without Sstc the write traps, past the instruction that says yes.
