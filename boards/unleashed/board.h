@@ -6,6 +6,7 @@
 // Hart 0 has no supervisor mode, though OpenSBI may claim to have started it.
 #define BOARD_FIRST_HART 1
 #define BOARD_HARTS 4
+#define BOARD_TRAP_STACK_BYTES 2048
 #define BOARD_BOOT_STACK_BYTES 4096
 #define BOARD_TIMER_HZ 1000000
 
