@@ -69,7 +69,7 @@ struct mathex_call {
 // carries one of fxp's faults is reported as an operator's would be. A table ends in a null name.
 struct mathex_function {
     const char *name;
-    uint8_t least, most; // arguments
+    uint8_t least, most; // arguments that `call` takes
     fxp (*unary)(fxp x);
     fxp (*call)(const struct mathex_call *call);
     void *context;

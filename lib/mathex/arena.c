@@ -1,0 +1,90 @@
+// Hands out the arena's memory by first fit, and joins what comes back with its neighbours.
+//
+// Blocks have no header: whoever gives one back knows its size. They are cut from the end of a
+// hole, so that long-lived ones gather at the top and leave the bottom in one piece.
+#include "store.h"
+
+struct hole {
+    struct hole *next;
+    size_t size;
+};
+
+_Static_assert(sizeof(struct hole) <= GRAIN && _Alignof(fxp) <= GRAIN, "a grain holds anything");
+
+size_t mx_arena_align(void **memory, size_t size)
+{
+    size_t skipped = -(uintptr_t)*memory % GRAIN;
+    if (size <= skipped)
+        return 0;
+    *memory = (char *)*memory + skipped;
+    return (size - skipped) / GRAIN * GRAIN;
+}
+
+void *mx_arena_take(struct mathex *mathex, size_t size)
+{
+    size = round_to_grain(size);
+    for (struct hole **link = &mathex->holes, *hole; (hole = *link); link = &hole->next) {
+        if (hole->size < size)
+            continue;
+        hole->size -= size;
+        if (hole->size == 0)
+            *link = hole->next;
+        return (char *)hole + hole->size;
+    }
+    if ((size_t)(mathex->draft_limit - mathex->draft_end) < size)
+        return NULL;
+    mathex->draft_limit -= size;
+    return mathex->draft_limit;
+}
+
+static void join_with_next(struct hole *hole)
+{
+    if ((char *)hole + hole->size == (char *)hole->next) {
+        hole->size += hole->next->size;
+        hole->next = hole->next->next;
+    }
+}
+
+void mx_arena_give(struct mathex *mathex, void *block, size_t size)
+{
+    struct hole *hole = block, *before = NULL, **link = &mathex->holes;
+    while (*link && *link < hole) {
+        before = *link;
+        link = &before->next;
+    }
+    *hole = (struct hole){*link, round_to_grain(size)};
+    *link = hole;
+    join_with_next(hole);
+    if (before)
+        join_with_next(before);
+}
+
+size_t mx_arena_free_bytes(const struct mathex *mathex)
+{
+    size_t bytes = 0;
+    for (const struct hole *hole = mathex->holes; hole; hole = hole->next)
+        bytes += hole->size;
+    return bytes;
+}
+
+void mx_arena_open_draft(struct mathex *mathex)
+{
+    struct hole **largest = &mathex->holes;
+    for (struct hole **link = largest; *link; link = &(*link)->next)
+        if ((*link)->size > (*largest)->size)
+            largest = link;
+    struct hole *hole = *largest;
+    if (!hole)
+        return;
+    *largest = hole->next;
+    mathex->draft_start = mathex->draft_end = (char *)hole;
+    mathex->draft_limit = (char *)hole + hole->size;
+}
+
+void mx_arena_close_draft(struct mathex *mathex)
+{
+    size_t size = (size_t)(mathex->draft_limit - mathex->draft_start);
+    if (size > 0)
+        mx_arena_give(mathex, mathex->draft_start, size);
+    mathex->draft_end = mathex->draft_limit = mathex->draft_start;
+}

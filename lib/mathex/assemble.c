@@ -1,0 +1,386 @@
+// Translates three-address assembly into the VM's bytecode.
+//
+// It reads the text three times: to find the labels and count the registers and instructions, to
+// note where each instruction's bytecode starts, and with every target known. A register or a
+// target is checked here, so that no program can reach outside its frame or its code.
+#include <string.h>
+
+#include "compiler.h"
+
+enum { REGISTERS = 64 };
+
+struct assembler {
+    struct compiler compiler;
+    const char *next, *end;
+    unsigned index, count; // of the instruction, and of them all once that is known
+    uint16_t *starts;      // after the first pass, each instruction's place in the bytecode
+    unsigned registers;
+};
+
+enum form {
+    FORM_BINARY,
+    FORM_NOT,
+    FORM_PRINT,
+    FORM_JUMP,
+    FORM_BRANCH,
+    FORM_CALL,
+    FORM_RET,
+    FORM_HALT
+};
+
+static fxp shift_right_unsigned(fxp x, fxp count)
+{
+    return fxp_shift_right(fxp_wrap_unsigned(x, 64), count);
+}
+
+static const struct mnemonic {
+    struct extra_operator named; // with a function if the language has no such operator
+    uint8_t form, token;
+} mnemonics[] = {
+    {{"add", NULL}, FORM_BINARY, TOKEN_PLUS},
+    {{"sub", NULL}, FORM_BINARY, TOKEN_MINUS},
+    {{"mul", NULL}, FORM_BINARY, TOKEN_TIMES},
+    {{"div", fxp_idiv}, FORM_BINARY, 0},
+    {{"mod", NULL}, FORM_BINARY, TOKEN_REMAINDER},
+    {{"and", NULL}, FORM_BINARY, TOKEN_BIT_AND},
+    {{"or", NULL}, FORM_BINARY, TOKEN_BIT_OR},
+    {{"xor", NULL}, FORM_BINARY, TOKEN_BIT_XOR},
+    {{"lsl", NULL}, FORM_BINARY, TOKEN_SHIFT_LEFT},
+    {{"lsr", shift_right_unsigned}, FORM_BINARY, 0},
+    {{"asr", NULL}, FORM_BINARY, TOKEN_SHIFT_RIGHT},
+    {{"not", NULL}, FORM_NOT, 0},
+    {{"print", NULL}, FORM_PRINT, 0},
+    {{"jmp", NULL}, FORM_JUMP, 0},
+    {{"jz", NULL}, FORM_BRANCH, TOKEN_EQUAL},
+    {{"jnz", NULL}, FORM_BRANCH, TOKEN_NOT_EQUAL},
+    {{"jlt", NULL}, FORM_BRANCH, TOKEN_LESS},
+    {{"jle", NULL}, FORM_BRANCH, TOKEN_LESS_EQUAL},
+    {{"jgt", NULL}, FORM_BRANCH, TOKEN_GREATER},
+    {{"jge", NULL}, FORM_BRANCH, TOKEN_GREATER_EQUAL},
+    {{"call", NULL}, FORM_CALL, 0},
+    {{"ret", NULL}, FORM_RET, 0},
+    {{"halt", NULL}, FORM_HALT, 0},
+};
+
+static uint16_t place_of(const struct assembler *a, struct span word)
+{
+    return (uint16_t)(word.text - a->compiler.text);
+}
+
+// Only names are quoted in messages, since other words may hold any byte.
+static void refuse(struct assembler *a, struct span word, const char *message, unsigned number)
+{
+    mx_refuse_with(&a->compiler, MATHEX_SYNTAX, place_of(a, word), message, word, number);
+}
+
+static bool at_line_end(const struct assembler *a)
+{
+    return a->next == a->end || *a->next == '\n' || *a->next == '\r';
+}
+
+static size_t blank_length(const struct assembler *a)
+{
+    if ((*a->next & 0x80) == 0)
+        return *a->next == ' ' || *a->next == '\t';
+    struct character character = mx_character_at(a->next, a->end);
+    return character.ascii == ' ' ? character.length : 0;
+}
+
+// The next word of the line; empty at its end or its comment.
+static struct span read_word(struct assembler *a)
+{
+    while (!at_line_end(a) && blank_length(a) > 0)
+        a->next += blank_length(a);
+    const char *start = a->next;
+    while (!at_line_end(a) && *a->next != ';' && blank_length(a) == 0)
+        a->next++;
+    return (struct span){start, (size_t)(a->next - start)};
+}
+
+// Whether the text is one token of that kind, and nothing else.
+static bool is_token(struct lexer *lexer, const char *text, const char *end, enum token token)
+{
+    mx_lexer_start(lexer, text, (size_t)(end - text));
+    return lexer->token == token && lexer->start == text && lexer->next == end;
+}
+
+// Reads the whole number after a word's first character. It saturates, being only compared.
+static bool parse_index(struct span word, unsigned *index)
+{
+    *index = 0;
+    for (size_t i = 1; i < word.length; i++) {
+        if (word.text[i] < '0' || word.text[i] > '9')
+            return false;
+        if (*index <= UINT16_MAX)
+            *index = *index * 10 + (unsigned)(word.text[i] - '0');
+    }
+    return word.length > 1;
+}
+
+static bool starts_with(struct span word, char first)
+{
+    return word.length > 0 && *word.text == first;
+}
+
+// "#" digits
+static uint16_t parse_register(struct assembler *a, struct span word, const char *expected)
+{
+    unsigned index = 0;
+    if (!starts_with(word, '#') || !parse_index(word, &index))
+        refuse(a, word, expected, 0);
+    else if (index >= REGISTERS)
+        refuse(a, word, "registers run from #0 to #%u", REGISTERS - 1);
+    if (a->compiler.failed)
+        return 0;
+    if (a->registers <= index)
+        a->registers = index + 1;
+    return (uint16_t)(index * VALUE_SIZE);
+}
+
+// register | "$" [sign] number
+static struct operand read_source(struct assembler *a)
+{
+    struct span word = read_word(a);
+    struct operand operand = {.place = place_of(a, word), .mode = MODE_REGISTER};
+    if (!starts_with(word, '$')) {
+        operand.offset =
+            parse_register(a, word, "expected a register such as #1 or a constant such as $1");
+        return operand;
+    }
+    struct lexer lexer;
+    const char *text = word.text + 1, *end = word.text + word.length;
+    mx_lexer_start(&lexer, text, (size_t)(end - text));
+    bool is_negative = lexer.token == TOKEN_MINUS;
+    if (is_negative || lexer.token == TOKEN_PLUS)
+        text = lexer.next;
+    if (!is_token(&lexer, text, end, TOKEN_NUMBER) || fxp_fault_of(lexer.number) != FXP_OK)
+        refuse(a, word, "expected a number below 1e1000 after $", 0);
+    else
+        operand.number = is_negative ? fxp_neg(lexer.number) : lexer.number;
+    operand.mode = MODE_CONSTANT;
+    return operand;
+}
+
+static void load_source(struct assembler *a)
+{
+    a->compiler.value = read_source(a);
+    mx_load(&a->compiler);
+}
+
+static void save_to_destination(struct assembler *a, unsigned place)
+{
+    mx_save(&a->compiler, parse_register(a, read_word(a), "expected a register for the result"),
+            place);
+}
+
+static struct symbol *find_label(const struct assembler *a, struct span name)
+{
+    struct symbol *symbol = mx_symbol_find(a->compiler.mathex, name, false);
+    return symbol && symbol->kind == SYMBOL_LOCAL ? symbol : NULL;
+}
+
+// name ":"
+static void declare_label(struct assembler *a, struct span word)
+{
+    struct lexer lexer;
+    if (!is_token(&lexer, word.text, word.text + word.length - 1, TOKEN_NAME))
+        refuse(a, word, "expected a name before ':'", 0);
+    else if (find_label(a, lexer.name))
+        refuse(a, word, "the label %s is declared twice", 0);
+    else
+        mx_local_declare(&a->compiler, lexer.name, (int)a->index);
+}
+
+// ":" name | "#" digits | "$" digits. Returns the place in the bytecode, once that is known.
+static unsigned read_target(struct assembler *a)
+{
+    struct span word = read_word(a);
+    struct lexer lexer;
+    unsigned index = 0;
+    if (starts_with(word, ':') &&
+        is_token(&lexer, word.text + 1, word.text + word.length, TOKEN_NAME)) {
+        const struct symbol *label = find_label(a, lexer.name);
+        if (label)
+            index = label->offset;
+        else if (a->starts)
+            refuse(a, word, "unknown label %s", 0);
+    } else if (!(starts_with(word, '#') || starts_with(word, '$')) || !parse_index(word, &index)) {
+        refuse(a, word, "expected a target such as :loop or #3", 0);
+    } else if (a->starts && index > a->count) {
+        refuse(a, word, "the target is past the end, which is #%u", a->count);
+    }
+    return a->starts && !a->compiler.failed ? a->starts[index] : 0;
+}
+
+// source source register
+static void assemble_binary(struct assembler *a, const struct mnemonic *mnemonic, unsigned place)
+{
+    struct compiler *c = &a->compiler;
+    struct operand left = read_source(a), right = read_source(a);
+    if (mnemonic->named.apply && right.mode == MODE_CONSTANT) {
+        c->value = right;
+        right.offset = (uint16_t)mx_hold(c);
+        c->unit.top = right.offset;
+    }
+    c->value = left;
+    mx_load(c);
+    if (mnemonic->named.apply)
+        draft_cell(mx_emit(c, OP_APPLY, 0, right.offset, place))->extra = &mnemonic->named;
+    else
+        mx_emit_operator(c, mnemonic->token, &right, false, place);
+    save_to_destination(a, place);
+}
+
+static void assemble_print(struct assembler *a, unsigned place)
+{
+    struct compiler *c = &a->compiler;
+    struct function *print = mx_function_intern(c->mathex, (struct span){"print", 5});
+    if (!print)
+        mx_refuse_memory(c);
+    load_source(a);
+    mx_emit_call(c, OP_CALL, print, c->unit.top, 1, place);
+}
+
+// source target. Every jump goes through LOOP, where the budget is checked.
+static void assemble_branch(struct assembler *a, enum token comparison, unsigned place)
+{
+    struct compiler *c = &a->compiler;
+    load_source(a);
+    mx_emit(c, OP_TEST_IMMEDIATE, 0, mx_outcomes_of(comparison), place);
+    struct draft *not_taken = mx_emit_jump(c, OP_ELSE, 0, place);
+    mx_emit_jump_back(c, OP_LOOP, 0, read_target(a), place);
+    mx_land(c, not_taken);
+}
+
+static void assemble_halt(struct compiler *c, unsigned place)
+{
+    mx_emit(c, OP_LOAD, 0, 0, place);
+    mx_emit(c, OP_HALT, 0, 0, place);
+}
+
+static void assemble_instruction(struct assembler *a, const struct mnemonic *mnemonic,
+                                 unsigned place)
+{
+    struct compiler *c = &a->compiler;
+    switch ((enum form)mnemonic->form) {
+    case FORM_BINARY:
+        assemble_binary(a, mnemonic, place);
+        break;
+    case FORM_NOT:
+        load_source(a);
+        mx_emit(c, OP_COMPLEMENT, 0, 0, place);
+        save_to_destination(a, place);
+        break;
+    case FORM_PRINT:
+        assemble_print(a, place);
+        break;
+    case FORM_BRANCH:
+        assemble_branch(a, mnemonic->token, place);
+        break;
+    case FORM_JUMP:
+    case FORM_CALL:
+        mx_emit_jump_back(c, mnemonic->form == FORM_CALL ? OP_GOSUB : OP_LOOP, 0, read_target(a),
+                          place);
+        break;
+    case FORM_RET:
+        mx_emit(c, OP_RESUME, 0, 0, place);
+        break;
+    case FORM_HALT:
+        assemble_halt(c, place);
+        break;
+    }
+}
+
+static const struct mnemonic *find_mnemonic(struct assembler *a, struct span word)
+{
+    struct lexer lexer;
+    if (!is_token(&lexer, word.text, word.text + word.length, TOKEN_NAME)) {
+        refuse(a, word, "expected an instruction or a label", 0);
+        return NULL;
+    }
+    for (size_t i = 0; i < sizeof mnemonics / sizeof *mnemonics; i++)
+        if (mx_span_is(word, mnemonics[i].named.name))
+            return &mnemonics[i];
+    refuse(a, word, "unknown instruction '%s'", 0);
+    return NULL;
+}
+
+// Any instruction may be a target, so none relies on what the one before left in the accumulator.
+static void begin_instruction(struct assembler *a)
+{
+    if (a->starts)
+        a->starts[a->index] = (uint16_t)a->compiler.unit.count;
+    a->compiler.unit.held = NO_REGISTER;
+}
+
+// {label} [instruction] [";" comment]
+static void assemble_line(struct assembler *a)
+{
+    struct span word = read_word(a);
+    for (; word.length > 0 && word.text[word.length - 1] == ':'; word = read_word(a))
+        if (!a->starts)
+            declare_label(a, word);
+    const struct mnemonic *mnemonic = word.length > 0 ? find_mnemonic(a, word) : NULL;
+    if (mnemonic) {
+        begin_instruction(a);
+        assemble_instruction(a, mnemonic, place_of(a, word));
+        a->index++;
+        word = read_word(a);
+        if (word.length > 0)
+            refuse(a, word, "expected the end of the line", 0);
+    }
+    while (!at_line_end(a))
+        a->next++;
+    a->next += a->next < a->end;
+}
+
+static void run_pass(struct assembler *a, struct function *function)
+{
+    struct compiler *c = &a->compiler;
+    c->mathex->draft_end = c->mathex->draft_start;
+    mx_unit_begin(c, CODE_ASSEMBLY, function);
+    c->unit.parameters = a->registers;
+    mx_reserve(c, a->registers);
+    a->index = 0;
+    for (a->next = c->text; a->next < a->end && !c->failed;)
+        assemble_line(a);
+    begin_instruction(a);
+    assemble_halt(c, 0);
+    a->count = a->index;
+}
+
+static void run_passes(struct assembler *a, struct function *function)
+{
+    struct compiler *c = &a->compiler;
+    run_pass(a, function);
+    size_t size = (a->count + 1) * sizeof *a->starts;
+    a->starts = mx_arena_take(c->mathex, size);
+    if (!a->starts) {
+        mx_refuse_memory(c);
+        return;
+    }
+    memset(a->starts, 0, size);
+    run_pass(a, function);
+    run_pass(a, function);
+    mx_arena_give(c->mathex, a->starts, size);
+}
+
+bool mathex_assemble(struct mathex *mathex, const char *name, const char *text, size_t length,
+                     struct mathex_diagnostic *diagnostic)
+{
+    struct assembler a = {.end = text + length, .registers = 1};
+    struct compiler *c = &a.compiler;
+    struct span parsed;
+    mx_compiler_begin(c, mathex, text, length, diagnostic);
+    if (!mx_name_parse(name, &parsed))
+        mx_refuse_with(c, MATHEX_SYNTAX, 0, "expected a name for the function", NO_NAME, 0);
+    struct function *function = c->failed ? NULL : mx_function_to_define(c, parsed, 0);
+    run_passes(&a, function);
+    struct code *code = mx_definition_finish(c, 0, length);
+    if (!mx_compiler_end(c))
+        return false;
+    mx_function_define(mathex, function, code);
+    mx_code_release(mathex, code);
+    mathex_collect(mathex);
+    return true;
+}

@@ -1,0 +1,199 @@
+// Compiles what stands in brackets: sequences, calls, while, sum and solve.
+#include "compiler.h"
+#include "evaluation.h"
+
+struct pending *mx_bracket_open(struct compiler *c, enum pending_kind kind, unsigned place)
+{
+    if (c->brackets++ == c->mathex->config.nesting)
+        mx_refuse_limit(c, "nesting is too deep: the limit is %u", c->mathex->config.nesting);
+    struct pending *open = mx_pending_push(c, kind, PRIORITY_BRACKET, place);
+    advance(c);
+    if (open) {
+        open->offset = (int16_t)c->unit.top;
+        open->count = 0;
+    }
+    return open;
+}
+
+static bool is_digit_at(const struct compiler *c, const char *text)
+{
+    return text < c->lexer.end && *text >= '0' && *text <= '9';
+}
+
+void mx_parse_sequence_comma(struct compiler *c)
+{
+    if (c->value.mode == MODE_VARIABLE) // its value is dropped, but it must have one
+        mx_load(c);
+    if (c->lexer.token != TOKEN_COMMA)
+        return;
+    if (c->diagnostic->kind == MATHEX_NONE && is_digit_at(c, c->lexer.start - 1) &&
+        is_digit_at(c, c->lexer.next)) {
+        c->diagnostic->kind = MATHEX_COMMA;
+        c->diagnostic->offset = token_place(c);
+        mx_append(c->diagnostic->message, "this comma starts a new expression; write 1_000 or 2.5",
+                  NO_NAME, 0);
+    }
+    advance(c);
+}
+
+static void refuse_form(struct compiler *c, const struct pending *loop)
+{
+    static const char *const messages[] = {
+        "expected the arguments while(condition, body)",
+        "expected the arguments sum(name, from, to, term)",
+        "expected the arguments solve(name, low, high, expression)",
+    };
+    mx_refuse_token(c, messages[loop->kind - PENDING_WHILE]);
+}
+
+// The register holds the value of the latest turn.
+static void open_while(struct compiler *c, struct pending *loop)
+{
+    mx_set_constant(c, fxp_whole(0), loop->place);
+    mx_load(c);
+    mx_save(c, mx_reserve(c, 1), loop->place);
+    c->unit.held = NO_REGISTER;
+    loop->start = (uint16_t)c->unit.count;
+}
+
+static void close_while(struct compiler *c, const struct pending *loop)
+{
+    mx_load(c);
+    mx_save(c, loop->offset, loop->place);
+    mx_emit_jump_back(c, OP_LOOP, 0, loop->start, loop->place);
+    mx_land(c, loop->jump);
+    c->value.mode = MODE_REGISTER;
+    c->value.offset = (uint16_t)loop->offset;
+    mx_load(c);
+}
+
+// name ","
+static void open_range(struct compiler *c, struct pending *loop)
+{
+    loop->variable = token_place(c);
+    loop->count = 1;
+    bool has_name = c->lexer.token == TOKEN_NAME;
+    if (has_name)
+        advance(c);
+    if (!has_name || c->lexer.token != TOKEN_COMMA)
+        refuse_form(c, loop);
+    mx_reserve(c, LOOP_START);
+    advance(c);
+}
+
+// The variable exists only from here on, so the bounds may use another of that name.
+static void begin_range_body(struct compiler *c, struct pending *loop)
+{
+    bool is_sum = loop->kind == PENDING_SUM;
+    mx_load(c);
+    mx_reserve(c, (is_sum ? SUM_REGISTERS : SOLVE_REGISTERS) - LOOP_RESULT);
+    loop->jump = mx_emit_jump(c, is_sum ? OP_SUM : OP_SOLVE, loop->offset, loop->place);
+    loop->start = (uint16_t)c->unit.count;
+    c->unit.held = NO_REGISTER;
+
+    struct lexer variable;
+    const char *start = c->text + loop->variable;
+    mx_lexer_start(&variable, start, (size_t)(c->lexer.end - start));
+    mx_local_declare(c, variable.name, loop->offset);
+}
+
+static void close_range(struct compiler *c, const struct pending *loop)
+{
+    mx_load(c);
+    mx_land(c, loop->jump);
+    mx_emit_jump_back(c, loop->kind == PENDING_SUM ? OP_SUM_NEXT : OP_SOLVE_NEXT, loop->offset,
+                      loop->start, loop->place);
+    mx_local_forget(c);
+}
+
+static unsigned commas_in(const struct pending *loop)
+{
+    return loop->kind == PENDING_WHILE ? 1 : 3;
+}
+
+static void close_call(struct compiler *c, const struct pending *call, unsigned count)
+{
+    if (count > 0)
+        mx_load(c);
+    else
+        mx_save_held(c);
+    if (call->callee)
+        mx_emit_call(c, OP_CALL, call->callee, call->offset, count, call->place);
+    else
+        mx_emit_call(c, OP_CALL_ORIGINAL, c->unit.function, call->offset, count, call->place);
+}
+
+static void leave_bracket(struct compiler *c)
+{
+    c->brackets--;
+    mx_pending_pop(c);
+    advance(c);
+}
+
+bool mx_call_open(struct compiler *c, struct span name, unsigned place)
+{
+    enum keyword keyword = mx_keyword_of(name);
+    struct pending *open = mx_bracket_open(c, PENDING_WHILE + keyword, place);
+    if (!open)
+        return false;
+    if (keyword == KEYWORD_WHILE) {
+        open_while(c, open);
+    } else if (keyword != KEYWORD_NONE) {
+        open_range(c, open);
+    } else {
+        bool is_original = c->is_patch && mx_span_is(name, "orig");
+        open->callee = is_original ? NULL : mx_function_intern(c->mathex, name);
+        if (!is_original && !open->callee)
+            mx_refuse_memory(c);
+        if (c->lexer.token == TOKEN_CLOSE) {
+            c->value.place = (uint16_t)place;
+            close_call(c, open, 0);
+            leave_bracket(c);
+            return true;
+        }
+    }
+    return false;
+}
+
+void mx_bracket_comma(struct compiler *c, struct pending *open)
+{
+    if (open->kind == PENDING_GROUP || open->kind == PENDING_BODY) {
+        mx_parse_sequence_comma(c);
+        return;
+    }
+    open->count++;
+    if (open->kind == PENDING_CALL) {
+        if (open->count == MATHEX_MANY)
+            mx_refuse_limit(c, "too many arguments: the limit is %u", MATHEX_MANY);
+        mx_hold(c);
+    } else if (open->count > commas_in(open)) {
+        refuse_form(c, open);
+    } else if (open->count < commas_in(open)) {
+        mx_hold(c);
+    } else {
+        if (open->kind == PENDING_WHILE)
+            open->jump = mx_branch(c, open->place);
+        else
+            begin_range_body(c, open);
+        c->unit.branches++;
+    }
+    if (c->lexer.token == TOKEN_COMMA)
+        advance(c);
+}
+
+void mx_bracket_close(struct compiler *c, const struct pending *open)
+{
+    if (open->kind == PENDING_CALL) {
+        close_call(c, open, open->count + 1u);
+    } else if (open->kind >= PENDING_WHILE) {
+        if (open->count < commas_in(open))
+            refuse_form(c, open);
+        else if (open->kind == PENDING_WHILE)
+            close_while(c, open);
+        else
+            close_range(c, open);
+        c->unit.branches--;
+        c->unit.top = open->offset;
+    }
+    leave_bracket(c);
+}

@@ -1,0 +1,197 @@
+// The state of a compilation, shared by the parser, the code generator and the assembler.
+//
+// Nothing here recurses. What is still open waits on a stack of records in the arena, so the C
+// stack is the same for any text. After an error every step goes on harmlessly until it is noticed.
+#ifndef MATHEX_COMPILER_H
+#define MATHEX_COMPILER_H
+
+#include "lexer.h"
+
+enum { NO_REGISTER = -1, IN_ACCUMULATOR = MODES };
+
+// An instruction with its place in the source. If it has a cell, that comes next in the draft.
+struct draft {
+    struct instruction instruction;
+    uint16_t place;
+};
+
+// The value of an expression, which is not loaded until it is needed.
+struct operand {
+    fxp number;      // of MODE_CONSTANT
+    uint16_t offset; // of MODE_REGISTER and MODE_VARIABLE
+    uint16_t place;
+    uint8_t mode; // or IN_ACCUMULATOR
+};
+
+// The formula or function being compiled. Registers are counted in bytes.
+struct unit {
+    char *draft;
+    struct draft *last; // the latest instruction, unless a jump leads past it
+    struct function *function;
+    enum code_kind kind;
+    unsigned count, cells, parameters;
+    int top, frame_size; // the first free register, and the most that are written
+    int unsaved;         // the register where the accumulator must go before it is overwritten
+    int held;            // a register that is known to equal the accumulator,
+    int held_before;     // and what that was before the latest instruction
+    unsigned branches;   // constructs around this point whose code may be skipped
+};
+
+struct local {
+    struct symbol symbol;
+    struct local *outer;
+};
+
+enum pending_kind {
+    PENDING_PREFIX,
+    PENDING_BINARY,
+    PENDING_ASSIGN,
+    PENDING_SKIPPED, // the right of && or ||, or what follows the : of a choice
+    PENDING_THEN,    // between ? and :
+    PENDING_GROUP,
+    PENDING_BODY,  // of $(name, ...)
+    PENDING_WHILE, // from here on in the order of enum keyword
+    PENDING_SUM,
+    PENDING_SOLVE,
+    PENDING_CALL,
+};
+
+// An operator that waits for its right operand, or a bracket that waits to be closed.
+struct pending {
+    struct pending *outer;
+    uint8_t kind, priority;
+    uint8_t token; // of an operator
+    uint8_t mode;  // of the left operand, or of what is assigned to
+    uint16_t place;
+    int16_t offset; // of that operand, or of the first register of a call or a loop
+    uint16_t count; // of arguments so far
+    int16_t held;   // at the branch of ?:
+    union {
+        fxp number;            // the left operand
+        struct symbol *target; // of an assignment
+        struct function *callee;
+        struct {
+            struct draft *jump; // that needs its target
+            uint16_t start;     // the instruction that a loop goes back to
+            uint16_t variable;  // the place of a loop's variable
+        };
+    };
+};
+
+struct compiler {
+    struct mathex *mathex;
+    struct mathex_diagnostic *diagnostic;
+    const char *text;
+    struct lexer lexer;
+    struct unit unit;
+    struct operand value; // of the latest expression
+    struct pending *pending, *spare;
+    struct local *locals;
+    struct code *definitions;   // made so far, to be undone after an error
+    unsigned brackets, choices; // open ( and ?
+    bool failed, is_patch, xor_of_literals;
+    struct {
+        struct draft draft;
+        union cell cell;
+    } nowhere; // takes the output after an error
+};
+
+static inline uint16_t token_place(const struct compiler *c)
+{
+    return (uint16_t)(c->lexer.start - c->text);
+}
+
+static inline void advance(struct compiler *c)
+{
+    mx_lexer_next(&c->lexer);
+}
+
+static inline union cell *draft_cell(struct draft *draft)
+{
+    return (void *)(draft + 1);
+}
+
+// draft.c
+
+void mx_compiler_begin(struct compiler *c, struct mathex *mathex, const char *text, size_t length,
+                       struct mathex_diagnostic *diagnostic);
+// Frees what was borrowed and, after an error, all that was made. Returns true if there was none.
+bool mx_compiler_end(struct compiler *c);
+// Only the first error counts. The message is a pattern for mx_append().
+void mx_refuse_with(struct compiler *c, enum mathex_kind kind, size_t place, const char *message,
+                    struct span name, unsigned number);
+void mx_refuse_limit(struct compiler *c, const char *message, unsigned limit);
+void mx_refuse_memory(struct compiler *c);
+// A syntax error at the current token. An invalid token gives its own message instead.
+void mx_refuse_token(struct compiler *c, const char *message);
+
+void mx_unit_begin(struct compiler *c, enum code_kind kind, struct function *function);
+// Moves the unit from the draft to a block of its own, with the text between two places.
+struct code *mx_unit_finish(struct compiler *c, size_t start, size_t end);
+struct draft *mx_emit(struct compiler *c, enum opcode opcode, int a, int b, unsigned place);
+// Makes the next instruction the target of a jump that was emitted with its own index in `b`.
+void mx_land(struct compiler *c, struct draft *jump);
+// Returns the first of `count` more registers.
+int mx_reserve(struct compiler *c, unsigned count);
+// Gives a name to a register, or a label to an instruction, until it is forgotten.
+struct symbol *mx_local_declare(struct compiler *c, struct span name, int offset);
+void mx_local_forget(struct compiler *c);
+
+// generate.c
+
+void mx_set_constant(struct compiler *c, fxp number, unsigned place);
+// Brings c->value into the accumulator.
+void mx_load(struct compiler *c);
+// Loads it, and has it saved in a new register as soon as the accumulator is needed again.
+int mx_hold(struct compiler *c);
+void mx_save_held(struct compiler *c);
+void mx_save(struct compiler *c, int offset, unsigned place);
+// Emits an opcode in the mode of the operand.
+void mx_emit_operand(struct compiler *c, enum opcode opcode, const struct operand *operand, int b,
+                     unsigned place);
+// accumulator = accumulator (token) operand, or the other way round.
+void mx_emit_operator(struct compiler *c, enum token token, const struct operand *operand,
+                      bool reversed, unsigned place);
+void mx_prefix(struct compiler *c, enum token token, unsigned place);
+void mx_binary_begin(struct compiler *c, struct pending *binary);
+void mx_binary_end(struct compiler *c, const struct pending *binary);
+struct draft *mx_emit_jump(struct compiler *c, enum opcode opcode, int a, unsigned place);
+void mx_emit_jump_back(struct compiler *c, enum opcode opcode, int a, unsigned target,
+                       unsigned place);
+// Jumps unless c->value is true, and leaves no value.
+struct draft *mx_branch(struct compiler *c, unsigned place);
+// Calls with the last argument in the accumulator, and the others in registers from `first`.
+void mx_emit_call(struct compiler *c, enum opcode opcode, struct function *function, int first,
+                  unsigned count, unsigned place);
+
+// parser.c
+
+// Compiles an expression, up to a comma or newline outside brackets, into c->value.
+void mx_parse_expression(struct compiler *c);
+// Fails the compilation, and returns NULL, if there is no room.
+struct pending *mx_pending_push(struct compiler *c, enum pending_kind kind, enum priority priority,
+                                unsigned place);
+void mx_pending_pop(struct compiler *c);
+void mx_refuse_after_operand(struct compiler *c, const char *expected);
+
+// brackets.c
+
+// Each of these starts at its token, and passes over it.
+struct pending *mx_bracket_open(struct compiler *c, enum pending_kind kind, unsigned place);
+void mx_bracket_comma(struct compiler *c, struct pending *open);
+void mx_bracket_close(struct compiler *c, const struct pending *open);
+// Opens the bracket after a name. Returns true if it is empty, so that the call is complete.
+bool mx_call_open(struct compiler *c, struct span name, unsigned place);
+// Passes over the comma or newline between two parts of a sequence.
+void mx_parse_sequence_comma(struct compiler *c);
+
+// compile.c
+
+// Finds the function that a definition or a patch is for, if that is allowed.
+struct function *mx_function_to_define(struct compiler *c, struct span name, unsigned place);
+// Finishes the unit as a definition, which counts against the limit from now on.
+struct code *mx_definition_finish(struct compiler *c, size_t start, size_t end);
+// Compiles the definition at the current token; NULL if there is none, or after an error.
+struct code *mx_compile_definition(struct compiler *c);
+
+#endif

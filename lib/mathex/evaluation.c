@@ -1,0 +1,125 @@
+// Lays out an evaluation in the caller's memory, and records what goes wrong in it.
+#include <string.h>
+
+#include "evaluation.h"
+
+_Static_assert(sizeof(struct mathex_evaluation) + 2 * (size_t)GRAIN + SMALL_FRAME <=
+                   MATHEX_EVALUATION_SIZE(0),
+               "the public size covers the record and its alignment");
+_Static_assert(MATHEX_COPY_SIZE(0) == FIRST_FREE_SLOT * sizeof(fxp), "and the presets");
+_Static_assert((int)PROBLEM_OVERFLOW == FXP_OVERFLOW && (int)PROBLEM_DOMAIN == FXP_DOMAIN &&
+                   (int)PROBLEM_NEGATIVE_SHIFT == FXP_NEGATIVE_SHIFT,
+               "a fault of fxp is its own problem");
+
+static void copy_variables(const struct mathex *mathex, fxp *copy)
+{
+    for (unsigned slot = 0; slot < mathex->slots; slot++) {
+        const fxp *number = number_in(&mathex->variables[slot]);
+        copy[slot] = number ? *number : stand_in_for(NULL);
+    }
+}
+
+struct mathex_evaluation *mathex_open(struct mathex *mathex, void *memory, size_t size,
+                                      const struct mathex_options *options)
+{
+    static const struct mathex_options defaults = {MATHEX_SHARED, 0, NULL};
+    if (!options)
+        options = &defaults;
+    size_t header = round_to_grain(sizeof(struct mathex_evaluation) +
+                                   mathex->config.call_depth * sizeof(struct frame));
+    size_t copied = options->mode == MATHEX_PRIVATE ? mathex->slots : 0;
+    size = mx_arena_align(&memory, size);
+    if (size < header + copied * sizeof(fxp) + SMALL_FRAME)
+        return NULL;
+
+    struct mathex_evaluation *e = memset(memory, 0, header);
+    fxp *copy = (void *)((char *)memory + header);
+    if (copied)
+        copy_variables(mathex, copy);
+    e->mathex = mathex;
+    e->variables = copied ? copy : mathex->variables;
+    e->values = copy + copied;
+    e->values_end = copy + (size - header) / sizeof(fxp);
+    e->frame = e->frames;
+    e->frames_end = e->frames + mathex->config.call_depth;
+    e->user = options->user;
+    e->budget = options->steps;
+    e->mode = (uint8_t)options->mode;
+    e->next = mathex->evaluations;
+    mathex->evaluations = e;
+    return e;
+}
+
+void mathex_close(struct mathex_evaluation *evaluation)
+{
+    struct mathex_evaluation **link = &evaluation->mathex->evaluations;
+    while (*link != evaluation)
+        link = &(*link)->next;
+    *link = evaluation->next;
+    mathex_collect(evaluation->mathex);
+}
+
+bool mathex_evaluate(struct mathex_evaluation *evaluation, const struct mathex_formula *formula,
+                     const fxp *arguments, fxp *result)
+{
+    struct mathex_evaluation *e = evaluation;
+    const struct instruction *pc = instructions_of(&formula->code);
+    e->formula = &formula->code;
+    e->arguments = arguments;
+    e->steps = e->budget;
+    if (UNLIKELY(e->has_fault)) {
+        e->has_fault = false;
+        STORE_RELEASE(e->error.code, NULL);
+        STORE_RELEASE(e->warning.code, NULL);
+    }
+    if (UNLIKELY(mathex_interrupted(e))) {
+        mx_raise(e, pc, PROBLEM_INTERRUPTED);
+        return false;
+    }
+    return mx_vm_run(e, pc, e->values, result, fxp_whole(0));
+}
+
+void mathex_interrupt(struct mathex_evaluation *evaluation)
+{
+    STORE_RELAXED(evaluation->interrupted, 1);
+}
+
+bool mathex_interrupted(const struct mathex_evaluation *evaluation)
+{
+    return LOAD_RELAXED(evaluation->interrupted) != 0;
+}
+
+// A C function has no source, so its faults belong to the bytecode that called it.
+static const struct code *running_bytecode(const struct mathex_evaluation *e)
+{
+    for (const struct frame *frame = e->frame; frame > e->frames; frame--) {
+        const struct code *code = LOAD_RELAXED(frame[-1].code);
+        if (code->kind != CODE_NATIVE)
+            return code;
+    }
+    return e->formula;
+}
+
+void mx_raise(struct mathex_evaluation *e, const struct instruction *pc, enum problem problem)
+{
+    bool is_warning = problem == PROBLEM_DIVISION_BY_ZERO || problem == PROBLEM_DOMAIN ||
+                      problem == PROBLEM_NO_ROOT || problem == PROBLEM_PATCHED;
+    struct fault *fault = is_warning ? &e->warning : &e->error;
+    if (LOAD_RELAXED(fault->code))
+        return;
+    const struct code *code = running_bytecode(e);
+    fault->index = (uint16_t)(pc - instructions_of(code));
+    fault->problem = (uint8_t)problem;
+    STORE_RELEASE(fault->code, code);
+    e->has_fault = true;
+}
+
+fxp mx_raise_fault_of(struct mathex_evaluation *e, const struct instruction *pc, fxp result)
+{
+    enum problem problem = (enum problem)fxp_fault_of(result);
+    if (problem == PROBLEM_DOMAIN && opcode_of(pc) == OP_SOLVE_NEXT)
+        problem = PROBLEM_NO_ROOT;
+    if (problem != PROBLEM_NONE)
+        mx_raise(e, pc, problem);
+    return fxp_clear_fault(result);
+}

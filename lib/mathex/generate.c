@@ -1,0 +1,190 @@
+// Chooses the instructions for operators, branches and calls, and folds constants.
+//
+// A constant or a name is not loaded until it is used, so that it can be an instruction's operand.
+// But a left operand other than a constant is loaded at once, since the right one may assign to it.
+#include "compiler.h"
+
+void mx_set_constant(struct compiler *c, fxp number, unsigned place)
+{
+    c->value = (struct operand){number, 0, (uint16_t)place, MODE_CONSTANT};
+}
+
+void mx_emit_operand(struct compiler *c, enum opcode opcode, const struct operand *operand, int b,
+                     unsigned place)
+{
+    if (operand->mode != MODE_CONSTANT)
+        mx_emit(c, opcode + operand->mode, operand->offset, b, place);
+    else if (operand->number.tag == 0 && operand->number.coefficient <= UINT16_MAX)
+        mx_emit(c, opcode + MODE_IMMEDIATE, (int)operand->number.coefficient, b, place);
+    else
+        draft_cell(mx_emit(c, opcode + MODE_CONSTANT, 0, b, place))->number = operand->number;
+}
+
+void mx_save(struct compiler *c, int offset, unsigned place)
+{
+    mx_emit(c, OP_SAVE, offset, 0, place);
+    c->unit.held = offset;
+}
+
+void mx_save_held(struct compiler *c)
+{
+    int held = c->unit.held;
+    if (c->unit.unsaved != NO_REGISTER)
+        mx_save(c, c->unit.unsaved, c->value.place);
+    c->unit.unsaved = NO_REGISTER;
+    c->unit.held = held;
+}
+
+void mx_load(struct compiler *c)
+{
+    struct operand *value = &c->value;
+    struct unit *unit = &c->unit;
+    if (value->mode == IN_ACCUMULATOR)
+        return;
+    if (value->mode == MODE_REGISTER && value->offset == unit->held) {
+        mx_save_held(c);
+        unit->last = NULL;
+    } else {
+        enum opcode opcode = unit->unsaved == NO_REGISTER ? OP_LOAD : OP_PUSH;
+        mx_emit_operand(c, opcode, value, unit->unsaved, value->place);
+        unit->unsaved = NO_REGISTER;
+        unit->held = value->mode == MODE_REGISTER ? value->offset : NO_REGISTER;
+    }
+    value->mode = IN_ACCUMULATOR;
+}
+
+int mx_hold(struct compiler *c)
+{
+    mx_load(c);
+    return c->unit.unsaved = mx_reserve(c, 1);
+}
+
+// A result with a fault is left to run time, which reports it only if it gets there.
+static bool try_fold(struct compiler *c, fxp result)
+{
+    if (fxp_is_special(result) && fxp_fault_of(result) != FXP_OK)
+        return false;
+    c->value.number = result;
+    return true;
+}
+
+void mx_prefix(struct compiler *c, enum token token, unsigned place)
+{
+    if (token == TOKEN_PLUS)
+        return;
+    enum opcode opcode = token == TOKEN_MINUS ? OP_NEGATE
+                         : token == TOKEN_NOT ? OP_NOT
+                                              : OP_COMPLEMENT;
+    if (c->value.mode == MODE_CONSTANT) {
+        fxp x = c->value.number;
+        if (try_fold(c, opcode == OP_NEGATE ? fxp_neg(x)
+                        : opcode == OP_NOT  ? fxp_whole(!fxp_is_true(x))
+                                            : fxp_not(x)))
+            return;
+    }
+    mx_load(c);
+    mx_emit(c, opcode, 0, 0, place);
+}
+
+void mx_emit_operator(struct compiler *c, enum token token, const struct operand *operand,
+                      bool reversed, unsigned place)
+{
+    enum opcode opcode = OP_BINARY;
+    if (token == TOKEN_PLUS || token == TOKEN_TIMES) {
+        opcode = token == TOKEN_PLUS ? OP_ADD : OP_MUL;
+        reversed = false;
+    } else if (token == TOKEN_MINUS) {
+        opcode = reversed ? OP_SUB_FROM : OP_SUB;
+    }
+    mx_emit_operand(c, opcode, operand, (int)token | (reversed ? REVERSED : 0), place);
+    c->value.mode = IN_ACCUMULATOR;
+}
+
+void mx_binary_begin(struct compiler *c, struct pending *binary)
+{
+    if (c->value.mode == MODE_CONSTANT) {
+        binary->mode = MODE_CONSTANT;
+        binary->number = c->value.number;
+    } else {
+        binary->mode = MODE_REGISTER;
+        binary->offset = (int16_t)mx_hold(c);
+    }
+}
+
+static void end_after_constant(struct compiler *c, const struct pending *binary)
+{
+    struct operand left = {binary->number, 0, binary->place, MODE_CONSTANT}, right = c->value;
+    if (right.mode == IN_ACCUMULATOR) {
+        mx_emit_operator(c, binary->token, &left, true, binary->place);
+    } else if (right.mode != MODE_CONSTANT ||
+               !try_fold(c, mx_operators[binary->token](left.number, right.number))) {
+        c->value = left;
+        mx_load(c);
+        mx_emit_operator(c, binary->token, &right, false, binary->place);
+    }
+}
+
+void mx_binary_end(struct compiler *c, const struct pending *binary)
+{
+    if (binary->mode == MODE_CONSTANT) {
+        end_after_constant(c, binary);
+        return;
+    }
+    if (c->unit.unsaved == binary->offset) { // the left operand is still in the accumulator
+        c->unit.unsaved = NO_REGISTER;
+        mx_emit_operator(c, binary->token, &c->value, false, binary->place);
+    } else {
+        struct operand left = {.offset = (uint16_t)binary->offset, .mode = MODE_REGISTER};
+        mx_load(c);
+        mx_emit_operator(c, binary->token, &left, true, binary->place);
+    }
+    c->unit.top = binary->offset;
+}
+
+struct draft *mx_emit_jump(struct compiler *c, enum opcode opcode, int a, unsigned place)
+{
+    struct draft *jump = mx_emit(c, opcode, a, (int)c->unit.count, place);
+    c->unit.held = c->unit.held_before;
+    return jump;
+}
+
+void mx_emit_jump_back(struct compiler *c, enum opcode opcode, int a, unsigned target,
+                       unsigned place)
+{
+    int distance = (int)target - (int)c->unit.count;
+    mx_emit(c, opcode, a, distance * (int)sizeof(struct instruction), place);
+}
+
+// Turns a comparison that gives 0 or 1 into one that only chooses a path.
+static bool try_fuse_comparison(struct instruction *last)
+{
+    enum opcode opcode = opcode_of(last);
+    int outcomes = mx_outcomes_of((enum token)(last->b & ~REVERSED));
+    if (opcode < OP_BINARY || opcode > OP_BINARY_IMMEDIATE || outcomes == 0)
+        return false;
+    bool is_lopsided = !(outcomes & IF_LESS) != !(outcomes & IF_GREATER);
+    if ((last->b & REVERSED) && is_lopsided)
+        outcomes ^= IF_LESS | IF_GREATER;
+    last->handler = HANDLER(opcode - OP_BINARY + OP_TEST);
+    last->b = (int16_t)outcomes;
+    return true;
+}
+
+struct draft *mx_branch(struct compiler *c, unsigned place)
+{
+    mx_load(c);
+    if (!c->unit.last || !try_fuse_comparison(&c->unit.last->instruction))
+        return mx_emit_jump(c, OP_JUMP_UNLESS, 0, place);
+    c->unit.held = c->unit.held_before;
+    return mx_emit_jump(c, OP_ELSE, 0, place);
+}
+
+void mx_emit_call(struct compiler *c, enum opcode opcode, struct function *function, int first,
+                  unsigned count, unsigned place)
+{
+    uint16_t last = (uint16_t)mx_reserve(c, 1);
+    draft_cell(mx_emit(c, opcode, 0, first, place))->call =
+        (struct call_site){function, (uint16_t)count, last};
+    c->unit.top = first;
+    c->value.mode = IN_ACCUMULATOR;
+}

@@ -1,0 +1,19 @@
+// The help text, in a file of its own so that a program that shows none does not link it.
+#include "mathex.h"
+
+#define TABLE(table)
+#define UNARY(name, function, summary, example) {name, "x", summary, example},
+#define CALL(name, least, most, function, parameters, summary, example) \
+    {name, parameters, summary, example},
+#define END
+
+const struct mathex_help mathex_help_table[] = {
+#include "functions.def"
+    {"while", "condition, body", "repeat the body; yields its last value, or 0",
+     "n=1, while(n<1000, n*=2)"},
+    {"sum", "i, from, to, term", "add up the term for i = from, from+1, ... up to to",
+     "sum(i, 1, 100, i*i)"},
+    {"solve", "x, low, high, expression", "the x between low and high where the expression is 0",
+     "solve(x, 0, 2, x*x-2)"},
+    {0},
+};

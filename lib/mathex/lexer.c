@@ -1,0 +1,248 @@
+// Splits text into tokens. An invalid token carries its message, and the lexer can go on past it.
+#include "lexer.h"
+
+#include <string.h>
+
+enum { MOST_NAME_BYTES = UINT16_MAX };
+
+// The token that each ASCII character starts, other than a letter or a digit.
+static const uint8_t single_tokens[128] = {
+    ['*'] = TOKEN_TIMES,   ['/'] = TOKEN_DIVIDE,    ['+'] = TOKEN_PLUS,
+    ['-'] = TOKEN_MINUS,   ['%'] = TOKEN_REMAINDER, ['&'] = TOKEN_BIT_AND,
+    ['^'] = TOKEN_BIT_XOR, ['|'] = TOKEN_BIT_OR,    ['<'] = TOKEN_LESS,
+    ['>'] = TOKEN_GREATER, ['='] = TOKEN_ASSIGN,    ['?'] = TOKEN_QUESTION,
+    [':'] = TOKEN_COLON,   [','] = TOKEN_COMMA,     ['('] = TOKEN_OPEN,
+    [')'] = TOKEN_CLOSE,   ['!'] = TOKEN_NOT,       ['~'] = TOKEN_COMPLEMENT,
+    ['$'] = TOKEN_DOLLAR,
+};
+
+// What a token becomes when its character is doubled, and when = follows it.
+static const uint8_t doubled_tokens[TOKEN_COMPLEMENT + 1] = {
+    [TOKEN_TIMES] = TOKEN_POWER,         [TOKEN_LESS] = TOKEN_SHIFT_LEFT,
+    [TOKEN_GREATER] = TOKEN_SHIFT_RIGHT, [TOKEN_BIT_AND] = TOKEN_AND,
+    [TOKEN_BIT_OR] = TOKEN_OR,
+};
+static const uint8_t tokens_with_equals[TOKEN_COMPLEMENT + 1] = {
+    [TOKEN_LESS] = TOKEN_LESS_EQUAL, [TOKEN_GREATER] = TOKEN_GREATER_EQUAL,
+    [TOKEN_ASSIGN] = TOKEN_EQUAL,    [TOKEN_NOT] = TOKEN_NOT_EQUAL,
+    [TOKEN_TIMES] = TOKEN_ASSIGN,    [TOKEN_DIVIDE] = TOKEN_ASSIGN,
+    [TOKEN_PLUS] = TOKEN_ASSIGN,     [TOKEN_MINUS] = TOKEN_ASSIGN,
+};
+
+static bool is_digit(char c)
+{
+    return c >= '0' && c <= '9';
+}
+
+static bool is_letter(char c)
+{
+    return ((c | 0x20) >= 'a' && (c | 0x20) <= 'z') || c == '_';
+}
+
+static bool is_ascii(char c)
+{
+    return (c & 0x80) == 0;
+}
+
+static bool is_newline(char c)
+{
+    return c == '\n' || c == '\r';
+}
+
+static char peek(const struct lexer *lexer)
+{
+    return lexer->next < lexer->end ? *lexer->next : '\0';
+}
+
+static enum token invalid(struct lexer *lexer, const char *message, unsigned character)
+{
+    lexer->invalid.message = message;
+    lexer->invalid.character = character;
+    return TOKEN_INVALID;
+}
+
+// fxp knows only the ASCII minus, so an exponent with U+2212 is read from a copy.
+static enum fxp_syntax parse_pasted_exponent(struct lexer *lexer, size_t *used)
+{
+    char copy[64];
+    const char *sign = lexer->start + *used;
+    size_t mantissa = *used, length = mantissa;
+    if (lexer->end - sign < 3 || memcmp(sign, "\u2212", 3) != 0 || length >= sizeof copy / 2)
+        return FXP_BAD_EXPONENT;
+    memcpy(copy, lexer->start, length);
+    copy[length++] = '-';
+    for (const char *rest = sign + 3; rest < lexer->end && length < sizeof copy; rest++)
+        copy[length++] = *rest;
+    enum fxp_syntax syntax = fxp_parse(copy, length, &lexer->number, used);
+    if (*used == sizeof copy)
+        return FXP_BAD_EXPONENT;
+    *used += *used > mantissa ? 2 : 0;
+    return syntax;
+}
+
+static enum token read_number(struct lexer *lexer)
+{
+    static const char *const messages[] = {
+        [FXP_NO_DIGITS] = "expected a digit",
+        [FXP_BAD_DIGIT] = "that digit is too large for the base",
+        [FXP_BAD_UNDERSCORE] = "'_' must stand between digits",
+        [FXP_BAD_EXPONENT] = "expected the digits of an exponent",
+    };
+    size_t used;
+    enum fxp_syntax syntax =
+        fxp_parse(lexer->start, (size_t)(lexer->end - lexer->start), &lexer->number, &used);
+    if (syntax == FXP_BAD_EXPONENT)
+        syntax = parse_pasted_exponent(lexer, &used);
+    if (used > 0)
+        lexer->next = lexer->start + used;
+    if (syntax == FXP_PARSED)
+        return TOKEN_NUMBER;
+    lexer->start += used;
+    return invalid(lexer, messages[syntax], 0);
+}
+
+// The length of the character at `next` if it may go on a name, or else 0.
+static size_t name_character(const char *next, const char *end)
+{
+    if (is_ascii(*next))
+        return is_letter(*next) || is_digit(*next) || *next == '#';
+    struct character character = mx_character_at(next, end);
+    bool fits = character.role == CHARACTER_LETTER || character.role == CHARACTER_INNER ||
+                (character.role == CHARACTER_JOINER && !is_ascii(next[-1]));
+    return fits ? character.length : 0;
+}
+
+static enum token read_name(struct lexer *lexer)
+{
+    const char *next = lexer->next;
+    for (size_t length; next < lexer->end && (length = name_character(next, lexer->end));)
+        next += length;
+    struct span name = {lexer->start, (size_t)(next - lexer->start)};
+    lexer->next = next;
+    if (name.length == 3 && (mx_span_is(name, "inf") || mx_span_is(name, "nan"))) {
+        lexer->number = *name.text == 'i' ? fxp_inf() : fxp_nan();
+        return TOKEN_NUMBER;
+    }
+    lexer->name = name.length == 2 && mx_span_is(name, "\u03C0") ? (struct span){"pi", 2} : name;
+    return TOKEN_NAME;
+}
+
+static enum token read_argument(struct lexer *lexer)
+{
+    lexer->argument = (unsigned)(*lexer->next++ - '0');
+    if (lexer->argument == 0 || is_digit(peek(lexer)))
+        return invalid(lexer, "arguments run from $1 to $9", 0);
+    return TOKEN_ARGUMENT;
+}
+
+static enum token read_punctuation(struct lexer *lexer, char first)
+{
+    enum token token = single_tokens[(unsigned char)first];
+    char second = peek(lexer);
+    lexer->compound = token;
+    enum token longer = second == '='     ? tokens_with_equals[token]
+                        : second == first ? doubled_tokens[token]
+                                          : TOKEN_INVALID;
+    if (longer != TOKEN_INVALID) {
+        lexer->next++;
+        return longer;
+    }
+    if (token == TOKEN_DOLLAR && is_digit(second))
+        return read_argument(lexer);
+    if (token != TOKEN_INVALID)
+        return token;
+    bool is_printable = first > ' ' && first <= '~';
+    return invalid(lexer, is_printable ? "unexpected '%s'" : "unexpected character U+%x",
+                   (unsigned)first);
+}
+
+static enum token read_token(struct lexer *lexer)
+{
+    for (;;) {
+        lexer->start = lexer->next;
+        if (lexer->next == lexer->end)
+            return TOKEN_END;
+        char first = *lexer->next++;
+        if (is_letter(first))
+            return read_name(lexer);
+        if (is_digit(first) || first == '.')
+            return read_number(lexer);
+        if (!is_ascii(first)) {
+            struct character character = mx_character_at(lexer->start, lexer->end);
+            lexer->next = lexer->start + character.length;
+            if (character.role == CHARACTER_LETTER)
+                return read_name(lexer);
+            if (character.role == CHARACTER_MALFORMED)
+                return invalid(lexer, "invalid UTF-8", 0);
+            if (character.role != CHARACTER_ASCII)
+                return invalid(lexer, "unexpected character U+%x; type it in plain ASCII",
+                               character.code);
+            first = character.ascii;
+        }
+        if (first == '#') {
+            while (lexer->next < lexer->end && !is_newline(*lexer->next))
+                lexer->next++;
+        } else if (is_newline(first)) {
+            lexer->after_newline = true;
+        } else if (first != ' ' && first != '\t') {
+            return read_punctuation(lexer, first);
+        }
+    }
+}
+
+void mx_lexer_next(struct lexer *lexer)
+{
+    lexer->previous_end = lexer->next;
+    lexer->after_newline = false;
+    lexer->token = read_token(lexer);
+}
+
+void mx_lexer_start(struct lexer *lexer, const char *text, size_t length)
+{
+    lexer->next = text;
+    lexer->end = text + length;
+    mx_lexer_next(lexer);
+}
+
+bool mx_name_parse(const char *string, struct span *name)
+{
+    struct lexer lexer;
+    size_t length = strlen(string);
+    mx_lexer_start(&lexer, string, length);
+    if (lexer.token != TOKEN_NAME)
+        return false;
+    *name = lexer.name;
+    return lexer.start == string && lexer.next == lexer.end && length <= MOST_NAME_BYTES;
+}
+
+const char mx_keywords[KEYWORD_NONE][6] = {"while", "sum", "solve"};
+
+enum keyword mx_keyword_of(struct span name)
+{
+    enum keyword keyword = KEYWORD_WHILE;
+    while (keyword < KEYWORD_NONE && !mx_span_is(name, mx_keywords[keyword]))
+        keyword++;
+    return keyword;
+}
+
+size_t mathex_find_comma(const char *text, size_t length)
+{
+    struct lexer lexer;
+    ptrdiff_t depth = 0;
+    mx_lexer_start(&lexer, text, length);
+    for (; lexer.token != TOKEN_END; mx_lexer_next(&lexer)) {
+        if (lexer.token == TOKEN_COMMA && depth <= 0)
+            break;
+        depth += (lexer.token == TOKEN_OPEN) - (lexer.token == TOKEN_CLOSE);
+    }
+    return (size_t)(lexer.start - text);
+}
+
+size_t mathex_trim(const char *text, size_t length)
+{
+    struct lexer lexer;
+    mx_lexer_start(&lexer, text, length);
+    while (lexer.token != TOKEN_END)
+        mx_lexer_next(&lexer);
+    return (size_t)(lexer.previous_end - text);
+}

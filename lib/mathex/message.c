@@ -1,0 +1,115 @@
+// Puts faults into words, with no help from stdio.
+#include <string.h>
+
+#include "evaluation.h"
+#include "lexer.h"
+
+enum { MOST_QUOTED_BYTES = 30 }; // so that two names and their sentence fit a message
+
+void mx_append_text(char *line, struct span text, size_t most)
+{
+    size_t used = strlen(line), length = text.length;
+    if (most > LINE_SIZE - 1 - used)
+        most = LINE_SIZE - 1 - used;
+    if (length > most)
+        for (length = most; length > 0 && (text.text[length] & 0xC0) == 0x80;)
+            length--;
+    memcpy(line + used, text.text, length);
+    line[used + length] = '\0';
+}
+
+static void append_number(char *line, unsigned number, unsigned base, size_t least_digits)
+{
+    char digits[3 * sizeof number];
+    size_t count = 0;
+    for (; number > 0 || count < least_digits; number /= base)
+        digits[sizeof digits - ++count] = "0123456789ABCDEF"[number % base];
+    mx_append_text(line, (struct span){digits + sizeof digits - count, count}, count);
+}
+
+void mx_append(char *line, const char *pattern, struct span name, unsigned number)
+{
+    while (*pattern) {
+        struct span plain = {pattern, strcspn(pattern, "%")};
+        mx_append_text(line, plain, plain.length);
+        pattern += plain.length;
+        if (!*pattern)
+            return;
+        if (pattern[1] == 's') {
+            mx_append_text(line, name, MOST_QUOTED_BYTES);
+            if (name.length > MOST_QUOTED_BYTES)
+                mx_append_text(line, (struct span){"...", 3}, 3);
+        } else {
+            append_number(line, number, pattern[1] == 'x' ? 16 : 10, pattern[1] == 'x' ? 4 : 1);
+        }
+        pattern += 2;
+    }
+}
+
+static unsigned number_for(const struct mathex_evaluation *e, const struct fault *fault)
+{
+    switch (fault->problem) {
+    case PROBLEM_ARGUMENT_COUNT:
+        return fault->least;
+    case PROBLEM_CALL_DEPTH:
+        return e->mathex->config.call_depth;
+    case PROBLEM_STACK_FULL:
+        return (unsigned)(e->values_end - e->values);
+    case PROBLEM_NESTED_ORIGINALS:
+        return MOST_NESTED_ORIGINALS;
+    default:
+        return e->budget;
+    }
+}
+
+// Follows "f takes 1".
+static void append_counts(char *line, const struct fault *fault)
+{
+    if (fault->most > fault->least)
+        mx_append(line, fault->most == MATHEX_MANY ? " or more" : " to %u", NO_NAME, fault->most);
+    mx_append(line,
+              fault->most == 1 && fault->least == 1 ? " argument, not %u" : " arguments, not %u",
+              NO_NAME, fault->given);
+}
+
+static bool describe(const struct mathex_evaluation *e, const struct fault *fault,
+                     struct mathex_diagnostic *diagnostic)
+{
+#define KIND(name, kind, message) MATHEX_##kind,
+#define MESSAGE(name, kind, message) message "\0"
+    static const uint8_t kinds[] = {MATHEX_NONE, PROBLEMS(KIND)};
+    static const char messages[] = "\0" PROBLEMS(MESSAGE);
+
+    const struct code *code = LOAD_RELAXED(fault->code);
+    if (!code)
+        return false;
+    const char *source = source_of(code), *message = messages;
+    struct lexer lexer;
+    size_t place = places_of(code)[fault->index];
+    mx_lexer_start(&lexer, source + place, code->source_length - place);
+    // An operator's instruction may also read its right operand, which is then the next name.
+    while (fault->problem == PROBLEM_UNKNOWN_VARIABLE && lexer.token != TOKEN_NAME)
+        mx_lexer_next(&lexer);
+    struct span word = {lexer.start, (size_t)(lexer.next - lexer.start)};
+
+    *diagnostic = (struct mathex_diagnostic){kinds[fault->problem], source, code->source_length,
+                                             (size_t)(word.text - source), ""};
+    for (unsigned i = 0; i < fault->problem; i++)
+        message += strlen(message) + 1;
+    mx_append(diagnostic->message, message, word, number_for(e, fault));
+    if (fault->problem == PROBLEM_ARGUMENT_COUNT)
+        append_counts(diagnostic->message, fault);
+    if (fault->problem == PROBLEM_FAILED)
+        memcpy(diagnostic->message, e->values, LINE_SIZE);
+    return true;
+}
+
+bool mathex_error(const struct mathex_evaluation *evaluation, struct mathex_diagnostic *error)
+{
+    return describe(evaluation, &evaluation->error, error);
+}
+
+bool mathex_warning(const struct mathex_evaluation *evaluation, struct mathex_diagnostic *warning)
+{
+    return describe(evaluation, &evaluation->warning, warning);
+}

@@ -1,0 +1,162 @@
+// Lets the owner set, bind, register and clear things by name.
+#include "lexer.h"
+
+static struct symbol *find(const struct mathex *mathex, const char *string, bool function)
+{
+    struct span name;
+    return mx_name_parse(string, &name) ? mx_symbol_find(mathex, name, function) : NULL;
+}
+
+static struct symbol *find_or_add_variable(struct mathex *mathex, const char *string)
+{
+    struct span name;
+    if (!mx_name_parse(string, &name))
+        return NULL;
+    mathex_collect(mathex);
+    struct symbol *symbol = mx_symbol_find(mathex, name, false);
+    return symbol ? symbol : mx_variable_add(mathex, name);
+}
+
+static fxp *slot_of(const struct mathex *mathex, const struct symbol *variable)
+{
+    return value_at(mathex->variables, variable->offset);
+}
+
+static bool is_bound(const fxp *slot)
+{
+    return is_stand_in(*slot) && bound_number(*slot);
+}
+
+bool mathex_set(struct mathex *mathex, const char *name, fxp value)
+{
+    struct symbol *variable = find_or_add_variable(mathex, name);
+    if (!variable)
+        return false;
+    fxp *slot = slot_of(mathex, variable);
+    *(is_bound(slot) ? bound_number(*slot) : slot) = value;
+    return true;
+}
+
+bool mathex_get(const struct mathex *mathex, const char *name, fxp *value)
+{
+    const struct symbol *variable = find(mathex, name, false);
+    const fxp *number = variable ? number_in(slot_of(mathex, variable)) : NULL;
+    if (number)
+        *value = *number;
+    return number != NULL;
+}
+
+fxp *mathex_variable(struct mathex *mathex, const char *name)
+{
+    struct symbol *variable = find_or_add_variable(mathex, name);
+    if (!variable || is_bound(slot_of(mathex, variable)))
+        return NULL;
+    fxp *slot = slot_of(mathex, variable);
+    if (is_stand_in(*slot))
+        *slot = fxp_whole(0);
+    variable->has_handle = true; // so it always has a value, and is never pruned
+    return slot;
+}
+
+bool mathex_bind(struct mathex *mathex, const char *name, fxp *number)
+{
+    struct symbol *variable = find_or_add_variable(mathex, name);
+    if (!variable || variable->has_handle)
+        return false;
+    *slot_of(mathex, variable) = stand_in_for(number);
+    return true;
+}
+
+struct code *mx_native_create(struct mathex *mathex, const struct mathex_function *function)
+{
+    struct span name;
+    if (!mx_name_parse(function->name, &name) || mx_keyword_of(name) != KEYWORD_NONE)
+        return NULL;
+    struct function *named = mx_function_intern(mathex, name);
+    if (!named)
+        return NULL;
+    struct native *native = mx_arena_take(mathex, sizeof *native);
+    if (!native) {
+        mx_symbol_prune(mathex, &named->symbol);
+        return NULL;
+    }
+    *native = (struct native){
+        {.function = named, .size = sizeof *native, .kind = CODE_NATIVE}, *function, NULL};
+    named->symbol.references++;
+    return &native->code;
+}
+
+bool mathex_register(struct mathex *mathex, const struct mathex_function *function,
+                     void (*cleanup)(void *context))
+{
+    mathex_collect(mathex);
+    struct code *code = mx_native_create(mathex, function);
+    if (!code)
+        return false;
+    if (code->function->built_in) {
+        mx_code_free(mathex, code);
+        return false;
+    }
+    ((struct native *)code)->cleanup = cleanup;
+    mx_function_define(mathex, code->function, code);
+    mathex_collect(mathex);
+    return true;
+}
+
+// Returns whether it had a value or a definition. A function's name goes when its code does.
+static bool clear_symbol(struct mathex *mathex, struct symbol *symbol)
+{
+    if (symbol->kind == SYMBOL_FUNCTION) {
+        struct function *function = (struct function *)symbol;
+        bool was_defined = LOAD_RELAXED(function->definition) != NULL;
+        mx_function_define(mathex, function, NULL);
+        return was_defined;
+    }
+    fxp *slot = slot_of(mathex, symbol), first = mx_slot_first_value(symbol->offset / VALUE_SIZE);
+    bool had_value = number_in(slot) != NULL;
+    *slot = symbol->has_handle && is_stand_in(first) ? fxp_whole(0) : first;
+    mx_symbol_prune(mathex, symbol);
+    return had_value;
+}
+
+bool mathex_clear(struct mathex *mathex, const char *name)
+{
+    struct symbol *variable = find(mathex, name, false), *function = find(mathex, name, true);
+    bool had_value = variable && clear_symbol(mathex, variable);
+    bool was_defined = function && clear_symbol(mathex, function);
+    mathex_collect(mathex);
+    return had_value || was_defined;
+}
+
+static void clear_unless_from_c(struct mathex *mathex, struct symbol *symbol)
+{
+    if (symbol->kind == SYMBOL_FUNCTION) {
+        const struct code *code = LOAD_RELAXED(((struct function *)symbol)->definition);
+        if (code && code->kind == CODE_NATIVE)
+            return;
+    } else if (is_bound(slot_of(mathex, symbol))) {
+        return;
+    }
+    clear_symbol(mathex, symbol);
+}
+
+void mathex_clear_all(struct mathex *mathex)
+{
+    mx_symbols_visit(mathex, clear_unless_from_c);
+    mathex_collect(mathex);
+}
+
+static void clear_function(struct mathex *mathex, struct symbol *symbol)
+{
+    if (symbol->kind == SYMBOL_FUNCTION)
+        clear_symbol(mathex, symbol);
+}
+
+void mathex_destroy(struct mathex *mathex)
+{
+    for (struct patch *patch = mathex->patches; patch; patch = patch->next)
+        if (LOAD_RELAXED(patch->stage) == PATCH_ON)
+            STORE_RELAXED(patch->stage, PATCH_OFF);
+    mx_symbols_visit(mathex, clear_function);
+    mathex_collect(mathex);
+}

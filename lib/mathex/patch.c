@@ -1,0 +1,229 @@
+// Applies patches, takes them off, and frees them once every evaluation has left.
+//
+// A patch's versions are linked in while it is PREPARED, which calls pass over, and one store then
+// turns them all ON. When OFF they stay linked, for the evaluations inside to go on calling.
+// call.c decides which version an evaluation sees.
+#include "compiler.h"
+#include "evaluation.h"
+
+static void set_stage(struct mathex *mathex, struct patch *patch, enum patch_stage stage)
+{
+    STORE_RELEASE(patch->stage, stage);
+    for (struct code *code = patch->versions; code; code = code->next)
+        mx_function_publish(mathex, code->function);
+}
+
+static void unlink_versions(struct mathex *mathex, struct patch *patch)
+{
+    for (struct code *code = patch->versions; code; code = code->next) {
+        _Atomic(struct code *) *link = &code->function->patches;
+        while (LOAD_RELAXED(*link) != code)
+            link = &LOAD_RELAXED(*link)->below;
+        STORE_RELEASE(*link, LOAD_RELAXED(code->below));
+    }
+    set_stage(mathex, patch, PATCH_UNLINKED);
+}
+
+static void free_patch(struct mathex *mathex, struct patch *patch)
+{
+    for (struct code *code = patch->versions, *next; code; code = next) {
+        next = code->next;
+        mx_code_free(mathex, code);
+    }
+    mx_arena_give(mathex, patch, sizeof *patch);
+}
+
+// Calls keep glancing at a patch while it is linked, so that alone must not keep it linked.
+static void collect_patches(struct mathex *mathex)
+{
+    for (struct patch **link = &mathex->patches, *patch; (patch = *link);) {
+        if (LOAD_RELAXED(patch->stage) == PATCH_OFF &&
+            !mx_code_in_use(mathex, patch->versions, true))
+            unlink_versions(mathex, patch);
+        if (LOAD_RELAXED(patch->stage) != PATCH_UNLINKED ||
+            mx_code_in_use(mathex, patch->versions, false)) {
+            link = &patch->next;
+            continue;
+        }
+        *link = patch->next;
+        if (patch->cleanup)
+            patch->cleanup(patch->context);
+        free_patch(mathex, patch);
+    }
+}
+
+static void apply(struct mathex *mathex, struct patch *patch)
+{
+    struct patch **link = &mathex->patches;
+    while (*link)
+        link = &(*link)->next;
+    *link = patch;
+    mathex->collect_patches = collect_patches;
+    patch->number = ++mathex->patches_applied;
+    for (struct code *code = patch->versions; code; code = code->next) {
+        code->patch = patch;
+        code->serial = patch->number;
+        STORE_RELAXED(code->below, LOAD_RELAXED(code->function->patches));
+        STORE_RELEASE(code->function->patches, code);
+        mx_function_publish(mathex, code->function);
+    }
+    set_stage(mathex, patch, PATCH_ON);
+}
+
+static struct patch *begin_patch(struct compiler *c)
+{
+    struct patch *patch = mx_arena_take(c->mathex, sizeof *patch);
+    if (patch)
+        *patch = (struct patch){.stage = PATCH_PREPARED};
+    else
+        mx_refuse_memory(c);
+    c->is_patch = true;
+    return patch;
+}
+
+static bool end_patch(struct compiler *c, struct patch *patch)
+{
+    if (!c->failed)
+        apply(c->mathex, patch);
+    else if (patch)
+        free_patch(c->mathex, patch);
+    return mx_compiler_end(c);
+}
+
+static struct code *newest_patch_on(const struct function *function)
+{
+    struct code *code = LOAD_RELAXED(function->patches);
+    while (code && LOAD_RELAXED(code->patch->stage) != PATCH_ON)
+        code = LOAD_RELAXED(code->below);
+    return code;
+}
+
+const struct code *mx_current_version(const struct mathex *mathex, const char *string)
+{
+    struct span name;
+    const struct function *function =
+        mx_name_parse(string, &name) ? (struct function *)mx_symbol_find(mathex, name, true) : NULL;
+    if (!function)
+        return NULL;
+    const struct code *code = newest_patch_on(function);
+    return code ? code : LOAD_RELAXED(function->definition);
+}
+
+// A formula patch needs something to replace: more likely than not, a new name is a typing error.
+static void check_formula_patch(struct compiler *c, const struct code *code, unsigned place)
+{
+    if (!code || c->lexer.token != TOKEN_END) {
+        mx_refuse_token(c, "expected one definition, such as f(x) = orig(x) + 1");
+        return;
+    }
+    const struct symbol *symbol = &code->function->symbol;
+    if (!code->function->built_in && !mx_current_version(c->mathex, symbol->name))
+        mx_refuse_with(c, MATHEX_UNKNOWN_FUNCTION, place, "unknown function '%s'",
+                       (struct span){symbol->name, symbol->length}, 0);
+}
+
+bool mathex_patch(struct mathex *mathex, const char *text, size_t length,
+                  struct mathex_diagnostic *diagnostic)
+{
+    struct compiler compiler, *c = &compiler;
+    mx_compiler_begin(c, mathex, text, length, diagnostic);
+    mx_unit_begin(c, CODE_FORMULA, NULL);
+    struct patch *patch = begin_patch(c);
+    if (patch) {
+        unsigned place = token_place(c);
+        patch->versions = mx_compile_definition(c);
+        check_formula_patch(c, patch->versions, place);
+    }
+    return end_patch(c, patch);
+}
+
+static struct code *make_version(struct compiler *c, const struct patch *patch,
+                                 const struct mathex_function *function)
+{
+    struct span name;
+    if (!mx_name_parse(function->name, &name)) {
+        mx_refuse_with(c, MATHEX_REFUSED, 0, "a function of the patch has no valid name", NO_NAME,
+                       0);
+        return NULL;
+    }
+    if (patch_covers(patch, mx_function_to_define(c, name, 0)))
+        mx_refuse_with(c, MATHEX_REFUSED, 0, "the patch names %s twice", name, 0);
+    if (!function->call && !function->unary)
+        mx_refuse_with(c, MATHEX_REFUSED, 0, "the patch has no code for %s", name, 0);
+    struct code *code = c->failed ? NULL : mx_native_create(c->mathex, function);
+    if (!code)
+        mx_refuse_memory(c);
+    return code;
+}
+
+bool mathex_patch_table(struct mathex *mathex, const struct mathex_function *table,
+                        void (*cleanup)(void *context), void *context,
+                        struct mathex_diagnostic *diagnostic)
+{
+    struct compiler compiler, *c = &compiler;
+    mx_compiler_begin(c, mathex, "", 0, diagnostic);
+    if (!table->name)
+        mx_refuse_with(c, MATHEX_REFUSED, 0, "the patch has no functions", NO_NAME, 0);
+    struct patch *patch = begin_patch(c);
+    if (patch) {
+        patch->cleanup = cleanup;
+        patch->context = context;
+        for (struct code **last = &patch->versions;
+             table->name && (*last = make_version(c, patch, table)); table++)
+            last = &(*last)->next;
+    }
+    return end_patch(c, patch);
+}
+
+bool mathex_unpatch(struct mathex *mathex, const char *name)
+{
+    const struct code *code = mx_current_version(mathex, name);
+    if (!code || !code->patch)
+        return false;
+    set_stage(mathex, code->patch, PATCH_OFF);
+    mathex_collect(mathex);
+    return true;
+}
+
+// It goes by the outermost call to one of the patch's functions, since the patch itself may call
+// older versions. The top pin may lead to a freed block, which is still the owner's to read; what
+// is found there can only make the answer late.
+static bool is_behind(const struct mathex_evaluation *e, const struct patch *patch)
+{
+    for (const struct frame *frame = e->frames; frame < e->frames_end; frame++) {
+        const struct code *code = LOAD_ACQUIRE(frame->code);
+        if (!code)
+            break;
+        if (code->serial <= patch->number && patch_covers(patch, code->function))
+            return code->patch != patch;
+    }
+    return false;
+}
+
+static enum mathex_patch_state state_of(const struct mathex *mathex, const struct patch *patch)
+{
+    if (LOAD_RELAXED(patch->stage) != PATCH_ON)
+        return MATHEX_LEAVING;
+    FULL_FENCE();
+    for (const struct mathex_evaluation *e = mathex->evaluations; e; e = e->next)
+        if (is_behind(e, patch))
+            return MATHEX_ENTERING;
+    return MATHEX_ACTIVE;
+}
+
+void mathex_walk_patches(struct mathex *mathex,
+                         void (*visit)(void *context, const struct mathex_patch_entry *entry),
+                         void *context)
+{
+    mathex_collect(mathex);
+    for (const struct patch *patch = mathex->patches; patch; patch = patch->next) {
+        struct mathex_patch_entry entry = {
+            .number = patch->number, .state = state_of(mathex, patch), .context = patch->context};
+        for (const struct code *code = patch->versions; code; code = code->next) {
+            entry.name = code->function->symbol.name;
+            entry.source = code->kind == CODE_NATIVE ? NULL : source_of(code);
+            entry.length = code->source_length;
+            visit(context, &entry);
+        }
+    }
+}

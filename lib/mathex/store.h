@@ -1,0 +1,190 @@
+// What the owner keeps in the arena: free memory, names, definitions and patches.
+#ifndef MATHEX_STORE_H
+#define MATHEX_STORE_H
+
+#include "bytecode.h"
+#include "fxp_inline.h"
+
+#define LOAD_RELAXED(place) atomic_load_explicit(&(place), memory_order_relaxed)
+#define LOAD_ACQUIRE(place) atomic_load_explicit(&(place), memory_order_acquire)
+#define STORE_RELAXED(place, value) atomic_store_explicit(&(place), value, memory_order_relaxed)
+#define STORE_RELEASE(place, value) atomic_store_explicit(&(place), value, memory_order_release)
+#define FULL_FENCE() atomic_thread_fence(memory_order_seq_cst)
+
+#ifdef __GNUC__
+#define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+#else
+#define UNLIKELY(condition) (condition)
+#endif
+
+struct span {
+    const char *text;
+    size_t length;
+};
+
+enum symbol_kind { SYMBOL_VARIABLE, SYMBOL_LOCAL, SYMBOL_FUNCTION };
+
+// A name lives while it has a value or a definition, or while code mentions it.
+struct symbol {
+    struct symbol *next; // in its bucket
+    const char *name;    // ends in NUL, unless it is a local's
+    uint32_t references;
+    uint16_t length;
+    uint16_t offset; // of a variable's slot, or a local's register
+    uint8_t kind;
+    bool has_handle; // of a variable
+    bool assigned;   // of a local: on every path to the code being compiled
+};
+
+struct function {
+    struct symbol symbol;
+    const struct mathex_function *built_in;
+    // The owner stores these with release; evaluations follow them as reclaim.c describes.
+    _Atomic(struct code *) definition;
+    _Atomic(struct code *) patches; // newest first
+    _Atomic(struct code *) direct;  // the definition, if it is a CODE_FUNCTION with no patch
+    uint32_t claims;                // definitions that are current, or that a formula may yet make
+};
+
+enum patch_stage { PATCH_PREPARED, PATCH_ON, PATCH_OFF, PATCH_UNLINKED };
+
+struct patch {
+    struct patch *next; // the next newer
+    struct code *versions;
+    void (*cleanup)(void *context);
+    void *context;
+    uint32_t number;
+    atomic_uint stage; // one store switches all its functions
+};
+
+// The first slots of the variables. NOWHERE never has a value.
+enum { SLOT_NOWHERE, SLOT_PI, SLOT_E, SLOT_ANS, FIRST_FREE_SLOT };
+
+struct mathex {
+    struct mathex_config config;
+
+    struct hole *holes; // free memory, in order of address
+    size_t capacity;
+    // While compiling, the largest hole is set aside: the draft grows up from its start, and blocks
+    // that fit nowhere else are cut from its end.
+    char *draft_start, *draft_end, *draft_limit;
+
+    struct symbol **buckets;
+    unsigned bucket_mask;
+    fxp *variables;
+    struct symbol **owners; // of each slot
+    unsigned slots, last_slot_taken;
+    unsigned variable_count, function_count;
+
+    struct mathex_evaluation *evaluations;
+    struct code *retired; // out of reach of new calls, but perhaps still running
+    struct patch *patches;
+    uint32_t patches_applied;
+    // Set by the first patch, so that programs that never patch do not link it.
+    void (*collect_patches)(struct mathex *mathex);
+    atomic_uint generation; // counts changes to what a call may find
+};
+
+// A slot or register with no number of its own holds a stand-in, which no fast path of fxp accepts.
+// It leads to the caller's number if the variable is bound, and otherwise to NULL.
+static inline fxp stand_in_for(const fxp *bound)
+{
+    return (fxp){(uint64_t)1 << 63 | (uintptr_t)bound >> 1, FXP_TAG_SPECIAL | FXP_TAG_SIGN_CARRY};
+}
+
+static inline bool is_stand_in(fxp value)
+{
+    return (value.tag & FXP_TAG_SIGN_CARRY) != 0;
+}
+
+static inline fxp *bound_number(fxp stand_in)
+{
+    return (fxp *)(uintptr_t)(stand_in.coefficient << 1);
+}
+
+// Where the slot's number really is, or NULL if it has none.
+static inline fxp *number_in(fxp *slot)
+{
+    return is_stand_in(*slot) ? bound_number(*slot) : slot;
+}
+
+static inline fxp *value_at(fxp *base, ptrdiff_t offset)
+{
+    return (void *)((char *)base + offset);
+}
+
+// arena.c
+
+enum { GRAIN = 2 * sizeof(void *) }; // of sizes and addresses
+
+static inline size_t round_to_grain(size_t size)
+{
+    return (size + GRAIN - 1) & ~(size_t)(GRAIN - 1);
+}
+
+// Moves *memory up to a whole grain, and returns the whole grains that are left of `size`.
+size_t mx_arena_align(void **memory, size_t size);
+void *mx_arena_take(struct mathex *mathex, size_t size);
+void mx_arena_give(struct mathex *mathex, void *block, size_t size);
+size_t mx_arena_free_bytes(const struct mathex *mathex);
+void mx_arena_open_draft(struct mathex *mathex);
+void mx_arena_close_draft(struct mathex *mathex);
+
+// symbols.c
+
+// Finds the innermost local or else the variable, or finds the function.
+struct symbol *mx_symbol_find(const struct mathex *mathex, struct span name, bool function);
+void mx_symbol_link(struct mathex *mathex, struct symbol *symbol);
+void mx_symbol_unlink(struct mathex *mathex, struct symbol *symbol);
+// These return NULL when memory or slots run out. A new name has no reference yet.
+struct symbol *mx_variable_add(struct mathex *mathex, struct span name);
+struct function *mx_function_intern(struct mathex *mathex, struct span name);
+const struct mathex_function *mx_built_in_find(const struct mathex *mathex, struct span name);
+// Frees the name if nothing needs it.
+void mx_symbol_prune(struct mathex *mathex, struct symbol *symbol);
+// `visit` may prune the symbol that it is given.
+void mx_symbols_visit(struct mathex *mathex, void (*visit)(struct mathex *, struct symbol *));
+fxp mx_slot_first_value(unsigned slot);
+bool mx_span_is(struct span span, const char *word);
+
+// reclaim.c
+
+void mx_code_retain_names(struct mathex *mathex, const struct code *code);
+void mx_code_release(struct mathex *mathex, struct code *code);
+void mx_code_free(struct mathex *mathex, struct code *code);
+// Makes `code`, or nothing, the function's definition. It neither takes nor frees memory.
+void mx_function_define(struct mathex *mathex, struct function *function, struct code *code);
+// Follows each change to a function's definition or patches.
+void mx_function_publish(struct mathex *mathex, struct function *function);
+// Whether an evaluation is inside `code` or its patch or, unless `inside_only`, may still read it.
+bool mx_code_in_use(const struct mathex *mathex, const struct code *code, bool inside_only);
+
+// names.c
+
+// Returns a version of the function that nothing holds yet; NULL for a bad name or with no memory.
+struct code *mx_native_create(struct mathex *mathex, const struct mathex_function *function);
+
+// patch.c
+
+// The version of a function that a new evaluation would call; NULL for a built-in, or for none.
+const struct code *mx_current_version(const struct mathex *mathex, const char *string);
+
+// walk.c
+
+// Visits every name, in no order and perhaps twice. Variables have the values given.
+void mx_names_visit(const struct mathex *mathex, fxp *variables,
+                    void (*visit)(void *context, const struct mathex_entry *entry), void *context);
+
+// message.c
+
+enum { LINE_SIZE = sizeof(((struct mathex_diagnostic *)0)->message) };
+
+// Appends to a line of LINE_SIZE bytes. In the pattern, %s stands for the name, which is shortened
+// if long, %u for the number and %x for the number in hex.
+void mx_append(char *line, const char *pattern, struct span name, unsigned number);
+// Appends at most `most` bytes of text, in whole characters.
+void mx_append_text(char *line, struct span text, size_t most);
+
+#define NO_NAME ((struct span){"", 0})
+
+#endif
