@@ -8,7 +8,7 @@ SECTIONS
 {
     .text : {
         image_start = .;
-        KEEP(*(.text.start))
+        KEEP(*(.entry))
         *(.text .text.*)
         image_text_end = .;
     } > CODE

@@ -2,7 +2,7 @@
 #include "board.h"
 #include "mode.h"
 
-    .section .text.start, "ax"
+    .section .entry, "ax"
     .globl _start
 _start:
     csrci mstatus, STATUS_IE

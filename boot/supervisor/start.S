@@ -4,7 +4,7 @@
 
 #define STATUS_FS 0x6000
 
-    .section .text.start, "ax"
+    .section .entry, "ax"
     .globl _start
 _start:
     // The RISC-V Image header, by which U-Boot's booti knows where the image belongs.
