@@ -96,6 +96,11 @@ unsigned long hart_wakeups(unsigned id)
     return atomic_load_explicit(&hart_of(id)->wakeups, memory_order_relaxed);
 }
 
+bool hart_has_sstc(void)
+{
+    return this_hart()->has_sstc;
+}
+
 uint64_t hart_instructions(void)
 {
 #if __riscv_xlen == 32

@@ -24,6 +24,9 @@ unsigned hart_id(const struct coro_hart *scheduler);
 coro_time hart_busy_time(unsigned id);
 unsigned long hart_wakeups(unsigned id);
 
+// Whether the caller's hart sets its alarm by Sstc's register, and so without a call to SBI.
+bool hart_has_sstc(void);
+
 // Instructions that the caller's hart has retired, in any task or mode.
 uint64_t hart_instructions(void);
 

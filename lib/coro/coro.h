@@ -45,7 +45,7 @@ struct coro_spinlock; // all zeros is unlocked
 
 // Names one task, and goes stale when that finishes, even if its record is used again. The record
 // must stay a record for as long as the id is used. All zeros is a stale id.
-typedef struct {
+typedef struct __attribute__((aligned(2 * sizeof(void *)))) { // so that GCC keeps it in registers
     struct coro *record;
     unsigned long number; // 1 for the first task started, and so on
 } coro_id;
@@ -160,8 +160,8 @@ struct coro_info {
     bool urgent;
     struct coro_hart *hart;    // NULL if detached or finished
     coro_time cpu_time;        // sampled at interrupts, and when the hart falls idle
-    unsigned long switches;    // times it has given up the hart
-    unsigned long preemptions; // those of them that it did not ask for
+    unsigned long switches;    // times it has yielded, waited or been preempted
+    unsigned long preemptions; // the last of these alone
 };
 
 // Answers for a finished task too, until its record is used again.
@@ -183,8 +183,8 @@ struct coro_hart *coro_least_loaded(void);
 
 // ---- Setting up ----
 
-// Each hart calls this first, with interrupts off. Its `number`, below the bits in a long, is its
-// bit in coro_board_signal(). `slice` is the time between ticks, and is not 0.
+// Each hart calls this first, with interrupts off and a record of all zeros. Its `number`, below
+// the bits in a long, is its bit in coro_board_signal(). `slice` is the time between ticks.
 void coro_hart_init(struct coro_hart *hart, unsigned number, unsigned long slice);
 
 // Changes the time between ticks, from the next one on.

@@ -33,11 +33,22 @@ struct coro_channel {
 struct coro_ring {
     struct coro *first;     // hart: whose turn it is, unless the running task is in this ring
     struct coro_hart *hart; // constant; NULL in the home of detached tasks
-    unsigned load;          // lock: tasks that belong here and are not waiting
+    unsigned tasks, load;   // lock: those that belong here, and those of them not waiting
 };
 
 struct coro {
-    uintptr_t context[15]; // hart: the port's saved registers; it expects them first
+    // The port expects these three first, and reads them when it switches to the task.
+    uintptr_t context[14]; // hart: the saved registers
+    uint8_t interrupts;    // hart: whether they are on after the switch
+    uint8_t outcome;       // lock, which the hart takes before it links a woken task: of the wait
+
+    // Lock.
+    uint8_t flags;
+    bool urgent;
+
+    // The task's own, and its hart's interrupts'.
+    uint8_t deferred;  // what an interrupt has left for the end of the sections
+    unsigned sections; // open no-preempt sections
 
     // In a ring, hart; in a wait queue, lock.
     struct coro *next, *previous;
@@ -48,13 +59,6 @@ struct coro {
     struct coro *next_errand;
     struct coro_queue joiners;
     unsigned long number;
-    uint8_t flags;
-    uint8_t outcome; // of its last wait; read after the switch back, which follows the waker's lock
-    bool urgent;
-
-    // The task's own, and its hart's interrupts'.
-    uint8_t deferred;  // what an interrupt has left for the end of the sections
-    unsigned sections; // open no-preempt sections
 
     // Lock: its place among the sleepers.
     coro_time deadline;
@@ -76,9 +80,11 @@ struct coro {
 };
 
 struct coro_hart {
-    // Hart, and peeked as statistics. The port expects `current` first.
-    struct coro *current;
-    volatile unsigned long preemptions;
+    // The port expects these two first.
+    struct coro *current; // hart, and peeked as a statistic
+    uint32_t *lock;       // constant: the scheduler's, which is quicker to reach from here
+
+    volatile unsigned long preemptions; // hart, and peeked as a statistic
 
     // Hart.
     struct coro_ring rings[2]; // ordinary, urgent

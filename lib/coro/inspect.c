@@ -13,7 +13,7 @@ static enum coro_state state_of(const struct coro *task)
     return PEEK(hart->current) == task ? CORO_RUNNING : CORO_READY;
 }
 
-enum coro_result coro_inspect(coro_id id, struct coro_info *info)
+RARE enum coro_result coro_inspect(coro_id id, struct coro_info *info)
 {
     port_interrupts interrupts = lock();
     if (!id_matches(id))
@@ -35,21 +35,22 @@ static unsigned load_of(const struct coro_hart *hart)
 
 // A task that is about to leave its hart already counts where it is going. No hart's current task
 // can finish, or start to wait, while the lock is held.
-void coro_count(struct coro_counts *counts)
+RARE void coro_count(struct coro_counts *counts)
 {
-    unsigned running = 0, active = 0;
+    unsigned running = 0, active = 0, attached = 0;
     unsigned long preemptions = 0;
     port_interrupts interrupts = lock();
     for (struct coro_hart *hart = coro_shared.harts; hart != NULL; hart = hart->next) {
         running += PEEK(hart->current)->home->hart == hart;
         active += load_of(hart);
+        attached += hart->rings[ORDINARY].tasks + hart->rings[URGENT].tasks;
         preemptions += hart->preemptions;
     }
     *counts = (struct coro_counts){
         .running = running,
         .ready = active - running,
-        .paused = coro_shared.tasks - coro_shared.detached - active,
-        .detached = coro_shared.detached,
+        .paused = attached - active,
+        .detached = coro_shared.nowhere.tasks,
         .last_number = coro_shared.last_number,
         .preemptions = preemptions,
     };
@@ -66,7 +67,7 @@ coro_time coro_busy_time(const struct coro_hart *hart)
     return time;
 }
 
-struct coro_hart *coro_least_loaded(void)
+RARE struct coro_hart *coro_least_loaded(void)
 {
     struct coro_hart *best = NULL;
     unsigned least = ~0u;

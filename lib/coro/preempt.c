@@ -3,17 +3,17 @@
 
 enum { DEFERRED_INTERRUPT = 1 << 0, DEFERRED_TICK = 1 << 1 };
 
-// The canary holds its own address. The idle loop has none, and its stack is the program's.
-INLINE bool overflowed(const struct coro_hart *hart, const struct coro *task)
+// The canary holds its own address.
+INLINE bool overflowed(const struct coro *task)
 {
     uintptr_t limit = (uintptr_t)task->canary;
-    return UNLIKELY(*task->canary != limit || port_stack_pointer() < limit) && task != &hart->idle;
+    return *task->canary != limit || port_stack_pointer() < limit;
 }
 
 // Sleepers go first, as waking one can leave an errand here.
-OUT_OF_LINE void gather_ready(struct coro_hart *hart, coro_time now)
+OUT_OF_LINE static void gather_ready(struct coro_hart *hart, coro_time now)
 {
-    port_acquire(&coro_shared.lock);
+    port_acquire(port_lock());
     struct coro *first;
     while ((first = coro_sleepers_first(hart)) != NULL && first->deadline <= now)
         coro_unblock(first, CORO_TIMEOUT);
@@ -31,21 +31,21 @@ INLINE void count_preemption(struct coro_hart *hart, struct coro *task)
 }
 
 // The running task has been detached, moved, or put in the other class.
-OUT_OF_LINE void go_home(struct coro_hart *hart, struct coro *self)
+RARE static void go_home(struct coro_hart *hart, struct coro *self)
 {
-    port_acquire(&coro_shared.lock);
+    port_acquire(port_lock());
     ring_leave(self);
     coro_settle(self);
     struct coro *next = coro_successor(self);
     if (next != self)
         count_preemption(hart, self);
     coro_send_signals(hart);
-    coro_port_switch_unlock(self, next, 0, &coro_shared.lock);
+    coro_port_switch_unlock(self, next);
 }
 
-OUT_OF_LINE void call_injected(struct coro *self)
+RARE static void call_injected(struct coro *self)
 {
-    port_acquire(&coro_shared.lock);
+    port_acquire(port_lock());
     void (*function)(void) = self->injected;
     self->injected = NULL;
     coro_unlock(PORT_INTERRUPTS_ON, CORO_OK);
@@ -63,6 +63,20 @@ INLINE void end_turn(struct coro_hart *hart, const struct coro *self)
     self->ring->first = self->next;
 }
 
+// The task comes back with interrupts still off, so no trampoline frame is piled on this one.
+INLINE void take_turns(struct coro_hart *hart, struct coro *self)
+{
+    struct coro *next = choose(hart);
+    self->interrupts = 0;
+    if (UNLIKELY(PEEK(self->home) != self->ring)) {
+        go_home(hart, self);
+    } else if (LIKELY(next != self)) {
+        count_preemption(hart, self);
+        coro_port_switch(self, next);
+    }
+    self->interrupts = PORT_INTERRUPTS_ON;
+}
+
 void coro_preempt(coro_time now)
 {
     struct coro_hart *hart = port_hart();
@@ -73,26 +87,20 @@ void coro_preempt(coro_time now)
     bool tick = now >= hart->slice_end;
     if (LIKELY(tick))
         hart->slice_end = now + hart->slice;
-    set_alarm(hart);
 
-    if (overflowed(hart, self))
-        coro_board_overflow();
     if (UNLIKELY(self->sections != 0)) {
         self->deferred |= tick ? DEFERRED_TICK : DEFERRED_INTERRUPT;
+        set_alarm(hart);
         return;
     }
-
     if (LIKELY(tick))
         end_turn(hart, self);
     else
         self->ring->first = self; // an urgent task borrows the turn, and does not end it
-    struct coro *next = choose(hart);
-    if (UNLIKELY(PEEK(self->home) != self->ring)) {
-        go_home(hart, self);
-    } else if (LIKELY(next != self)) {
-        count_preemption(hart, self);
-        coro_port_switch(self, next, 0);
-    }
+    set_alarm(hart);
+    if (UNLIKELY(overflowed(self)))
+        coro_board_overflow();
+    take_turns(hart, self);
     if (UNLIKELY(PEEK(self->injected) != NULL))
         call_injected(self);
 }

@@ -3,7 +3,7 @@
 
 struct coro_shared coro_shared;
 
-void coro_send_signals(struct coro_hart *hart)
+RARE void coro_send_signals(struct coro_hart *hart)
 {
     unsigned long harts = hart->to_signal;
     hart->to_signal = 0;
@@ -11,7 +11,7 @@ void coro_send_signals(struct coro_hart *hart)
         coro_board_signal(harts);
 }
 
-OUT_OF_LINE enum coro_result signal_and_restore(port_interrupts interrupts, enum coro_result result)
+RARE static enum coro_result signal_and_restore(port_interrupts interrupts, enum coro_result result)
 {
     coro_send_signals(port_hart());
     port_interrupts_restore(interrupts);
@@ -19,9 +19,9 @@ OUT_OF_LINE enum coro_result signal_and_restore(port_interrupts interrupts, enum
 }
 
 // Signals wait until here because they are slow, and their receivers want the lock at once.
-enum coro_result coro_unlock(port_interrupts interrupts, enum coro_result result)
+OUT_OF_LINE enum coro_result coro_unlock(port_interrupts interrupts, enum coro_result result)
 {
-    port_release(&coro_shared.lock);
+    port_release(port_lock());
     if (port_hart()->to_signal != 0)
         return signal_and_restore(interrupts, result);
     port_interrupts_restore(interrupts);
@@ -63,7 +63,7 @@ static void unlink_ready(struct coro *task)
 void coro_settle(struct coro *task)
 {
     struct coro_hart *here = port_hart();
-    if (task->flags & (POSTED | WAITING))
+    if (task->flags & (POSTED | WAITING | FINISHED))
         return;
     if (task->ring != NULL && task->ring->hart == here && task != here->current) {
         if (task->ring == task->home)
@@ -92,7 +92,7 @@ void coro_run_errands(struct coro_hart *hart)
     }
 }
 
-struct coro *coro_successor(struct coro *task)
+OUT_OF_LINE struct coro *coro_successor(struct coro *task)
 {
     struct coro_hart *hart = port_hart();
     struct coro *next = choose(hart);
@@ -104,22 +104,17 @@ struct coro *coro_successor(struct coro *task)
 // The running task is the head of its ring, so moving on to the next puts it at the back.
 void coro_yield(void)
 {
-    port_interrupts interrupts = port_interrupts_off();
-    if (UNLIKELY(!interrupts))
+    if (UNLIKELY(!port_interrupts_off()))
         return;
-    struct coro *self = port_current(), *next = self->next;
-    if (UNLIKELY(next == self)) {
-        port_interrupts_restore(interrupts);
-        return;
-    }
+    struct coro *self = port_current();
     self->switches++;
-    coro_port_switch(self, next, interrupts);
+    coro_port_switch(self, self->next);
 }
 
-void coro_hart_init(struct coro_hart *hart, unsigned number, unsigned long slice)
+RARE void coro_hart_init(struct coro_hart *hart, unsigned number, unsigned long slice)
 {
-    *hart = (struct coro_hart){0};
     hart->current = &hart->idle;
+    hart->lock = &coro_shared.lock;
     hart->rings[ORDINARY].hart = hart->rings[URGENT].hart = hart;
     hart->slice_end = hart->wake_at = hart->busy_since = CORO_FOREVER;
     hart->errands_end = &hart->errands;
@@ -129,7 +124,6 @@ void coro_hart_init(struct coro_hart *hart, unsigned number, unsigned long slice
     hart->idle.sections = 1;
     hart->idle.flags = FINISHED;
     hart->idle.home = &coro_shared.nowhere;
-    hart->idle.canary = hart->idle.context;
     port_set_hart(hart);
 
     port_interrupts interrupts = lock();
@@ -144,14 +138,14 @@ void coro_set_slice(struct coro_hart *hart, unsigned long slice)
 }
 
 // Starts or stops the hart's ticks, and its count of busy time.
-OUT_OF_LINE void set_busy(struct coro_hart *hart, bool busy)
+RARE static void set_busy(struct coro_hart *hart, bool busy)
 {
-    port_acquire(&coro_shared.lock);
+    port_acquire(port_lock());
     coro_time now = coro_board_now();
     if (hart->busy_since != CORO_FOREVER)
         hart->busy_time += now - hart->busy_since;
     hart->busy_since = busy ? now : CORO_FOREVER;
-    port_release(&coro_shared.lock);
+    port_release(port_lock());
 
     hart->sampled_at = now;
     hart->slice_end = busy ? now + hart->slice : CORO_FOREVER;
@@ -161,7 +155,7 @@ OUT_OF_LINE void set_busy(struct coro_hart *hart, bool busy)
 
 // Interrupts are off from the look at the rings to the wait, so one that comes in between is still
 // pending, and ends the wait at once.
-void coro_run(void)
+RARE void coro_run(void)
 {
     struct coro_hart *hart = port_hart();
     for (;;) {
@@ -172,6 +166,6 @@ void coro_run(void)
             port_interrupts_off();
         }
         set_busy(hart, true);
-        coro_port_switch(&hart->idle, choose(hart), 0);
+        coro_port_switch(&hart->idle, choose(hart));
     }
 }

@@ -15,9 +15,11 @@
 
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
-// For the steps of the fast paths, and for what must stay out of their way.
+// For the steps of the fast paths; for what must stay out of their way; and for what is rare
+// enough to be compiled for size.
 #define INLINE static inline __attribute__((always_inline))
-#define OUT_OF_LINE static __attribute__((noinline))
+#define OUT_OF_LINE __attribute__((noinline))
+#define RARE __attribute__((noinline, cold))
 
 // The accesses to the fields that coro_records.h calls "peeked".
 #define PEEK(field) __extension__(*(__typeof__(field) volatile *)&(field))
@@ -38,10 +40,8 @@ enum { ORDINARY, URGENT };
 // After this many ticks in a row have found an urgent task running, ordinary ones get a slice.
 enum { MOST_URGENT_TICKS = 2 };
 
-// All under the lock.
 struct coro_shared {
-    uint32_t lock;
-    unsigned tasks, detached;
+    uint32_t lock; // orders the rest
     unsigned long last_number;
     struct coro_hart *harts;
     struct coro_ring nowhere; // the home of detached tasks; none is ever linked here
@@ -54,7 +54,7 @@ extern struct coro_shared coro_shared;
 INLINE port_interrupts lock(void)
 {
     port_interrupts interrupts = port_interrupts_off();
-    port_acquire(&coro_shared.lock);
+    port_acquire(port_lock());
     return interrupts;
 }
 

@@ -1,8 +1,8 @@
 // The means by which tasks wait for each other: wait queues, mutexes, channels and spinlocks.
 #include "scheduler.h"
 
-enum coro_result coro_wait(struct coro_queue *queue, bool (*ready)(void *data), void *data,
-                           coro_time deadline)
+OUT_OF_LINE enum coro_result coro_wait(struct coro_queue *queue, bool (*ready)(void *data),
+                                       void *data, coro_time deadline)
 {
     for (;;) {
         port_interrupts interrupts = lock();

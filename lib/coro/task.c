@@ -14,6 +14,7 @@ INLINE void fill_record(struct coro *task, const struct coro_config *config)
     task->queue = NULL;
     task->joiners.first = NULL;
     task->injected = NULL;
+    task->interrupts = PORT_INTERRUPTS_ON;
     task->flags = task->deferred = 0;
     task->sections = 0;
     task->switches = 0;
@@ -28,7 +29,7 @@ INLINE struct coro_ring *ring_of(struct coro_hart *hart, bool urgent)
     return urgent ? &hart->rings[URGENT] : &hart->rings[ORDINARY];
 }
 
-OUT_OF_LINE enum coro_result start_elsewhere(struct coro *task, port_interrupts interrupts)
+OUT_OF_LINE static enum coro_result start_elsewhere(struct coro *task, port_interrupts interrupts)
 {
     task->ring = NULL;
     coro_settle(task);
@@ -51,8 +52,8 @@ enum coro_result coro_start(const struct coro_config *config, coro_id *id)
     task->number = coro_shared.last_number = number += number == 0;
     if (id != NULL)
         *id = (coro_id){task, number};
-    coro_shared.tasks++;
     task->home = home;
+    home->tasks++;
     home->load++;
 
     struct coro *self = port_current();
@@ -60,33 +61,21 @@ enum coro_result coro_start(const struct coro_config *config, coro_id *id)
         return start_elsewhere(task, interrupts);
     ring_join(self, task);
     self->switches++;
-    coro_port_switch_unlock(self, self->next, interrupts, &coro_shared.lock);
-    return CORO_OK;
+    self->outcome = CORO_OK;
+    return coro_port_switch_unlock(self, self->next);
 }
 
 // Runs on the idle loop's stack, so the task's own is free by the time anybody hears of its end.
-static struct coro *finish(void)
+static struct coro *announce_end(struct coro *task)
 {
     struct coro_hart *hart = port_hart();
-    struct coro *task = hart->current;
     void (*cleanup)(void *) = task->cleanup;
     void *data = task->data;
-
-    port_acquire(&coro_shared.lock);
-    if (UNLIKELY(task->flags & POSTED))
-        coro_run_errands(hart);
-    task->flags = FINISHED;
-    task->home->load--;
-    coro_shared.tasks--;
-    if (UNLIKELY(task->home == &coro_shared.nowhere))
-        coro_shared.detached--;
-    if (UNLIKELY(ring_leave(task) == NULL))
-        coro_successor(task); // for its charge: the hook may yet change the choice
+    coro_successor(task); // only for its charge: who follows is not settled yet
     hart->current = &hart->idle;
-    if (task->joiners.first != NULL)
-        coro_unblock_all(&task->joiners);
+    coro_run_errands(hart); // the task may be among them
+    coro_unblock_all(&task->joiners);
     coro_unlock(0, CORO_OK);
-
     if (cleanup != NULL)
         cleanup(data);
     return choose(hart);
@@ -94,8 +83,15 @@ static struct coro *finish(void)
 
 void coro_exit(void)
 {
-    port_interrupts_off();
-    coro_port_abandon(&port_hart()->idle, finish);
+    lock();
+    struct coro *self = port_current(), *next = ring_leave(self);
+    unsigned flags = self->flags;
+    self->flags = (uint8_t)(flags | FINISHED);
+    self->home->tasks--;
+    self->home->load--;
+    if (next != NULL && self->cleanup == NULL && self->joiners.first == NULL && !(flags & POSTED))
+        coro_port_leave_unlock(self, next);
+    coro_port_abandon(self, &port_hart()->idle, announce_end);
 }
 
 enum coro_result coro_join(coro_id id, coro_time deadline)
@@ -122,16 +118,29 @@ void *coro_local(void)
     return port_current()->local;
 }
 
-// Gives a task a new home, and drops the lock.
-OUT_OF_LINE enum coro_result rehome(coro_id id, port_interrupts interrupts, struct coro_ring *home)
+enum change { DETACH, ATTACH, MAKE_ORDINARY, MAKE_URGENT };
+
+// Changes where a task belongs. `hart` is for ATTACH.
+RARE static enum coro_result rehome(coro_id id, struct coro_hart *hart, enum change change)
 {
     struct coro *task = id.record;
+    port_interrupts interrupts = lock();
+    if (!id_lives(id))
+        return coro_unlock(interrupts, CORO_STALE);
+    struct coro_ring *old = task->home, *nowhere = &coro_shared.nowhere;
+    if (change >= MAKE_ORDINARY) {
+        task->urgent = change == MAKE_URGENT;
+        hart = old->hart;
+    }
+    struct coro_ring *home =
+        change == ATTACH || hart != NULL ? ring_of(hart, task->urgent) : nowhere;
+
     if (!(task->flags & WAITING)) {
-        task->home->load--;
+        old->load--;
         home->load++;
     }
-    coro_shared.detached -= task->home == &coro_shared.nowhere;
-    coro_shared.detached += home == &coro_shared.nowhere;
+    old->tasks--;
+    home->tasks++;
     PUBLISH(task->home, home);
     coro_settle(task);
     return coro_unlock(interrupts, CORO_OK);
@@ -139,31 +148,20 @@ OUT_OF_LINE enum coro_result rehome(coro_id id, port_interrupts interrupts, stru
 
 enum coro_result coro_detach(coro_id id)
 {
-    port_interrupts interrupts = lock();
-    if (!id_lives(id))
-        return coro_unlock(interrupts, CORO_STALE);
-    return rehome(id, interrupts, &coro_shared.nowhere);
+    return rehome(id, NULL, DETACH);
 }
 
 enum coro_result coro_attach(coro_id id, struct coro_hart *hart)
 {
-    port_interrupts interrupts = lock();
-    if (!id_lives(id))
-        return coro_unlock(interrupts, CORO_STALE);
-    return rehome(id, interrupts, ring_of(hart, id.record->urgent));
+    return rehome(id, hart, ATTACH);
 }
 
 enum coro_result coro_set_urgent(coro_id id, bool urgent)
 {
-    port_interrupts interrupts = lock();
-    if (!id_lives(id))
-        return coro_unlock(interrupts, CORO_STALE);
-    struct coro_ring *home = id.record->home;
-    id.record->urgent = urgent;
-    return rehome(id, interrupts, home->hart != NULL ? ring_of(home->hart, urgent) : home);
+    return rehome(id, NULL, urgent ? MAKE_URGENT : MAKE_ORDINARY);
 }
 
-enum coro_result coro_inject(coro_id id, void (*function)(void))
+RARE enum coro_result coro_inject(coro_id id, void (*function)(void))
 {
     port_interrupts interrupts = lock();
     if (!id_lives(id))

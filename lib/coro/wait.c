@@ -4,19 +4,21 @@
 // section, and the lock is dropped only inside the switch.
 #include "scheduler.h"
 
+OUT_OF_LINE static enum coro_result switch_ring(struct coro *self)
+{
+    return coro_port_switch_unlock(self, coro_successor(self));
+}
+
 // Gives up the hart and the lock. The caller has left its ring, in which `next` followed it.
 INLINE enum coro_result switch_away(struct coro *self, struct coro *next)
 {
     self->home->load--;
     self->switches++;
-    if (UNLIKELY(next == NULL))
-        next = coro_successor(self);
-    coro_port_switch_unlock(self, next, PORT_INTERRUPTS_ON, &coro_shared.lock);
-    return (enum coro_result)self->outcome;
+    return LIKELY(next != NULL) ? coro_port_switch_unlock(self, next) : switch_ring(self);
 }
 
 // Says why a wait cannot begin, and uses up what was kept for it.
-OUT_OF_LINE enum coro_result refuse(port_interrupts interrupts, coro_time deadline, unsigned flags)
+RARE static enum coro_result refuse(port_interrupts interrupts, coro_time deadline, unsigned flags)
 {
     struct coro *self = port_current();
     enum coro_result result = CORO_TIMEOUT;
@@ -62,7 +64,7 @@ enum coro_result coro_block(port_interrupts interrupts, struct coro_queue *queue
     return switch_away(self, next);
 }
 
-void coro_unblock(struct coro *task, enum coro_result outcome)
+OUT_OF_LINE void coro_unblock(struct coro *task, enum coro_result outcome)
 {
     struct coro_queue *queue = task->queue;
     if (queue != NULL) {
@@ -85,7 +87,7 @@ void coro_unblock_all(struct coro_queue *queue)
         coro_unblock(queue->first, CORO_OK);
 }
 
-enum coro_result coro_sleep_until(coro_time deadline)
+OUT_OF_LINE enum coro_result coro_sleep_until(coro_time deadline)
 {
     enum coro_result result = coro_block(lock(), NULL, deadline, 0);
     return result == CORO_TIMEOUT ? CORO_OK : result;
@@ -115,37 +117,39 @@ enum coro_result coro_pause(void)
     return switch_away(self, ring_leave(self));
 }
 
-// Ends the task's wait if it has the flag `ending`, and otherwise keeps the flag `kept` for later.
-OUT_OF_LINE enum coro_result end_or_keep(coro_id id, port_interrupts interrupts, unsigned ending,
-                                         unsigned kept)
+// Ends the task's wait, or keeps `token`, RESUMED or CANCELLED, for a later one. Drops the lock.
+OUT_OF_LINE static enum coro_result end_or_keep(coro_id id, port_interrupts interrupts,
+                                                unsigned token)
 {
+    struct coro *task = id.record;
     if (!id_lives(id))
         return coro_unlock(interrupts, CORO_STALE);
-    if (id.record->flags & ending)
-        coro_unblock(id.record, kept == RESUMED ? CORO_OK : CORO_CANCELLED);
+    if (task->flags & (token == RESUMED ? RESUMABLE : WAITING))
+        coro_unblock(task, token == RESUMED ? CORO_OK : CORO_CANCELLED);
     else
-        id.record->flags |= (uint8_t)kept;
+        task->flags |= (uint8_t)token;
     return coro_unlock(interrupts, CORO_OK);
 }
 
 // For a plain pause in the caller's own ring, coro_unblock() comes down to a few stores.
 enum coro_result coro_resume(coro_id id)
 {
+    struct coro *task = id.record;
     port_interrupts interrupts = lock();
-    struct coro *task = id.record, *running = port_current();
+    struct coro *running = port_current();
     if (UNLIKELY(!id_matches(id) || task->flags != (WAITING | RESUMABLE) ||
                  task->home != running->ring))
-        return end_or_keep(id, interrupts, RESUMABLE, RESUMED);
+        return end_or_keep(id, interrupts, RESUMED);
     task->flags = 0;
     task->outcome = CORO_OK;
     task->home->load++;
     ring_join(running, task);
-    port_release(&coro_shared.lock);
+    port_release(port_lock());
     port_interrupts_restore(interrupts);
     return CORO_OK;
 }
 
 enum coro_result coro_cancel(coro_id id)
 {
-    return end_or_keep(id, lock(), WAITING, CANCELLED);
+    return end_or_keep(id, lock(), CANCELLED);
 }

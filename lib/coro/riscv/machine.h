@@ -29,12 +29,17 @@
 #define PORT_PP 0x100
 #endif
 
-// A task's context is these registers, in this order, and then its interrupt enable bit.
+// A task's record starts with these registers, in this order, and then two bytes.
 #define PORT_CALLEE_SAVED ra, sp, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11
 #define PORT_SLOT_RA 0
 #define PORT_SLOT_SP 1
 #define PORT_SLOT_S0 2
 #define PORT_SLOT_S1 3
-#define PORT_SLOT_IE 14
+#define PORT_TASK_INTERRUPTS (14 * PORT_WORD)
+#define PORT_TASK_OUTCOME (14 * PORT_WORD + 1)
+
+// Offsets from tp, which points to the hart's record.
+#define PORT_HART_CURRENT 0
+#define PORT_HART_LOCK PORT_WORD
 
 #endif

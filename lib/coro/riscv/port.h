@@ -41,12 +41,22 @@ PORT_INLINE struct coro_hart *port_hart(void)
     return hart;
 }
 
+#define PORT_LOAD_FROM_HART(variable, offset) \
+    __asm__ volatile(PORT_TEXT(PORT_LOAD) " %0, %1(tp)" : "=r"(variable) : "I"(offset) : "memory")
+
 // One instruction, so it is right even with interrupts on.
 PORT_INLINE struct coro *port_current(void)
 {
     struct coro *task;
-    __asm__ volatile(PORT_TEXT(PORT_LOAD) " %0, 0(tp)" : "=r"(task) : : "memory");
+    PORT_LOAD_FROM_HART(task, PORT_HART_CURRENT);
     return task;
+}
+
+PORT_INLINE uint32_t *port_lock(void)
+{
+    uint32_t *lock;
+    PORT_LOAD_FROM_HART(lock, PORT_HART_LOCK);
+    return lock;
 }
 
 PORT_INLINE uintptr_t port_stack_pointer(void)
@@ -74,24 +84,27 @@ PORT_INLINE void port_release(uint32_t *lock)
     __asm__ volatile("amoswap.w.rl zero, zero, %0" : "+A"(*lock) : : "memory");
 }
 
-// These four are in switch.S, and are called with interrupts off.
+// These are in switch.S, and are called with interrupts off.
 
 // Makes `to` the hart's current task. When `from` is switched back to, on whatever hart, the call
-// returns with `interrupts` restored.
-void coro_port_switch(struct coro *from, struct coro *to, port_interrupts interrupts);
+// restores its `interrupts` and returns its `outcome`.
+enum coro_result coro_port_switch(struct coro *from, struct coro *to);
 
-// The same, and releases the lock once `from` is saved and its stack is out of use.
-void coro_port_switch_unlock(struct coro *from, struct coro *to, port_interrupts interrupts,
-                             uint32_t *lock);
+// The same, and releases the scheduler's lock once `from` is saved and its stack is out of use.
+enum coro_result coro_port_switch_unlock(struct coro *from, struct coro *to);
 
-// Abandons the caller, calls `choose` on the free part of the stack of `host`, which is not
-// running, and switches to the task that it returns.
-_Noreturn void coro_port_abandon(struct coro *host, struct coro *(*choose)(void));
+// The same again, but saves nothing.
+_Noreturn void coro_port_leave_unlock(struct coro *from, struct coro *to);
+
+// Abandons the caller's stack, calls choose(task) on the free part of the stack of `host`, which
+// is not running, and switches to the task that it returns.
+_Noreturn void coro_port_abandon(struct coro *task, struct coro *host,
+                                 struct coro *(*choose)(struct coro *task));
 
 // Where a new task begins: calls s1(s0), and then coro_exit().
 void coro_port_begin(void);
 
-// Makes the first switch to a task call entry(data), with interrupts on.
+// Makes the first switch to a task call entry(data).
 PORT_INLINE void port_prepare(struct coro *task, uintptr_t stack_end, void (*entry)(void *),
                               void *data)
 {
@@ -99,10 +112,13 @@ PORT_INLINE void port_prepare(struct coro *task, uintptr_t stack_end, void (*ent
     task->context[PORT_SLOT_SP] = stack_end & ~(uintptr_t)15;
     task->context[PORT_SLOT_S0] = (uintptr_t)data;
     task->context[PORT_SLOT_S1] = (uintptr_t)entry;
-    task->context[PORT_SLOT_IE] = PORT_IE;
 }
 
-_Static_assert(offsetof(struct coro, context) == 0, "switch.S takes a task for its context");
-_Static_assert(offsetof(struct coro_hart, current) == 0, "the current task is at 0(tp)");
+_Static_assert(offsetof(struct coro, context) == 0 &&
+                   offsetof(struct coro, interrupts) == (size_t)PORT_TASK_INTERRUPTS &&
+                   offsetof(struct coro, outcome) == PORT_TASK_OUTCOME &&
+                   offsetof(struct coro_hart, current) == PORT_HART_CURRENT &&
+                   offsetof(struct coro_hart, lock) == PORT_HART_LOCK,
+               "the records are laid out as machine.h says");
 
 #endif

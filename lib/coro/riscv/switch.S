@@ -12,24 +12,21 @@
     .endr
 .endm
 
-// Saves task a0, whose interrupt enable bit is a2, and makes a1 current.
-.macro hand_over
-    each_callee_saved PORT_STORE, a0
-    PORT_STORE a2, PORT_SLOT_IE * PORT_WORD(a0)
-    PORT_STORE a1, 0(tp)
-.endm
-
     .section .text.coro_port_switch, "ax"
-    .globl coro_port_switch, coro_port_switch_unlock, coro_port_abandon, coro_port_begin
+    .globl coro_port_switch, coro_port_switch_unlock, coro_port_leave_unlock
+    .globl coro_port_abandon, coro_port_begin
 
     .type coro_port_switch, @function
 coro_port_switch:
     .cfi_startproc
-    hand_over
+    each_callee_saved PORT_STORE, a0
+.Lenter:
+    PORT_STORE a1, PORT_HART_CURRENT(tp)
 .Lresume:
     each_callee_saved PORT_LOAD, a1
-    PORT_LOAD a2, PORT_SLOT_IE * PORT_WORD(a1)
-    csrs PORT_STATUS, a2
+    lbu a0, PORT_TASK_OUTCOME(a1)
+    lbu a1, PORT_TASK_INTERRUPTS(a1)
+    csrs PORT_STATUS, a1
     ret
     .cfi_endproc
     .size coro_port_switch, . - coro_port_switch
@@ -37,8 +34,11 @@ coro_port_switch:
     .type coro_port_switch_unlock, @function
 coro_port_switch_unlock:
     .cfi_startproc
-    hand_over
-    amoswap.w.rl zero, zero, (a3)
+    each_callee_saved PORT_STORE, a0
+coro_port_leave_unlock:
+    PORT_STORE a1, PORT_HART_CURRENT(tp)
+    PORT_LOAD a0, PORT_HART_LOCK(tp)
+    amoswap.w.rl zero, zero, (a0)
     j .Lresume
     .cfi_endproc
     .size coro_port_switch_unlock, . - coro_port_switch_unlock
@@ -47,11 +47,10 @@ coro_port_switch_unlock:
 coro_port_abandon:
     .cfi_startproc
     .cfi_undefined ra
-    PORT_LOAD sp, PORT_SLOT_SP * PORT_WORD(a0)
-    jalr a1
+    PORT_LOAD sp, PORT_SLOT_SP * PORT_WORD(a1)
+    jalr a2
     mv a1, a0
-    PORT_STORE a1, 0(tp)
-    j .Lresume
+    j .Lenter
     .cfi_endproc
     .size coro_port_abandon, . - coro_port_abandon
 
