@@ -9,7 +9,7 @@ import re
 import sys
 from typing import Iterator
 
-from disassembly import Instruction, dump, function_names, instructions
+from disassembly import Instruction, functions, instructions, xlen
 
 FLOAT_OPCODES = {0x07, 0x27, 0x43, 0x47, 0x4B, 0x4F, 0x53}
 SYSTEM_OPCODE, FLOAT_CSRS = 0x73, {1, 2, 3}
@@ -21,11 +21,11 @@ SOFT_FLOAT = re.compile(r"__[a-z]+([hsdt]f([sdt]i|[23])?|[sdt]c3)")
 ALLOCATOR = re.compile(r"malloc|calloc|realloc|free|aligned_alloc|memalign|_?sbrk|_sbrk_r")
 
 
-def is_floating_point(instruction: Instruction, xlen: int) -> bool:
+def is_floating_point(instruction: Instruction, width: int) -> bool:
     bits = instruction.bits
     if instruction.size == 2:
         # Loads and stores: of doubles, and where rv64 has c.ld and c.sd, of singles.
-        return bits & 3 in (0, 2) and bits >> 13 in ((1, 3, 5, 7) if xlen == 32 else (1, 5))
+        return bits & 3 in (0, 2) and bits >> 13 in ((1, 3, 5, 7) if width == 32 else (1, 5))
     is_csr_access = bits & 0x7F == SYSTEM_OPCODE and bits >> 12 & 3 != 0
     return bits & 0x7F in FLOAT_OPCODES or (is_csr_access and bits >> 20 in FLOAT_CSRS)
 
@@ -36,15 +36,15 @@ def is_lrsc(instruction: Instruction) -> bool:
 
 
 def faults(objdump: str, elf: str, forbid_lrsc: bool) -> Iterator[str]:
-    for name in sorted(function_names(objdump, elf)):
+    for _, _, name in functions(objdump, elf):
         if SOFT_FLOAT.fullmatch(name):
             yield f"soft-float routine {name}"
         elif ALLOCATOR.fullmatch(name):
             yield f"allocator {name}"
-    xlen = 32 if "file format elf32" in dump(objdump, elf, "-f") else 64
+    width = xlen(objdump, elf)
     for instruction in instructions(objdump, elf):
         place = f"in {instruction.function} at {instruction.address:#x}"
-        if is_floating_point(instruction, xlen):
+        if is_floating_point(instruction, width):
             yield f"floating-point instruction {place}"
         elif forbid_lrsc and is_lrsc(instruction):
             yield f"LR/SC {place}, which faults on this chip's RAM"

@@ -3,6 +3,7 @@
 import re
 import subprocess
 from dataclasses import dataclass
+from typing import Iterator
 
 
 @dataclass(frozen=True)
@@ -20,8 +21,24 @@ def dump(objdump: str, elf: str, *options: str) -> str:
     return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
 
 
-def function_names(objdump: str, elf: str) -> set[str]:
-    return set(re.findall(r"^\w+ .{6}F \S+\t.* (\S+)$", dump(objdump, elf, "-t"), re.MULTILINE))
+def xlen(objdump: str, elf: str) -> int:
+    return 32 if "file format elf32" in dump(objdump, elf, "-f") else 64
+
+
+def functions(objdump: str, elf: str) -> list[tuple[int, int, str]]:
+    """The address, size and name of each."""
+    rows = re.findall(r"^(\w+) .{6}F \S+\t(\w+).* (\S+)$", dump(objdump, elf, "-t"), re.MULTILINE)
+    return [(int(address, 16), int(size, 16), name) for address, size, name in rows]
+
+
+def data_words(objdump: str, elf: str) -> Iterator[tuple[int, int]]:
+    """The address and value of each word that could be a pointer."""
+    size = xlen(objdump, elf) // 8
+    contents = dump(objdump, elf, "-s", "-j", ".rodata", "-j", ".data")
+    for start, digits in re.findall(r"^ (\w+) (.{35})", contents, re.MULTILINE):
+        address, row = int(start, 16), bytes.fromhex(digits)
+        for offset in range(-address % size, len(row), size):
+            yield address + offset, int.from_bytes(row[offset:offset + size], "little")
 
 
 def instructions(objdump: str, elf: str) -> list[Instruction]:

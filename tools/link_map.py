@@ -1,0 +1,33 @@
+"""Reads from the linker's map which source file each piece of an image came from."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Piece:
+    """An input section: with -ffunction-sections and -fdata-sections, one function or object."""
+
+    output: str
+    name: str
+    address: int
+    size: int
+    origin: str  # such as kernel/tty, or libc.a
+
+
+def pieces(elf: Path) -> list[Piece]:
+    layout = elf.with_suffix(".map").read_text().split("Linker script and memory map")[1]
+    # A long name has the rest of its row on the next line.
+    rows = re.findall(r"^( ?)([.\w]\S*)\s+(0x\w+) +(0x\w+) ?(.*)", layout, re.MULTILINE)
+    found = []
+    output = ""
+    for indented, name, address, size, origin in rows:
+        if not indented:
+            output = name
+        elif int(size, 16) > 0 and not re.match(r"\.(debug|comment|riscv)", output):
+            archive = re.search(r"([^/]+\.a)\(", origin)
+            source = origin.removeprefix(f"{elf.parent}/").removesuffix(".o")
+            origin = archive[1] if archive else source
+            found.append(Piece(output, name, int(address, 16), int(size, 16), origin))
+    return found

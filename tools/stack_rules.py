@@ -1,0 +1,49 @@
+"""What the stack check cannot read from the image: where each function pointer may lead.
+
+A pointer is named by its source file and the text of the call, and a function by its file and
+name. Adding " in FUNCTION" tells apart two pointers of one name. The check refuses a pointer, or a function whose address is taken, that is missing here.
+"""
+
+from stack_depth import Rules
+
+TASK_ENTRY = "kernel/task:task->entry"
+INJECTED = "lib/coro/preempt:function"
+
+POINTERS: Rules = {
+    "console/calculation:calculation->work": ["console/*:evaluate", "&console/plot:*"],
+    "console/commands:command->run": ["@console/commands:*"],
+    "console/foreground:done": ["console/foreground:has_finished", "console/jobs:none_in_state"],
+    "console/*:make_room": ["console/*:editor_hide", "*:hide_status", "*:erase_frame"],
+    TASK_ENTRY: ["kernel/start:run_main", "console/calculation:calculation_main"],
+    "kernel/task:cleanup": ["console/calculation:wake_console"],
+    "kernel/trap:function": ["console/memory:transfer"],
+    INJECTED: ["kernel/trap:trap_abort"],
+    "lib/coro/sync:ready": ["kernel/tty:half_empty"],
+    "lib/coro/task:cleanup": ["kernel/task:finish"],
+    "lib/mathex/call:function->call": ["@lib/mathex/functions:*", "@console/*:*_functions"],
+    "lib/mathex/disassemble:write": ["console/assembly:print_listing"],
+    "lib/mathex/functions:combine": ["&lib/mathex/functions:*"],
+    "lib/mathex/generate:*": ["@*:*mx_operators"],
+    "lib/mathex/patch:visit": ["&console/patches:*"],
+    "lib/mathex/reclaim:mathex->collect_patches": ["lib/mathex/patch:collect_patches"],
+    "lib/mathex/symbols:visit": ["*:mx_symbol_prune", "&lib/mathex/names:*"],
+    "lib/mathex/vm:mx_operators": ["@*:*mx_operators"],
+    "lib/mathex/vm:*->apply": ["@*:*mx_operators"],
+    "lib/mathex/walk:visit in mathex_walk": [
+        "&console/complete:*", "&console/names:*", "console/assembly:find_built_in",
+    ],
+    "lib/mathex/walk:visit": ["&lib/mathex/walk:*", "&lib/mathex/suggest:*"],
+    "lib/mathex/*->unary": ["lib/fxp/*"],
+    "lib/mathex/*->cleanup": [],
+    "libc.a:_printf_*": ["libc.a:__ssputs_r"],
+    "libc.a:memset": [],  # a jump into its own unrolled loop
+    "*:coro_port_abandon": [],  # it has changed to the boot stack, where TASK_END is counted
+}
+
+TASK_END = "&lib/coro/task:coro_exit"
+
+# Entered by a trap or a switch of stacks, or only once a stack has already overflowed.
+APART = [
+    "*:trap_vector", "*:coro_trap_entry", "*:coro_trampoline", "*:coro_port_begin", "*:coro_exit",
+    "kernel/task:run", "kernel/trap:unwind", TASK_END, "*:coro_board_overflow",
+]
