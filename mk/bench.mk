@@ -4,7 +4,7 @@ BENCHES := $(basename $(filter-out bench/console.c,$(wildcard bench/$(ONLY)*.c))
 SIZE_PROBES := $(basename $(wildcard bench/size/$(ONLY)*.c))
 CONSOLE_BENCH := $(filter bench/$(ONLY)%,bench/console)
 
-$(BENCHES:%=$(BUILD)/%.elf): LDLIBS += -lm
+$(BENCHES:%=$(BUILD)/%.elf): LDLIBS += -lm -Wl,-u,_global_impure_ptr
 $(BENCHES:%=$(BUILD)/%.elf): $(BUILD)/%.elf: $(BUILD)/%.o \
 		$(call objects,$(wildcard bench/support/*.c)) $(SYSTEM)
 	$(link)
