@@ -4,7 +4,7 @@ FIRMWARE_CFLAGS += -fcallgraph-info=su
 
 # The value of one of the board's settings.
 setting = $$(( $$(echo $(1) | $(CROSS_CC) -E -P $(FIRMWARE_CPPFLAGS) -I. -include board.h \
-	-include capacities.h -) ))
+	-include capacities.h - | tail -n 1) ))
 
 $(BUILD)/rvcalc.stacks: $(BUILD)/rvcalc.elf tools/check_stacks.py tools/stack_rules.py
 	$(PYTHON) tools/check_stacks.py $(OBJDUMP) $< >$@ $(foreach size,CAPACITY_CONSOLE_STACK \
