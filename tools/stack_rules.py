@@ -10,17 +10,22 @@ TASK_ENTRY = "kernel/task:task->entry"
 INJECTED = "lib/coro/preempt:function"
 
 POINTERS: Rules = {
-    "console/calculation:calculation->work": ["console/*:evaluate", "&console/plot:*"],
+    "console/calculation:calculation->work": ["*:evaluate", "&console/plot:*", "*:try_hook"],
     "console/commands:command->run": ["@console/commands:*"],
     "console/foreground:done": ["console/foreground:has_finished", "console/jobs:none_in_state"],
     "console/*:make_room": ["console/*:editor_hide", "*:hide_status", "*:erase_frame"],
+    "console/native:*": [],  # a native patch's own code, which has the rest of the stack
     TASK_ENTRY: ["kernel/start:run_main", "console/calculation:calculation_main"],
     "kernel/task:cleanup": ["console/calculation:wake_console"],
-    "kernel/trap:function": ["console/memory:transfer"],
+    "kernel/trap:function": [
+        "&console/memory:*", "*:call_function", "*:run_enable", "*:run_cleanup",
+    ],
     INJECTED: ["kernel/trap:trap_abort"],
     "lib/coro/sync:ready": ["kernel/tty:half_empty"],
     "lib/coro/task:cleanup": ["kernel/task:finish"],
-    "lib/mathex/call:function->call": ["@lib/mathex/functions:*", "@console/*:*_functions"],
+    "lib/mathex/call:function->call": [
+        "@lib/mathex/functions:*", "@console/*:*_functions", "console/native:guard",
+    ],
     "lib/mathex/disassemble:write": ["console/assembly:print_listing"],
     "lib/mathex/functions:combine": ["&lib/mathex/functions:*"],
     "lib/mathex/generate:*": ["@*:*mx_operators"],
@@ -28,13 +33,13 @@ POINTERS: Rules = {
     "lib/mathex/reclaim:mathex->collect_patches": ["lib/mathex/patch:collect_patches"],
     "lib/mathex/symbols:visit": ["*:mx_symbol_prune", "&lib/mathex/names:*"],
     "lib/mathex/vm:mx_operators": ["@*:*mx_operators"],
-    "lib/mathex/vm:*->apply": ["@*:*mx_operators"],
+    "lib/mathex/vm:*->apply": ["@*:*mx_operators", "@lib/mathex/assemble:*"],
     "lib/mathex/walk:visit in mathex_walk": [
         "&console/complete:*", "&console/names:*", "console/assembly:find_built_in",
     ],
     "lib/mathex/walk:visit": ["&lib/mathex/walk:*", "&lib/mathex/suggest:*"],
     "lib/mathex/*->unary": ["lib/fxp/*"],
-    "lib/mathex/*->cleanup": [],
+    "lib/mathex/*->cleanup": ["console/native:retire"],
     "libc.a:_printf_*": ["libc.a:__ssputs_r"],
     "libc.a:memset": [],  # a jump into its own unrolled loop
     "*:coro_port_abandon": [],  # it has changed to the boot stack, where TASK_END is counted

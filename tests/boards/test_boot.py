@@ -42,7 +42,8 @@ def test_u_boot_starts_the_bin_with_booti():
 
 def test_u_boot_starts_what_make_flash_copied(tmp_path):
     make("BOARD=virt", "FLASH=extlinux", f"DEST={tmp_path}", "flash")
-    card = ["-drive", f"if=virtio,format=raw,readonly=on,file=fat:{tmp_path}"]
+    # U-Boot reads the menu to an address above the default 128 MiB.
+    card = ["-m", "256M", "-drive", f"if=virtio,format=raw,readonly=on,file=fat:{tmp_path}"]
     with Console("virt-smp", U_BOOT, card) as console:
         assert "Retrieving file: /rvcalc.bin" in console.banner
         assert console.type("19.99*3") == ["= 59.97"]

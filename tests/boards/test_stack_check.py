@@ -1,0 +1,88 @@
+"""The stack check adds up frames as they really lie, and refuses what it cannot bound."""
+
+import re
+import sys
+
+import pytest
+from call_graph import Image, Unbounded
+from harness import BOARDS, BUILDS, CROSS_COMPILE, ROOT, image, make, run
+from serial_console import Batch
+from stack_depth import Analysis
+
+OBJDUMP = f"{CROSS_COMPILE}objdump"
+# Each function's frame is its array, and 16 bytes if it has ra to save or is out of addi's reach.
+PROGRAM = """
+#define USES(bytes) volatile char array[bytes]; array[0] = 0
+__attribute__((noipa)) void small(void) { USES(32); }
+__attribute__((noipa)) void large(void) { USES(4096); }
+__attribute__((noipa)) void both(void) { USES(64); small(); large(); array[0]; }
+__attribute__((noipa)) void jumps(void) { small(); large(); }
+void (*volatile hook)(void) = small;
+__attribute__((noipa)) void hooked(void) { USES(64); hook(); array[0]; }
+__attribute__((noipa)) void endless(void) { USES(16); if (hook) endless(); array[0]; }
+void written_by_hand(void);
+__asm__(".type written_by_hand, @function; written_by_hand: addi sp, sp, -48; call small;"
+        "addi sp, sp, 48; ret; .size written_by_hand, . - written_by_hand");
+"""
+
+
+def analyse(folder, rules, source=PROGRAM, relax=True):
+    (folder / "p.c").write_text(source)
+    gcc = [f"{CROSS_COMPILE}gcc", "-march=rv32imac", "-mabi=ilp32", "-mcmodel=medany", "-O2"]
+    assert run([*gcc, "-fcallgraph-info=su", "-c", folder / "p.c"], cwd=folder).returncode == 0
+    assert run([
+        *gcc, "-nostdlib", folder / "p.o", "-o", folder / "p.elf", f"-Wl,-Map={folder}/p.map",
+        "-Wl,--relax" if relax else "-Wl,--no-relax",
+    ]).returncode == 0
+    return Analysis(Image(OBJDUMP, folder / "p.elf"), rules, [])
+
+
+@pytest.mark.parametrize("relax", [True, False])
+def test_depths(tmp_path, relax):
+    analysis = analyse(tmp_path, {"*/p:hook": ["*:small"]}, relax=relax)
+    analysis.refuse_stray_pointers()
+    expected = dict(small=32, both=80 + 4112, jumps=4112, hooked=80 + 32, written_by_hand=48 + 32)
+    assert {name: analysis.chain_from(f"p:{name}").depth for name in expected} == expected
+
+
+def test_what_has_no_bound_is_refused(tmp_path):
+    analysis = analyse(tmp_path, {})
+    with pytest.raises(Unbounded, match="which pointer holds p:small"):
+        analysis.refuse_stray_pointers()
+    with pytest.raises(Unbounded, match="what the pointer .*p:hook may hold"):
+        analysis.chain_from("p:hooked")
+    with pytest.raises(Unbounded, match="recursion through p:endless"):
+        analysis.chain_from("p:endless")
+
+
+def test_a_frame_of_variable_size_is_refused(tmp_path):
+    with pytest.raises(Unbounded, match="variable size"):
+        analyse(tmp_path, {}, "void f(int n) { volatile char array[n]; array[0] = 0; }")
+
+
+def needs(board):
+    make(f"BOARD={board}", "EMULATED=1", f"{BUILDS[board]}/rvcalc.stacks")
+    rows = (ROOT / BUILDS[board] / "rvcalc.stacks").read_text().splitlines()
+    return {row.split("\t")[0]: int(row.split("\t")[1]) for row in rows}
+
+
+@pytest.mark.parametrize("stack", ["console", "calculation", "boot", "trap"])
+def test_one_byte_short_fails(stack):
+    sizes = [size - (name == stack) for name, size in needs("hifive1").items()]
+    result = run([sys.executable, "tools/check_stacks.py", OBJDUMP, image("hifive1"), *sizes])
+    assert result.returncode == 1
+    assert re.findall(r"error: the (\w+) stack", result.stderr) == [stack]
+
+
+@pytest.mark.parametrize("board", BOARDS)
+def test_no_task_is_seen_to_use_more(board):
+    with Batch(board) as console:
+        console.run(
+            ":time 1.0000001**2.5", ":plot x, 1, 2, ln(x)", "f(x) = sqr(x)", "f(1)", ":dis f",
+            "while(1, log(1.0000001, 3) + solve(x, 1, 2, sin(x)**1.5 - 0.9)) &", "sleep(0.1)",
+        )
+        rows = re.findall(r"(\d+)/\d+ +\d+  (\w+)", "\n".join(console.ask(":top")))
+    seen = {"console" if task == "console" else "calculation": int(used) for used, task in rows}
+    assert len(seen) == 2
+    for stack, used in seen.items():
+        assert needs(board)[stack] / 5 < used <= needs(board)[stack]
