@@ -157,6 +157,7 @@ void tty_init(unsigned hart)
 {
     plic_context = BOARD_PLIC_CONTEXT(hart);
     holds_sender = BOARD_UART_HOLDS_SENDER || !uart_has_baud_rate(BOARD_UART);
+    sender_stopped = !holds_sender; // an XOFF from before a reset may still hold it
     uart_init(BOARD_UART, BOARD_UART_DIVISOR);
     plic_init(BOARD_PLIC, plic_context, BOARD_PLIC_SOURCES);
     plic_enable(BOARD_PLIC, plic_context, BOARD_UART_SOURCE);

@@ -113,6 +113,15 @@ TEST(xoff_saves_a_paste_from_a_slow_reader)
     CHECK_INT(terminal.xons, terminal.xoffs);
 }
 
+TEST(a_sender_that_was_stopped_before_a_reset_goes_on)
+{
+    boot(false);
+    terminal.allowance = 0;
+    tty_init(0);
+    terminal_type("1+1", 3);
+    CHECK_TEXT(read_all(0), "1+1");
+}
+
 TEST(xoff_overtakes_waiting_output)
 {
     boot(false);
