@@ -10,7 +10,6 @@ SECTIONS
         image_start = .;
         KEEP(*(.entry))
         *(.text .text.*)
-        image_text_end = .;
     } > CODE
 
     .note.gnu.build-id : {
@@ -48,8 +47,7 @@ SECTIONS
         *(.patch_area)
     } > RAM
 
-    image_end = .;
-    image_bytes = ABSOLUTE(image_end) - ORIGIN(RAM);
+    image_bytes = ABSOLUTE(.) - ORIGIN(RAM);
 
     /DISCARD/ : { *(.eh_frame .eh_frame_hdr) }
 }

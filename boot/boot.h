@@ -20,7 +20,7 @@ extern char boot_stacks[BOARD_HARTS][BOARD_BOOT_STACK_BYTES];
 // The linker's hash of the image.
 extern const uint8_t image_id_start[], image_id_end[];
 
-// The image starts with its instructions, and ends with the last of its RAM.
-extern const char image_start[], image_text_end[], image_end[];
+// The image's first instruction.
+extern const char image_start[];
 
 #endif

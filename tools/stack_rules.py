@@ -1,7 +1,8 @@
 """What the stack check cannot read from the image: where each function pointer may lead.
 
 A pointer is named by its source file and the text of the call, and a function by its file and
-name. Adding " in FUNCTION" tells apart two pointers of one name. The check refuses a pointer, or a function whose address is taken, that is missing here.
+name. Adding " in FUNCTION" tells apart two pointers of one name.
+The check refuses a pointer, or a function whose address is taken, that is missing here.
 """
 
 from stack_depth import Rules

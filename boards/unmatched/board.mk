@@ -1,8 +1,2 @@
-# HiFive Unmatched (FU740), under OpenSBI.
-MARCH := rv64imac
-MABI := lp64
-MODE := supervisor
-OPT := -O2
-SOURCES := drivers/plic.c drivers/uart/sifive.c
-IMAGES := elf bin
-FLASH := extlinux
+# HiFive Unmatched (FU740), which is built as the Unleashed is.
+include boards/unleashed/board.mk

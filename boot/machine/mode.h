@@ -18,7 +18,6 @@
 
 #define STATUS_IE 0x8
 #define STATUS_PIE 0x80
-#define STATUS_PP 0x1800
 
 // An interrupt's number in CSR_CAUSE, which is also the place of its bit in CSR_IE and CSR_IP.
 #define IRQ_SOFTWARE 3

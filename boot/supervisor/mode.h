@@ -17,7 +17,6 @@
 
 #define STATUS_IE 0x2
 #define STATUS_PIE 0x20
-#define STATUS_PP 0x100
 
 // An interrupt's number in CSR_CAUSE, which is also the place of its bit in CSR_IE and CSR_IP.
 #define IRQ_SOFTWARE 1

@@ -1,6 +1,7 @@
 // Takes each hart from OpenSBI or U-Boot, with its id in a0, to kernel_main().
 #include "board.h"
 #include "boot/supervisor/sbi.h"
+#include "mode.h"
 
 #define STATUS_FS 0x6000
 
@@ -27,7 +28,7 @@ enter:
     .option pop
 
     // The FPU goes off too, so that a stray floating-point instruction traps.
-    li t0, STATUS_FS | 0x2
+    li t0, STATUS_FS | STATUS_IE
     csrc sstatus, t0
     csrw sie, zero
     la t0, halt
@@ -43,7 +44,7 @@ enter:
     add sp, sp, t0
     mv s0, a0
 
-    // Later harts come in by the same door: OpenSBI before 1.3 can release a hart before it has
+    // Later harts come in by the same door: older OpenSBI can release a hart before it has
     // stored the address that was asked for, and then sends it here anyway.
     la t0, first_arrival
     amoswap.w.aq t0, zero, (t0)

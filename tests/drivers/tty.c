@@ -161,7 +161,7 @@ static void stall_now_and_then(void)
     static uint32_t seed = 1;
     seed = seed * 1664525 + 1013904223;
     if (seed >> 24 < 4)
-        chip_now += (seed >> 8 & 0xffff) * 14 * BYTE_TIME >> 16;
+        chip_now += 14 * BYTE_TIME * (seed >> 8 & 0xffff) >> 16;
 }
 
 TEST(every_overrun_of_the_fifo_is_marked_in_its_place)

@@ -51,7 +51,7 @@ uint32_t clint_model_access(uint32_t offset, const uint32_t *value)
     return (uint32_t)(clint.compare >> shift);
 }
 
-static uint32_t access(uint32_t address, const uint32_t *value)
+static uint32_t bus_access(uint32_t address, const uint32_t *value)
 {
     CHECK(address % 4 == 0);
     chip_now += 100;
@@ -72,12 +72,12 @@ static uint32_t access(uint32_t address, const uint32_t *value)
 
 uint32_t mmio_read32(uintptr_t address)
 {
-    return access((uint32_t)address, NULL);
+    return bus_access((uint32_t)address, NULL);
 }
 
 void mmio_write32(uintptr_t address, uint32_t value)
 {
-    access((uint32_t)address, &value);
+    bus_access((uint32_t)address, &value);
 }
 
 void mmio_fence(void)
