@@ -193,9 +193,9 @@ void *_calloc_r(struct _reent *context, size_t count, size_t size)
     return used <= sizeof pool / sizeof *pool ? &pool[start] : NULL;
 }
 
-void *_malloc_r(struct _reent *context, size_t size)
+void *malloc(size_t size)
 {
-    return _calloc_r(context, 1, size);
+    return _calloc_r(_REENT, 1, size);
 }
 
 void __assert_func(const char *file, int line, const char *function, const char *condition)

@@ -55,7 +55,7 @@ def series(name: str, what: str, term: Callable[[int], Real], limit: Real, bits:
     """The shortest sum of term(k) z^k that errs by less than 2^-bits for 0 <= z <= limit.
 
     The terms never grow, so those left out sum to less than a geometric series. A step of Horner's
-    rule errs by under 3 units in single words and 5 in double ones; later steps multiply that by z.
+    rule errs by under 3 units in single words and 5 in double ones; later steps scale that by z.
     """
     def left_out(terms: int) -> Real:
         return term(terms) * limit**terms / (1 - limit * term(terms + 1) / term(terms))
@@ -87,6 +87,7 @@ def integer_tables() -> Iterator[str]:
     immediates = {
         "PI_DIGITS": int(mp.nint(mp.pi * 10**18)),
         "E_DIGITS": int(mp.nint(mp.e * 10**18)),
+        "TEN_TO_37_HIGH": 10**37 >> 64,
         "RECIPROCAL_OF_TEN_TO_19": (2**128 - 1) // 10**19 - 2**64,
         "TWO_TO_64_OVER_TEN_TO_18": 2**128 // 10**18 % 2**64,
     }
@@ -105,7 +106,7 @@ def integer_tables() -> Iterator[str]:
 
 def constants() -> Iterator[str]:
     estimates = {
-        "one": mp.mpf(1), "third": mp.mpf(1) / 3, "ln_10": mp.log(10), "log10_e": 1 / mp.log(10),
+        "third": mp.mpf(1) / 3, "ln_10": mp.log(10), "log10_e": 1 / mp.log(10),
         "log2_10": mp.log(10, 2), "half_pi": mp.pi / 2, "two_over_pi": 2 / mp.pi,
         "degree": mp.pi / 180,
     }
@@ -116,9 +117,11 @@ def constants() -> Iterator[str]:
 
 
 def function_tables() -> Iterator[str]:
-    yield define("10^(16 * 2^i), then 10^(-16 * 2^i).",
-                 "struct estimate fxp_far_powers_of_ten[][7]",
-                 rows((estimate(TEN**(step << i)) for i in range(7)) for step in (16, -16)))
+    yield define("10^-22 to 10^22.", "struct estimate fxp_near_powers_of_ten[]",
+                 braces(estimate(TEN**i) for i in range(-22, 23)))
+    yield define("10^(32 * 2^i), then 10^(-32 * 2^i).",
+                 "struct estimate fxp_far_powers_of_ten[][6]",
+                 rows((estimate(TEN**(step << i)) for i in range(6)) for step in (32, -32)))
     yield define("10^(i / 16^level) * 2^124, for levels 1 to 3.", "wide fxp_steps[][16]",
                  rows((wide(fixed(TEN**(mp.mpf(i) / 16**level), 124)) for i in range(16))
                       for level in (1, 2, 3)))

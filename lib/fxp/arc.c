@@ -1,40 +1,50 @@
 // Inverse sine, cosine and tangent, each as the angle of a point.
 #include "internal/exact.h"
-#include "internal/power.h"
 #include "internal/precise.h"
 
 // Below 10^SLIGHT_SLOPE, atan t falls short of t by less than any quotient can miss a tie.
 enum { SLIGHT_SLOPE = -25 };
 
-// Sets t, from 0 to 1, to atan t = atan c + atan((t - c) / (1 + t c)), where c is the sixteenth
-// below it. Errs by the series' 2^-84. `scratch` is any spare estimate.
+static const fxp zero = {0, 0}, one = {1, 0};
+
+// Takes t, from 0 to 1, to (t - c) / (1 + t c), where c is the sixteenth below it. Returns 16 c.
+static int reduce_slope(struct estimate *t, struct estimate *scratch)
+{
+    enum { POINT = 122, SIXTEENTH_BIT = POINT - 64 - 4 };
+    if (t->exponent <= -4)
+        return 0;
+    fxp_estimate_to_fixed(&t->mantissa, t, POINT);
+    uint64_t sixteenths = t->mantissa.high >> SIXTEENTH_BIT;
+    fxp_estimate_copy(scratch, t);
+    fxp_wide_times(&scratch->mantissa, sixteenths);
+    scratch->mantissa.high += UINT64_C(256) << SIXTEENTH_BIT;
+    fxp_estimate_normalize(scratch, POINT + 4);
+    t->mantissa.high -= sixteenths << SIXTEENTH_BIT;
+    fxp_estimate_normalize(t, POINT);
+    fxp_estimate_div(t, scratch);
+    return (int)sixteenths;
+}
+
+// Takes t to atan t = atan c + atan((t - c) / (1 + t c)). Errs by the series' 2^-84.
 static void estimate_atan(struct estimate *t, struct estimate *scratch)
 {
-    uint64_t sixteenths = fxp_estimate_fixed(t, 4).low;
-    if (sixteenths != 0) {
-        wide fixed = fxp_estimate_fixed(t, 122);
-        wide divisor = wide_add(wide_times(fixed, sixteenths), (wide){UINT64_C(1) << 62, 0});
-        fxp_estimate_set(scratch, divisor, 126);
-        fixed.high -= sixteenths << 54;
-        fxp_estimate_set(t, fixed, 122);
-        fxp_estimate_div(t, scratch);
-    }
-    *scratch = *t;
+    const wide *base = &fxp_atan_sixteenths[reduce_slope(t, scratch)];
+    fxp_estimate_copy(scratch, t);
     fxp_estimate_mul(scratch, t);
     scratch->negative = true;
     fxp_estimate_series(scratch, &fxp_atan_series, scratch);
     fxp_estimate_mul(t, scratch);
-    fxp_estimate_set(scratch, fxp_atan_sixteenths[sixteenths], 128);
+    fxp_estimate_set(scratch, base->high, base->low, 128);
     fxp_estimate_add(t, scratch);
 }
 
 // angle = quarters * pi/2 - angle, for one or two quarters.
 static void reflect(struct estimate *angle, int quarters)
 {
-    struct estimate axis = fxp_half_pi;
-    axis.exponent += quarters - 1;
-    angle->negative = !angle->negative;
-    fxp_estimate_add(angle, &axis);
+    angle->exponent -= quarters - 1;
+    angle->negative = true;
+    fxp_estimate_add(angle, &fxp_half_pi);
+    angle->exponent += quarters - 1;
 }
 
 // Rounds the angle of the point (x, |y|), which is not the origin. Spoils both.
@@ -42,7 +52,7 @@ static bool round_angle(struct estimate *y, struct estimate *x, struct candidate
 {
     bool leftward = x->negative;
     bool steep = y->exponent != x->exponent ? y->exponent > x->exponent
-                                            : wide_less(x->mantissa, y->mantissa);
+                                            : fxp_wide_less(&x->mantissa, &y->mantissa);
     struct estimate *angle = steep ? x : y, *longer = steep ? y : x;
     x->negative = y->negative = false;
     fxp_estimate_div(angle, longer);
@@ -54,7 +64,7 @@ static bool round_angle(struct estimate *y, struct estimate *x, struct candidate
     return fxp_estimate_round(angle, 0, candidate);
 }
 
-OUT_OF_LINE static bool round_atan2(fxp y, fxp x, struct candidate *candidate)
+OUT_OF_LINE static bool round_atan2(const fxp *y, const fxp *x, struct candidate *candidate)
 {
     struct estimate height, width;
     fxp_estimate_load(&height, y);
@@ -62,26 +72,28 @@ OUT_OF_LINE static bool round_atan2(fxp y, fxp x, struct candidate *candidate)
     return round_angle(&height, &width, candidate);
 }
 
-// p = factor * sin(tie), or the same with the cosine.
-OUT_OF_LINE static void at_tie(struct precise *p, fxp factor, enum taylor function,
-                               const struct candidate *candidate)
+// p = the sine or cosine of the tie.
+RARE static void at_tie(struct precise *p, enum taylor function, const struct candidate *candidate)
 {
     struct precise tie;
     fxp_precise_load_tie(&tie, candidate);
     fxp_precise_taylor(p, &tie, function);
-    fxp_precise_times(p, factor);
 }
 
-OUT_OF_LINE static bool atan2_is_above(fxp y, fxp x, const struct candidate *candidate)
+// The angle is above the tie if |y| cos(tie) > x sin(tie).
+RARE static bool atan2_is_above(const fxp *y, const fxp *x, const struct candidate *candidate)
 {
     struct precise left, right;
-    at_tie(&left, bare(y), TAYLOR_COS, candidate);
-    at_tie(&right, x, TAYLOR_SIN, candidate);
+    at_tie(&left, TAYLOR_COS, candidate);
+    fxp_precise_times(&left, y);
+    left.negative ^= sign_of(y) != 0;
+    at_tie(&right, TAYLOR_SIN, candidate);
+    fxp_precise_times(&right, x);
     return fxp_precise_above(&left, &right);
 }
 
 // The quotient may be exactly a tie, and the angle too little below it for the retry to see.
-OUT_OF_LINE static fxp slight_angle(fxp y, fxp x)
+RARE static fxp slight_angle(const fxp *y, const fxp *x)
 {
     struct exact slope;
     fxp_exact_quotient(&slope, y, x, ALL_PLACES);
@@ -89,95 +101,109 @@ OUT_OF_LINE static fxp slight_angle(fxp y, fxp x)
     return fxp_exact_round(&slope, ALL_PLACES, FXP_HALF_DOWN);
 }
 
-// Beside an inf, what counts of a coordinate is only whether it is one too.
-static fxp direction_of(fxp x)
+// For finite y and x. An angle of 0 takes the mark in `flags`, and any other their sign.
+static fxp angle_of(const fxp *y, const fxp *x, intptr_t flags)
 {
-    return fxp_is_special(x) ? make_whole(1, sign_of(x)) : fxp_whole(0);
-}
-
-fxp fxp_atan2(fxp y, fxp x)
-{
-    if (is_poison(y) || is_poison(x))
-        return fxp_poisoned(y, x);
-    intptr_t sign = sign_of(y), mark = mark_of(y) | mark_of(x);
-    if (fxp_is_special(y) || fxp_is_special(x)) {
-        y = direction_of(y);
-        x = direction_of(x);
-    }
-    if (y.coefficient == 0 && !sign_of(x))
-        return make_whole(0, mark);
-    if (x.coefficient != 0 && !sign_of(x) && fxp_magnitude(y) - fxp_magnitude(x) < SLIGHT_SLOPE)
+    if (is_zero(y) && !sign_of(x))
+        return make_whole(0, flags & FXP_TAG_MARKED);
+    if (is_positive(x) && fxp_magnitude(y) - fxp_magnitude(x) < SLIGHT_SLOPE)
         return slight_angle(y, x);
     struct candidate candidate;
     if (!round_atan2(y, x, &candidate))
         candidate.up = atan2_is_above(y, x, &candidate);
-    candidate.truncated.tag |= sign;
-    return candidate_result(&candidate);
+    return candidate_result(&candidate, flags & FXP_TAG_NEGATIVE);
+}
+
+// Beside an inf, what counts of a coordinate is only whether it is one too.
+static void keep_direction(fxp *x)
+{
+    x->coefficient = is_special(x);
+    x->tag = is_special(x) ? sign_of(x) : 0;
+}
+
+static fxp arctangent(fxp *y, fxp *x)
+{
+    if (is_poison(y) || is_poison(x))
+        return fxp_poisoned(y, x);
+    intptr_t flags = flags_of(y) | mark_of(x);
+    if (is_special(y) || is_special(x)) {
+        keep_direction(y);
+        keep_direction(x);
+    }
+    return angle_of(y, x, flags);
+}
+
+fxp fxp_atan2(fxp y, fxp x)
+{
+    return arctangent(&y, &x);
 }
 
 fxp fxp_atan(fxp x)
 {
-    return fxp_atan2(x, fxp_whole(1));
+    fxp width = copy_of(&one);
+    return arctangent(&x, &width);
 }
 
-// The other side is sqrt(1 - x^2) = sqrt((1 - |x|) (1 + |x|)). From 1/2 on, where the difference
-// could cancel, it is exact in decimal.
-OUT_OF_LINE static bool round_arc(fxp x, bool cosine, struct candidate *candidate)
+// The other side is sqrt(1 - x^2) = sqrt((1 + |x|) (1 - |x|)).
+static void estimate_other_side(struct estimate *other, struct estimate *scratch, const fxp *x)
+{
+    fxp_estimate_load(other, x);
+    other->negative = true;
+    fxp_estimate_copy(scratch, other);
+    if (other->exponent < 0)
+        fxp_estimate_add(scratch, ESTIMATE_ONE);
+    else
+        fxp_estimate_one_less(scratch, x);
+    other->negative = false;
+    fxp_estimate_add(other, ESTIMATE_ONE);
+    fxp_estimate_mul(other, scratch);
+    fxp_estimate_sqrt(other);
+}
+
+OUT_OF_LINE static bool round_arc(const fxp *x, bool cosine, struct candidate *candidate)
 {
     struct estimate side, other;
-    fxp_estimate_load(&side, bare(x));
-    if (side.exponent >= 0) {
-        fxp_estimate_load(&other, fxp_sub(fxp_whole(1), bare(x)));
-    } else {
-        other = side;
-        other.negative = true;
-        fxp_estimate_add(&other, &fxp_one);
-    }
-    struct estimate sum = side;
-    fxp_estimate_add(&sum, &fxp_one);
-    fxp_estimate_mul(&other, &sum);
-    fxp_estimate_sqrt(&other);
-    side.negative = sign_of(x);
-    return cosine ? round_angle(&other, &side, candidate) : round_angle(&side, &other, candidate);
+    estimate_other_side(&other, &side, x);
+    fxp_estimate_load(&side, x);
+    return round_angle(cosine ? &other : &side, cosine ? &side : &other, candidate);
 }
 
-OUT_OF_LINE static bool arc_is_above(fxp x, bool cosine, const struct candidate *candidate)
+// The cosine falls as the angle grows.
+RARE static bool arc_is_above(const fxp *x, bool cosine, const struct candidate *candidate)
 {
     struct precise side, of_tie;
-    fxp_precise_load(&side, cosine ? x : bare(x));
-    at_tie(&of_tie, fxp_whole(1), cosine ? TAYLOR_COS : TAYLOR_SIN, candidate);
+    fxp_precise_load(&side, x);
+    side.negative &= cosine;
+    at_tie(&of_tie, cosine ? TAYLOR_COS : TAYLOR_SIN, candidate);
     return fxp_precise_above(&side, &of_tie) != cosine;
 }
 
-// For a finite x between -1 and 1.
-static fxp arc_inside(fxp x, bool cosine)
+// For an x between -1 and 1 other than 0.
+OUT_OF_LINE static fxp arc_inside(const fxp *x, bool cosine)
 {
     struct candidate candidate;
     if (!round_arc(x, cosine, &candidate))
         candidate.up = arc_is_above(x, cosine, &candidate);
-    candidate.truncated.tag |= cosine ? 0 : sign_of(x);
-    return candidate_result(&candidate);
+    return candidate_result(&candidate, cosine ? 0 : sign_of(x));
 }
 
-static fxp arc(fxp x, bool cosine)
+static fxp arc(const fxp *x, bool cosine)
 {
     if (is_poison(x))
-        return fxp_poisoned(x, x);
-    if (x.coefficient == 0)
-        return cosine ? fxp_atan2(fxp_whole(1), x) : x;
-    if (!fxp_is_special(x) && is_unit(x))
-        return cosine ? fxp_atan2(fxp_whole(0), x) : fxp_atan2(x, fxp_whole(0));
-    if (fxp_is_special(x) || fxp_magnitude(x) >= 0)
-        return make_nan(FXP_DOMAIN);
-    return arc_inside(x, cosine);
+        return fxp_pass(x, 0);
+    if (is_zero(x) || is_unit(x)) {
+        const fxp *other = is_zero(x) ? &one : &zero;
+        return cosine ? angle_of(other, x, mark_of(x)) : angle_of(x, other, flags_of(x));
+    }
+    return is_special(x) || fxp_magnitude(x) >= 0 ? make_nan(FXP_DOMAIN) : arc_inside(x, cosine);
 }
 
 fxp fxp_asin(fxp x)
 {
-    return arc(x, false);
+    return arc(&x, false);
 }
 
 fxp fxp_acos(fxp x)
 {
-    return arc(x, true);
+    return arc(&x, true);
 }

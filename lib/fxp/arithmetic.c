@@ -1,211 +1,293 @@
 // Signs, and the four operations.
 //
-// Each operation has three paths. Short exact operands need no rounding. Most others are padded to
+// Each operation has three paths. Short exact operands need no rounding. Most others are filled to
 // 19 digits, which leaves the result one of two lengths. Zero, inf, nan and 20 digits go last.
-#include "internal/exact.h"
+// Every step is a tail call with the operands' fields in registers.
+#include "internal/arithmetic.h"
 
-static fxp negated(fxp x)
-{
-    return (fxp){x.coefficient, x.tag ^ (x.coefficient != 0 ? FXP_TAG_NEGATIVE : 0)};
-}
+#define FIELDS(x) (x).coefficient, (x).tag
 
 fxp fxp_neg(fxp x)
 {
-    return is_poison(x) ? fxp_poisoned(x, x) : negated(x);
+    x.tag ^= is_zero(&x) ? 0 : FXP_TAG_NEGATIVE;
+    return fxp_pass(&x, 0);
 }
 
 fxp fxp_abs(fxp x)
 {
-    return is_poison(x) ? fxp_poisoned(x, x) : (fxp){x.coefficient, x.tag - sign_of(x)};
+    x.tag -= sign_of(&x);
+    return fxp_pass(&x, 0);
 }
 
 fxp fxp_sign(fxp x)
 {
-    return is_poison(x) ? fxp_poisoned(x, x) : make_whole(x.coefficient != 0, flags_of(x));
-}
-
-// Gives x exactly 19 digits, unless it is 0, inf or nan, or has 20.
-static inline bool fill(fxp *x)
-{
-    if (x->coefficient - TEN_TO_18 < TEN_TO_19 - TEN_TO_18)
-        return true;
-    if (x->coefficient - 1 >= TEN_TO_18)
-        return false;
-    *x = padded(*x);
-    return true;
+    return is_poison(&x) ? make_nan(fault_of(&x)) : make_whole(!is_zero(&x), flags_of(&x));
 }
 
 // An exact result sheds its padding, so that what follows can take the short path.
-OUT_OF_LINE static fxp finish_exact(fxp x)
+OUT_OF_LINE static fxp finish_exact(uint64_t coefficient, intptr_t tag)
 {
-    if (!mark_of(x))
-        x = fxp_trim(x);
-    return fxp_pack(x.coefficient, x.tag);
+    fxp x = {coefficient, tag};
+    if (!mark_of(&x))
+        fxp_trim(&x);
+    return fxp_pack(FIELDS(x));
 }
 
-OUT_OF_LINE static fxp finish_with_care(fxp x, uint64_t rest, uint64_t unit)
+// At exponent 1, a rest of whole tenths may make a whole number of 20 digits.
+RARE static fxp finish_tenths(uint64_t coefficient, intptr_t tag, uint64_t rest, uint64_t unit)
 {
-    struct exact v;
-    fxp_exact_load(&v, x);
-    fxp_exact_extend(&v, rest, unit, -exponent_of(x));
-    return fxp_exact_round(&v, ALL_PLACES, FXP_HALF_EVEN);
+    wide tenths;
+    fxp_wide_product(&tenths, coefficient, 10);
+    wide digit = {0, 0}, left = {0, 0}, divisor = {0, unit};
+    for (fxp_wide_product(&left, rest, 10); !fxp_wide_less(&left, &divisor); digit.low++)
+        fxp_wide_sub(&left, &divisor);
+    fxp_wide_add(&tenths, &digit);
+    fxp_wide_times(&tenths, 10);
+    tenths.low |= left.low != 0;
+    return fxp_pack_wide(&tenths, tag - make_tag(2, 0));
 }
 
-// The result for x + rest / unit in its last digit. Unless rest is 0, x has 19 digits.
-static inline fxp finish(fxp x, uint64_t rest, uint64_t unit)
+// The result for coefficient + rest / unit. Unless the rest is 0, the coefficient has 19 digits.
+OUT_OF_LINE static fxp finish(uint64_t coefficient, intptr_t tag, uint64_t rest, uint64_t unit)
 {
+    intptr_t exponent = tag >> FXP_TAG_SHIFT;
     if (rest == 0)
-        return finish_exact(x);
-    uint64_t rounded = x.coefficient + (rest + x.coefficient % 2 > unit - rest);
-    // At exponent 1, the result may be a whole number of 20 digits.
-    intptr_t exponent = fxp_exponent(x);
-    if (rounded == TEN_TO_19 || exponent == 1 || exponent < -FXP_EXPONENT_MAX ||
-        exponent > FXP_EXPONENT_MAX)
-        return finish_with_care(x, rest, unit);
-    return (fxp){rounded, x.tag | FXP_TAG_MARKED};
+        return finish_exact(coefficient, tag);
+    if (exponent == 1)
+        return finish_tenths(coefficient, tag, rest, unit);
+    coefficient += rest + coefficient % 2 > unit - rest;
+    tag |= FXP_TAG_MARKED;
+    if (coefficient == TEN_TO_19 || exponent < -FXP_EXPONENT_MAX || exponent > FXP_EXPONENT_MAX)
+        return fxp_pack(coefficient, tag);
+    return (fxp){coefficient, tag};
 }
 
-OUT_OF_LINE static fxp add_unusual(fxp a, fxp b)
+// Any two finite numbers but 0. The one with the higher exponent is padded to at most 38 digits.
+// What is left of the gap is cut off the other, which is made odd so that the loss still shows.
+RARE static fxp add_any(uint64_t a, intptr_t a_tag, uint64_t b, intptr_t b_tag)
 {
-    if (is_poison(a) || is_poison(b))
-        return fxp_poisoned(a, b);
-    if (fxp_is_special(a) && fxp_is_special(b) && a.tag != b.tag)
-        return make_nan(FXP_DOMAIN);
-    if (fxp_is_special(a) || b.coefficient == 0)
-        return with_mark(a, mark_of(b));
-    if (fxp_is_special(b) || a.coefficient == 0)
-        return with_mark(b, mark_of(a));
-    struct exact sum, addend;
-    fxp_exact_load(&sum, a);
-    fxp_exact_load(&addend, b);
-    fxp_exact_add(&sum, &addend);
-    return fxp_exact_round(&sum, ALL_PLACES, FXP_HALF_EVEN);
+    bool ordered = a_tag >= b_tag;
+    wide sum = {0, ordered ? a : b}, part = {0, ordered ? b : a};
+    intptr_t tag = (ordered ? a_tag : b_tag) | ((a_tag | b_tag) & FXP_TAG_MARKED);
+    intptr_t gap = (tag >> FXP_TAG_SHIFT) - ((ordered ? b_tag : a_tag) >> FXP_TAG_SHIFT);
+    for (; gap > 0 && sum.high >> 58 == 0; gap--, tag -= FXP_TAG_UNIT)
+        fxp_wide_times(&sum, 10);
+    struct division d = fxp_split(part.low, gap < FXP_DIGITS ? gap : FXP_DIGITS);
+    part.low = d.quotient | (d.rest != 0);
+    if ((a_tag ^ b_tag) & FXP_TAG_NEGATIVE)
+        fxp_wide_negate(&part);
+    fxp_wide_add(&sum, &part);
+    tag ^= fxp_wide_take_sign(&sum) ? FXP_TAG_NEGATIVE : 0;
+    return fxp_pack_wide(&sum, tag);
 }
 
-// The magnitude of `large` plus small / 10^gap.
-static inline fxp add_magnitudes(fxp large, uint64_t small, intptr_t gap)
+// large + small / 10^gap.
+FXP_INLINE fxp add_magnitudes(uint64_t large, intptr_t tag, uint64_t small, intptr_t gap)
 {
-    struct division part = split_digits(small, gap);
-    uint64_t unit = fxp_powers_of_ten[gap];
-    uint64_t room = TEN_TO_19 - large.coefficient;
-    if (part.quotient < room) {
-        large.coefficient += part.quotient;
-    } else {
-        struct division over = split_digits(part.quotient - room, 1);
-        large = (fxp){TEN_TO_18 + over.quotient, large.tag + FXP_TAG_UNIT};
-        part.rest += over.rest * unit;
-        unit *= 10;
+    struct division part = fxp_split(small, gap);
+    uint64_t unit = fxp_powers_of_ten[gap], room = fxp_powers_of_ten[FXP_DIGITS] - large;
+    if (part.quotient < room)
+        return finish(large + part.quotient, tag, part.rest, unit);
+    struct division over = fxp_split(part.quotient - room, 1);
+    return finish(fxp_powers_of_ten[FXP_DIGITS - 1] + over.quotient, tag + FXP_TAG_UNIT,
+                  over.rest * unit + part.rest, fxp_powers_of_ten[gap + 1]);
+}
+
+// large - small / 10^gap. If the first digit cancels, one more comes in. More than one can cancel
+// only if that closes the gap, and then the result is exact.
+FXP_INLINE fxp subtract_magnitudes(uint64_t large, intptr_t tag, uint64_t small, intptr_t gap)
+{
+    for (;; gap--, large *= 10, tag -= FXP_TAG_UNIT) {
+        struct division part = fxp_split(small, gap);
+        uint64_t difference = large - part.quotient - (part.rest != 0);
+        uint64_t unit = fxp_powers_of_ten[gap];
+        if (gap == 0 || difference >= fxp_powers_of_ten[FXP_DIGITS - 1])
+            return finish(difference, tag, part.rest != 0 ? unit - part.rest : 0, unit);
     }
-    return finish(large, part.rest, unit);
 }
 
-// The magnitude of `large` less small / 10^gap. If the first digit cancels, one more comes in.
-// More than one can cancel only if that closes the gap, and then the result is exact.
-static inline fxp subtract_magnitudes(fxp large, uint64_t small, intptr_t gap)
+OUT_OF_LINE static fxp add_full(uint64_t a, intptr_t a_tag, uint64_t b, intptr_t b_tag)
 {
-    struct division part = split_digits(small, gap);
-    if (gap > 0 && large.coefficient - part.quotient - (part.rest != 0) < TEN_TO_18) {
-        large = (fxp){large.coefficient * 10, large.tag - FXP_TAG_UNIT};
-        part = split_digits(small, --gap);
-    }
-    uint64_t unit = fxp_powers_of_ten[gap];
-    large.coefficient -= part.quotient + (part.rest != 0);
-    return finish(large, part.rest != 0 ? unit - part.rest : 0, unit);
-}
-
-OUT_OF_LINE static fxp add_long(fxp a, fxp b)
-{
-    if (!fill(&a) || !fill(&b))
-        return add_unusual(a, b);
-    intptr_t gap = fxp_exponent(a) - fxp_exponent(b);
-    if (gap < 0 || (gap == 0 && a.coefficient < b.coefficient)) {
-        fxp larger = b;
-        b = a;
-        a = larger;
+    intptr_t gap = (a_tag >> FXP_TAG_SHIFT) - (b_tag >> FXP_TAG_SHIFT);
+    intptr_t tag = a_tag | (b_tag & FXP_TAG_MARKED);
+    uint64_t large = a, small = b;
+    if (gap < 0 || (gap == 0 && a < b)) {
         gap = -gap;
+        tag = b_tag | (a_tag & FXP_TAG_MARKED);
+        large = b;
+        small = a;
     }
     if (gap > FXP_DIGITS) {
         if (gap == FXP_DIGITS + 1)
-            return add_unusual(a, b);
-        // b is too small to do more than mark the result, as any speck would.
-        b.coefficient = 1;
-        gap = FXP_DIGITS;
+            return add_any(a, a_tag, b, b_tag);
+        return (fxp){large, tag | FXP_TAG_MARKED}; // the other is below a hundredth of a unit
     }
-    a.tag |= mark_of(b);
-    if (sign_of(a) == sign_of(b))
-        return add_magnitudes(a, b.coefficient, gap);
-    return subtract_magnitudes(a, b.coefficient, gap);
+    if ((a_tag ^ b_tag) & FXP_TAG_NEGATIVE)
+        return subtract_magnitudes(large, tag, small, gap);
+    return add_magnitudes(large, tag, small, gap);
+}
+
+// The tag of a product, or of a quotient if `direction` is -1, moved up by `digits`.
+FXP_INLINE intptr_t product_tag(intptr_t a_tag, intptr_t b_tag, int direction, intptr_t digits)
+{
+    fxp a = {0, a_tag}, b = {0, b_tag};
+    return (a_tag & -FXP_TAG_UNIT) + direction * (b_tag & -FXP_TAG_UNIT) +
+           make_tag(digits, product_flags(&a, &b));
+}
+
+OUT_OF_LINE static fxp mul_full(uint64_t a, intptr_t a_tag, uint64_t b, intptr_t b_tag)
+{
+    intptr_t tag = product_tag(a_tag, b_tag, 1, FXP_DIGITS);
+    wide product, least = {TEN_TO_37_HIGH, TEN_TO_18 * TEN_TO_19};
+    fxp_wide_product(&product, a, b);
+    if (fxp_wide_less(&product, &least)) {
+        fxp_wide_times(&product, fxp_powers_of_ten[1]);
+        tag -= FXP_TAG_UNIT;
+    }
+    uint64_t unit = fxp_powers_of_ten[FXP_DIGITS];
+    struct division d = fxp_wide_divide_by(&product, unit, RECIPROCAL_OF_TEN_TO_19);
+    return finish(d.quotient, tag, d.rest, unit);
+}
+
+// Also right for 20 digits, if the coefficients are within a factor of ten.
+OUT_OF_LINE static fxp div_full(uint64_t a, intptr_t a_tag, uint64_t b, intptr_t b_tag)
+{
+    intptr_t zeros = FXP_DIGITS - (a >= b);
+    int shift = fxp_top_leading_zeros[b >> 59];
+    wide dividend;
+    fxp_wide_product(&dividend, a, fxp_powers_of_ten[zeros]);
+    fxp_wide_left(&dividend, shift);
+    b <<= shift;
+    struct division d = fxp_wide_divide_by(&dividend, b, fxp_reciprocal(b));
+    return finish(d.quotient, product_tag(a_tag, b_tag, -1, -zeros), d.rest, b);
+}
+
+static fxp add_unusual(const fxp *a, const fxp *b)
+{
+    if (is_special(a) && is_special(b) && a->tag != b->tag)
+        return make_nan(FXP_DOMAIN);
+    if (is_special(a) || is_special(b))
+        return make_inf(is_special(a) ? a->tag : b->tag, FXP_OK);
+    if (is_zero(a) || is_zero(b))
+        return fxp_pack(a->coefficient | b->coefficient,
+                        (is_zero(a) ? b : a)->tag | mark_of(a) | mark_of(b));
+    return add_any(FIELDS(*a), FIELDS(*b));
+}
+
+static fxp mul_unusual(const fxp *a, const fxp *b)
+{
+    intptr_t tag = product_tag(a->tag, b->tag, 1, 0);
+    if (is_special(a) || is_special(b))
+        return is_zero(a) || is_zero(b) ? make_nan(FXP_DOMAIN) : make_inf(tag, FXP_OK);
+    wide product;
+    fxp_wide_product(&product, a->coefficient, b->coefficient);
+    return fxp_pack_wide(&product, tag);
+}
+
+// Pads x for as long as it fits 64 bits.
+static void fill_word(fxp *x)
+{
+    for (; x->coefficient <= UINT64_MAX / 10; x->tag -= FXP_TAG_UNIT)
+        x->coefficient *= 10;
+}
+
+static fxp div_unusual(fxp *a, fxp *b)
+{
+    intptr_t flags = product_flags(a, b);
+    if (is_zero(b))
+        return is_zero(a) ? make_nan(FXP_DIVISION_BY_ZERO) : make_inf(flags, FXP_DIVISION_BY_ZERO);
+    if (is_special(a))
+        return is_special(b) ? make_nan(FXP_DOMAIN) : make_inf(flags, FXP_OK);
+    if (is_special(b) || is_zero(a))
+        return make_whole(0, flags & FXP_TAG_MARKED);
+    fill_word(a);
+    fill_word(b);
+    return div_full(FIELDS(*a), FIELDS(*b));
+}
+
+RARE static fxp operate_unusual(uint64_t a_digits, intptr_t a_tag, uint64_t b_digits,
+                                intptr_t b_tag, enum operation operation)
+{
+    fxp a = {a_digits, a_tag}, b = {b_digits, b_tag};
+    if (is_poison(&a) || is_poison(&b))
+        return fxp_poisoned(&a, &b);
+    if (operation == ADD)
+        return add_unusual(&a, &b);
+    return operation == MUL ? mul_unusual(&a, &b) : div_unusual(&a, &b);
+}
+
+FXP_INLINE fxp operate_full(const fxp *a, enum operation operation, const fxp *b)
+{
+    if (operation == DIV)
+        return div_full(FIELDS(*a), FIELDS(*b));
+    return operation == ADD ? add_full(FIELDS(*a), FIELDS(*b)) : mul_full(FIELDS(*a), FIELDS(*b));
+}
+
+OUT_OF_LINE static fxp fill_and_operate(uint64_t a_digits, intptr_t a_tag, uint64_t b_digits,
+                                        intptr_t b_tag, enum operation operation)
+{
+    uint64_t limit = fxp_powers_of_ten[FXP_DIGITS];
+    if (a_digits == 0 || a_digits >= limit || b_digits == 0 || b_digits >= limit)
+        return operate_unusual(a_digits, a_tag, b_digits, b_tag, operation);
+    fxp a = {a_digits, a_tag}, b = {b_digits, b_tag};
+    fxp_fill(&a);
+    fxp_fill(&b);
+    return operate_full(&a, operation, &b);
+}
+
+FXP_INLINE bool is_full(const fxp *x)
+{
+    return x->coefficient >= fxp_powers_of_ten[FXP_DIGITS - 1] &&
+           x->coefficient < fxp_powers_of_ten[FXP_DIGITS];
+}
+
+FXP_INLINE fxp operate_long(const fxp *a, enum operation operation, const fxp *b)
+{
+    if (is_full(a) && is_full(b))
+        return operate_full(a, operation, b);
+    return fill_and_operate(FIELDS(*a), FIELDS(*b), operation);
+}
+
+fxp fxp_operate(const fxp *a, enum operation operation, const fxp *b)
+{
+    return fill_and_operate(FIELDS(*a), FIELDS(*b), operation);
+}
+
+OUT_OF_LINE static fxp add_unlike(uint64_t a_digits, intptr_t a_tag, uint64_t b_digits,
+                                  intptr_t b_tag)
+{
+    fxp a = {a_digits, a_tag}, b = {b_digits, b_tag}, sum;
+    // A coefficient of 60 bits has no room for padding, so it skips the attempt.
+    if ((a_digits | b_digits) >> 59 == 0 && fxp_try_add(a, b, &sum))
+        return copy_of(&sum);
+    return operate_long(&a, ADD, &b);
 }
 
 fxp fxp_add(fxp a, fxp b)
 {
     fxp sum;
-    return fxp_try_add(a, b, &sum) ? sum : add_long(a, b);
+    if (a.tag == b.tag && fxp_try_add_alike(a.coefficient, b.coefficient, a.tag, &sum))
+        return copy_of(&sum);
+    return add_unlike(FIELDS(a), FIELDS(b));
 }
 
 fxp fxp_sub(fxp a, fxp b)
 {
-    return fxp_add(a, negated(b));
-}
-
-OUT_OF_LINE static fxp mul_unusual(fxp a, fxp b)
-{
-    if (is_poison(a) || is_poison(b))
-        return fxp_poisoned(a, b);
-    if (fxp_is_special(a) || fxp_is_special(b)) {
-        bool by_zero = a.coefficient == 0 || b.coefficient == 0;
-        return by_zero ? make_nan(FXP_DOMAIN) : make_inf(product_flags(a, b), FXP_OK);
-    }
-    return fxp_from_wide(wide_product(a.coefficient, b.coefficient),
-                         make_tag(fxp_exponent(a) + fxp_exponent(b), product_flags(a, b)));
-}
-
-OUT_OF_LINE static fxp mul_long(fxp a, fxp b)
-{
-    if (!fill(&a) || !fill(&b))
-        return mul_unusual(a, b);
-    intptr_t exponent = fxp_exponent(a) + fxp_exponent(b) + FXP_DIGITS;
-    wide product = wide_product(a.coefficient, b.coefficient);
-    if (wide_less(product, wide_product(TEN_TO_18, TEN_TO_19))) {
-        product = wide_times(product, 10);
-        exponent--;
-    }
-    struct division d = wide_divide_by(product, TEN_TO_19, RECIPROCAL_OF_TEN_TO_19);
-    return finish((fxp){d.quotient, make_tag(exponent, product_flags(a, b))}, d.rest, TEN_TO_19);
+    fxp difference;
+    if (a.tag == b.tag && fxp_try_sub_alike(a.coefficient, b.coefficient, a.tag, &difference))
+        return copy_of(&difference);
+    return add_unlike(FIELDS(a), b.coefficient, b.tag ^ (is_zero(&b) ? 0 : FXP_TAG_NEGATIVE));
 }
 
 fxp fxp_mul(fxp a, fxp b)
 {
     fxp product;
-    return fxp_try_mul(a, b, &product) ? product : mul_long(a, b);
-}
-
-OUT_OF_LINE static fxp div_unusual(fxp a, fxp b)
-{
-    intptr_t flags = product_flags(a, b);
-    if (is_poison(a) || is_poison(b))
-        return fxp_poisoned(a, b);
-    if (b.coefficient == 0)
-        return a.coefficient == 0 ? make_nan(FXP_DIVISION_BY_ZERO)
-                                  : make_inf(flags, FXP_DIVISION_BY_ZERO);
-    if (fxp_is_special(a))
-        return fxp_is_special(b) ? make_nan(FXP_DOMAIN) : make_inf(flags, FXP_OK);
-    if (fxp_is_special(b))
-        return make_whole(0, mark_of(a));
-    struct exact quotient;
-    fxp_exact_quotient(&quotient, a, b, ALL_PLACES);
-    return fxp_exact_round(&quotient, ALL_PLACES, FXP_HALF_EVEN);
+    if (fxp_try_mul(a, b, &product))
+        return copy_of(&product);
+    return operate_long(&a, MUL, &b);
 }
 
 fxp fxp_div(fxp a, fxp b)
 {
-    if (!fill(&a) || !fill(&b))
-        return div_unusual(a, b);
-    intptr_t zeros = FXP_DIGITS - (a.coefficient >= b.coefficient);
-    intptr_t tag = make_tag(fxp_exponent(a) - fxp_exponent(b) - zeros, product_flags(a, b));
-    int shift = fxp_top_leading_zeros[b.coefficient >> 59];
-    uint64_t divisor = b.coefficient << shift;
-    wide dividend = wide_left(wide_product(a.coefficient, fxp_powers_of_ten[zeros]), shift);
-    struct division d = wide_divide_by(dividend, divisor, word_reciprocal(divisor));
-    return finish((fxp){d.quotient, tag}, d.rest, divisor);
+    return operate_long(&a, DIV, &b);
 }

@@ -1,48 +1,65 @@
 // Bit operations, on 128-bit two's complement, which is wide enough to stand for unbounded.
-#include "internal/number.h"
+#include "internal/cut.h"
 
-// What the operands pass on to the result, besides their bits.
-struct status {
+// The result so far, and what the operands pass on to it.
+struct work {
+    wide bits;
     intptr_t mark;
     enum fxp_fault carried; // an operand's own fault, which comes before a fresh one
     enum fxp_fault fresh;
 };
 
-static void fail(struct status *status, enum fxp_fault fault)
+static void fail(struct work *work, enum fxp_fault fault)
 {
-    if (status->fresh == FXP_OK)
-        status->fresh = fault;
+    if (work->fresh == FXP_OK)
+        work->fresh = fault;
 }
 
-OUT_OF_LINE static wide bits_of_any(fxp x, struct status *status)
+// Truncates x into `bits`.
+static void read_operand(struct work *work, fxp *x, wide *bits)
 {
+    wide_set(bits, 0, x->coefficient);
+    if (x->tag == 0)
+        return;
     if (is_poison(x)) {
-        if (status->carried == FXP_OK)
-            status->carried = fxp_fault_of(x);
-        return wide_of(0);
+        bits->low = 0;
+        if (work->carried == FXP_OK)
+            work->carried = fault_of(x);
+        return;
     }
-    x = fxp_round(x, 0, FXP_DOWN);
-    status->mark |= mark_of(x);
-    uint64_t magnitude = 0;
-    if (fxp_is_special(x) || !fxp_whole_magnitude(x, &magnitude))
-        fail(status, FXP_WORD_OVERFLOW);
-    return sign_of(x) ? wide_negate(wide_of(magnitude)) : wide_of(magnitude);
+    fxp_round_and_settle(x, 0, FXP_DOWN);
+    work->mark |= mark_of(x);
+    if (!fxp_whole_magnitude(x, &bits->low))
+        fail(work, FXP_WORD_OVERFLOW);
+    if (sign_of(x))
+        fxp_wide_negate(bits);
 }
 
-static wide bits_of(fxp x, struct status *status)
+static void begin(struct work *work, fxp *x)
 {
-    return x.tag == 0 ? wide_of(x.coefficient) : bits_of_any(x, status);
+    work->mark = 0;
+    work->carried = work->fresh = FXP_OK;
+    read_operand(work, x, &work->bits);
 }
 
-static fxp number_of(wide bits, const struct status *status)
+// A shift count or bit position: 0 to 63, or 64 for anything higher.
+static int read_position(struct work *work, fxp *x, enum fxp_fault if_negative)
 {
-    if (status->carried != FXP_OK || status->fresh != FXP_OK)
-        return make_nan(status->carried != FXP_OK ? status->carried : status->fresh);
-    if (bits.high == 0)
-        return make_whole(bits.low, status->mark);
-    if (bits.high == UINT64_MAX && bits.low != 0)
-        return make_whole(-bits.low, status->mark | FXP_TAG_NEGATIVE);
-    return make_nan(FXP_WORD_OVERFLOW);
+    wide bits;
+    read_operand(work, x, &bits);
+    if (bits.high != 0)
+        fail(work, if_negative);
+    return bits.low < 64 ? (int)bits.low : 64;
+}
+
+OUT_OF_LINE static fxp result_of(struct work *work)
+{
+    bool negative = fxp_wide_take_sign(&work->bits);
+    if (work->bits.high != 0)
+        fail(work, FXP_WORD_OVERFLOW);
+    if (work->carried != FXP_OK || work->fresh != FXP_OK)
+        return make_nan(work->carried != FXP_OK ? work->carried : work->fresh);
+    return make_whole(work->bits.low, work->mark | (negative ? FXP_TAG_NEGATIVE : 0));
 }
 
 enum logic { AND, OR, XOR };
@@ -52,104 +69,108 @@ static uint64_t apply(enum logic logic, uint64_t a, uint64_t b)
     return logic == AND ? a & b : logic == OR ? a | b : a ^ b;
 }
 
-static fxp combine(fxp a, fxp b, enum logic logic)
+static fxp combine(fxp *a, enum logic logic, fxp *b)
 {
-    struct status status = {0};
-    wide left = bits_of(a, &status);
-    wide right = bits_of(b, &status);
-    return number_of((wide){apply(logic, left.high, right.high), apply(logic, left.low, right.low)},
-                     &status);
+    if ((a->tag | b->tag) == 0)
+        return make_whole(apply(logic, a->coefficient, b->coefficient), 0);
+    struct work work;
+    wide other;
+    begin(&work, a);
+    read_operand(&work, b, &other);
+    wide_set(&work.bits, apply(logic, work.bits.high, other.high),
+             apply(logic, work.bits.low, other.low));
+    return result_of(&work);
 }
 
 fxp fxp_and(fxp a, fxp b)
 {
-    return combine(a, b, AND);
+    return combine(&a, AND, &b);
 }
 
 fxp fxp_or(fxp a, fxp b)
 {
-    return combine(a, b, OR);
+    return combine(&a, OR, &b);
 }
 
 fxp fxp_xor(fxp a, fxp b)
 {
-    return combine(a, b, XOR);
+    return combine(&a, XOR, &b);
 }
 
 fxp fxp_not(fxp x)
 {
-    return combine(x, make_whole(1, FXP_TAG_NEGATIVE), XOR);
-}
-
-// A shift count or bit position: 0 to 63, or 64 for anything higher.
-static int position_of(fxp x, struct status *status, enum fxp_fault if_negative)
-{
-    wide bits = bits_of(x, status);
-    if (bits.high != 0)
-        fail(status, if_negative);
-    return bits.low < 64 ? (int)bits.low : 64;
+    fxp all_ones = make_whole(1, FXP_TAG_NEGATIVE);
+    return combine(&x, XOR, &all_ones);
 }
 
 fxp fxp_shift_left(fxp x, fxp count)
 {
-    struct status status = {0};
-    wide bits = bits_of(x, &status);
-    int shift = position_of(count, &status, FXP_NEGATIVE_SHIFT);
-    if (shift == 64 && !wide_is_zero(bits))
-        fail(&status, FXP_WORD_OVERFLOW);
-    return number_of(wide_left(bits, shift % 64), &status);
+    struct work work;
+    begin(&work, &x);
+    int shift = read_position(&work, &count, FXP_NEGATIVE_SHIFT);
+    if (shift < 64)
+        fxp_wide_left(&work.bits, shift);
+    else if (work.bits.low != 0)
+        fail(&work, FXP_WORD_OVERFLOW);
+    return result_of(&work);
 }
 
 fxp fxp_shift_right(fxp x, fxp count)
 {
-    struct status status = {0};
-    wide bits = bits_of(x, &status);
-    int shift = position_of(count, &status, FXP_NEGATIVE_SHIFT);
-    bits.low = shift == 64 ? bits.high : wide_right(bits, shift).low;
-    return number_of(bits, &status);
+    struct work work;
+    begin(&work, &x);
+    int shift = read_position(&work, &count, FXP_NEGATIVE_SHIFT);
+    uint64_t sign_bits = work.bits.high;
+    if (shift < 64)
+        fxp_wide_right(&work.bits, shift);
+    wide_set(&work.bits, sign_bits, shift < 64 ? work.bits.low : sign_bits);
+    return result_of(&work);
 }
 
 fxp fxp_bits(fxp x, fxp high, fxp low)
 {
-    struct status status = {0};
-    uint64_t field = bits_of(x, &status).low;
-    int top = position_of(high, &status, FXP_DOMAIN);
-    int bottom = position_of(low, &status, FXP_DOMAIN);
+    struct work work;
+    begin(&work, &x);
+    int top = read_position(&work, &high, FXP_DOMAIN);
+    int bottom = read_position(&work, &low, FXP_DOMAIN);
     if (top == 64 || bottom > top)
-        fail(&status, FXP_DOMAIN);
+        fail(&work, FXP_DOMAIN);
     else
-        field = (field & UINT64_MAX >> (63 - top)) >> bottom;
-    return number_of(wide_of(field), &status);
+        wide_set(&work.bits, 0, (work.bits.low & UINT64_MAX >> (63 - top)) >> bottom);
+    return result_of(&work);
 }
 
 fxp fxp_popcount(fxp x)
 {
-    struct status status = {0};
+    struct work work;
+    begin(&work, &x);
     unsigned ones = 0;
-    for (uint64_t word = bits_of(x, &status).low; word != 0; word &= word - 1)
+    for (uint64_t word = work.bits.low; word != 0; word &= word - 1)
         ones++;
-    return number_of(wide_of(ones), &status);
+    wide_set(&work.bits, 0, ones);
+    return result_of(&work);
 }
 
-static fxp wrap(fxp x, int width, bool is_signed)
+static fxp wrap(fxp *x, int width, bool is_signed)
 {
-    struct status status = {0};
-    uint64_t word = bits_of(x, &status).low;
+    struct work work;
+    begin(&work, x);
     if (width < 1 || width > 64) {
-        fail(&status, FXP_DOMAIN);
-        width = 64;
+        fail(&work, FXP_DOMAIN);
+        return result_of(&work);
     }
-    uint64_t mask = UINT64_MAX >> (64 - width);
-    bool negative = is_signed && (word >> (width - 1) & 1);
-    return number_of(negative ? (wide){UINT64_MAX, word | ~mask} : wide_of(word & mask), &status);
+    uint64_t top_bit = UINT64_C(1) << (width - 1), mask = 2 * top_bit - 1;
+    uint64_t sign_bits = is_signed && (work.bits.low & top_bit) ? UINT64_MAX : 0;
+    wide_set(&work.bits, sign_bits, (work.bits.low & mask) | (sign_bits & ~mask));
+    return result_of(&work);
 }
 
 fxp fxp_wrap_unsigned(fxp x, int width)
 {
-    return wrap(x, width, false);
+    return wrap(&x, width, false);
 }
 
 fxp fxp_wrap_signed(fxp x, int width)
 {
-    return wrap(x, width, true);
+    return wrap(&x, width, true);
 }

@@ -1,5 +1,5 @@
 // Checked conversion to and from integers, scaled integers and binary Q formats.
-#include "internal/number.h"
+#include "internal/cut.h"
 
 fxp fxp_from_uint64(uint64_t n)
 {
@@ -32,18 +32,17 @@ fxp fxp_from_q(int64_t n, int fraction_bits)
 bool fxp_to_uint64(fxp x, uint64_t *out)
 {
     uint64_t magnitude;
-    if (fxp_is_special(x) || sign_of(x) || !fxp_whole_magnitude(x, &magnitude))
+    if (sign_of(&x) || !fxp_whole_magnitude(&x, &magnitude))
         return false;
     *out = magnitude;
     return true;
 }
 
-static bool to_signed(fxp x, int width, int64_t *out)
+static bool to_signed(const fxp *x, int width, int64_t *out)
 {
     uint64_t magnitude;
-    bool negative = sign_of(x) && x.coefficient != 0;
-    if (fxp_is_special(x) || !fxp_whole_magnitude(x, &magnitude) ||
-        (magnitude - negative) >> (width - 1) != 0)
+    bool negative = sign_of(x) && !is_zero(x);
+    if (!fxp_whole_magnitude(x, &magnitude) || (magnitude - negative) >> (width - 1) != 0)
         return false;
     *out = negative ? -(int64_t)(magnitude - 1) - 1 : (int64_t)magnitude;
     return true;
@@ -51,21 +50,22 @@ static bool to_signed(fxp x, int width, int64_t *out)
 
 bool fxp_to_int64(fxp x, int64_t *out)
 {
-    return to_signed(x, 64, out);
+    return to_signed(&x, 64, out);
 }
 
 bool fxp_to_scaled(fxp x, int places, enum fxp_rounding mode, int64_t *out)
 {
-    if (fxp_is_special(x))
+    if (is_special(&x))
         return false;
     x.tag += make_tag(clamp_exponent(places), 0);
-    return to_signed(fxp_round_to_exponent(x, 0, mode), 64, out);
+    fxp_round_to_exponent(&x, 0, mode);
+    return to_signed(&x, 64, out);
 }
 
 bool fxp_to_q(fxp x, int width, int fraction_bits, enum fxp_rounding mode, int64_t *out)
 {
     if (width < 1 || width > 64 || !is_bit_position(fraction_bits))
         return false;
-    return to_signed(fxp_mul_places(x, fxp_whole(UINT64_C(1) << fraction_bits), 0, mode), width,
-                     out);
+    fxp scaled = fxp_mul_places(x, fxp_whole(UINT64_C(1) << fraction_bits), 0, mode);
+    return to_signed(&scaled, width, out);
 }

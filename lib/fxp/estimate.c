@@ -4,148 +4,183 @@
 // Below every real exponent, and safe to add to itself.
 enum { ZERO_EXPONENT = -(1 << 20) };
 
-void fxp_estimate_set(struct estimate *e, wide fixed, int point)
+extern inline void fxp_estimate_to_fixed(wide *fixed, const struct estimate *e, int point);
+
+OUT_OF_LINE void fxp_estimate_normalize(struct estimate *e, int point)
 {
-    int exponent = 128 - point;
-    if (fixed.high == 0) {
-        fixed = (wide){fixed.low, 0};
-        exponent -= 64;
+    if (e->mantissa.high == 0) {
+        wide_set(&e->mantissa, e->mantissa.low, 0);
+        point += 64;
+        if (e->mantissa.high == 0) {
+            e->exponent = ZERO_EXPONENT;
+            return;
+        }
     }
-    int zeros = word_leading_zeros(fixed.high | 1);
-    e->mantissa = wide_left(fixed, zeros);
-    e->exponent = fixed.high == 0 ? ZERO_EXPONENT : exponent - zeros;
+    int zeros = fxp_leading_zeros(e->mantissa.high);
+    e->exponent = 128 - point - zeros;
+    fxp_wide_left(&e->mantissa, zeros);
+}
+
+void fxp_estimate_set(struct estimate *e, uint64_t high, uint64_t low, int point)
+{
+    wide_set(&e->mantissa, high, low);
     e->negative = false;
+    fxp_estimate_normalize(e, point);
 }
 
-wide fxp_estimate_fixed(const struct estimate *e, int point)
+void fxp_estimate_copy(struct estimate *e, const struct estimate *from)
 {
-    int shift = 128 - point - e->exponent;
-    if (shift < 64)
-        return wide_right(e->mantissa, shift);
-    return wide_of(shift < 128 ? e->mantissa.high >> (shift - 64) : 0);
-}
-
-// Takes the product of two mantissas, which has at most one leading zero.
-static inline void set_product(struct estimate *e, wide product, int exponent)
-{
-    if (product.high >> 63 == 0) {
-        product = wide_left(product, 1);
-        exponent--;
-    }
-    e->mantissa = product;
-    e->exponent = exponent;
+    wide_set(&e->mantissa, from->mantissa.high, from->mantissa.low);
+    e->exponent = from->exponent;
+    e->negative = from->negative;
 }
 
 OUT_OF_LINE void fxp_estimate_mul(struct estimate *e, const struct estimate *factor)
 {
+    int exponent = e->exponent + factor->exponent;
     e->negative ^= factor->negative;
-    set_product(e, wide_mul_high(e->mantissa, factor->mantissa), e->exponent + factor->exponent);
+    fxp_wide_mul_high(&e->mantissa, &factor->mantissa);
+    if (e->mantissa.high >> 63 == 0) {
+        fxp_wide_add(&e->mantissa, &e->mantissa);
+        exponent--;
+    }
+    e->exponent = exponent;
 }
 
 void fxp_estimate_add(struct estimate *e, const struct estimate *addend)
 {
     // Two spare bits hold the carry and the sign.
     int point = 126 - (e->exponent > addend->exponent ? e->exponent : addend->exponent);
-    wide sum = fxp_estimate_fixed(e, point), part = fxp_estimate_fixed(addend, point);
-    sum = wide_add(sum, e->negative == addend->negative ? part : wide_negate(part));
-    bool flipped = sum.high >> 63, negative = e->negative != flipped;
-    fxp_estimate_set(e, flipped ? wide_negate(sum) : sum, point);
-    e->negative = negative;
+    wide part;
+    fxp_estimate_to_fixed(&part, addend, point);
+    if (e->negative != addend->negative)
+        fxp_wide_negate(&part);
+    fxp_estimate_to_fixed(&e->mantissa, e, point);
+    fxp_wide_add(&e->mantissa, &part);
+    e->negative ^= fxp_wide_take_sign(&e->mantissa);
+    fxp_estimate_normalize(e, point);
 }
 
 // Divides by the divisor's high word, then takes off the share of its low word.
 void fxp_estimate_div(struct estimate *e, const struct estimate *divisor)
 {
-    bool negative = e->negative != divisor->negative;
-    uint64_t top = divisor->mantissa.high;
-    struct division upper = fxp_wide_divide(wide_right(e->mantissa, 1), top);
-    wide quotient = {upper.quotient, fxp_wide_divide((wide){upper.rest, 0}, top).quotient};
-    wide share = wide_product(upper.quotient / 2, divisor->mantissa.low);
-    quotient = wide_sub(quotient, wide_left(wide_of(fxp_wide_divide(share, top).quotient), 1));
-    fxp_estimate_set(e, quotient, 127 - e->exponent + divisor->exponent);
-    e->negative = negative;
+    uint64_t top = divisor->mantissa.high, reciprocal = fxp_reciprocal(top);
+    wide part = {e->mantissa.high, e->mantissa.low};
+    fxp_wide_right(&part, 1);
+    struct division upper = fxp_wide_divide_by(&part, top, reciprocal);
+    fxp_wide_product(&part, upper.quotient >> 1, divisor->mantissa.low);
+    uint64_t half_share = fxp_wide_divide_by(&part, top, reciprocal).quotient;
+    wide_set(&part, upper.rest, 0);
+    wide_set(&e->mantissa, upper.quotient, fxp_wide_divide_by(&part, top, reciprocal).quotient);
+    wide_set(&part, half_share >> 63, half_share << 1);
+    fxp_wide_sub(&e->mantissa, &part);
+    e->negative ^= divisor->negative;
+    fxp_estimate_normalize(e, 127 - e->exponent + divisor->exponent);
 }
 
-// The whole root of the mantissa, then one Newton step. e must be above 0.
+void fxp_estimate_invert(struct estimate *e)
+{
+    struct estimate divisor;
+    fxp_estimate_copy(&divisor, e);
+    fxp_estimate_copy(e, ESTIMATE_ONE);
+    fxp_estimate_div(e, &divisor);
+}
+
+// A whole root of 63 bits, then remainder / (2 root) for its fraction. e must be above 0.
 void fxp_estimate_sqrt(struct estimate *e)
 {
-    int half = (e->exponent + 1) >> 1;
-    struct estimate root;
-    fxp_estimate_set(&root, wide_of(fxp_wide_sqrt(fxp_estimate_fixed(e, 128 - 2 * half))),
-                     64 - half);
-    fxp_estimate_div(e, &root);
-    fxp_estimate_add(e, &root);
-    e->exponent--;
+    int half = (e->exponent + 3) >> 1;
+    fxp_estimate_to_fixed(&e->mantissa, e, 128 - 2 * half);
+    uint64_t root = fxp_wide_sqrt(&e->mantissa);
+    uint64_t fraction = fxp_divide_product(e->mantissa.low, INT64_MAX, root).quotient;
+    fxp_estimate_set(e, root, fraction, 128 - half);
 }
 
-// e *= 10^(16 * steps), with one factor for each bit of the count.
-static inline void scale_far(struct estimate *e, int steps)
+// Multiplies by 10^(32 * steps), with one factor for each bit of the count, then by the rest.
+OUT_OF_LINE static void scale_far(struct estimate *e, int power)
 {
+    int steps = (power + 16) >> 5;
     const struct estimate *factor = fxp_far_powers_of_ten[steps < 0];
     for (int bits = steps < 0 ? -steps : steps; bits != 0; bits >>= 1, factor++) {
         if (bits & 1)
             fxp_estimate_mul(e, factor);
     }
+    fxp_estimate_mul(e, &fxp_near_powers_of_ten[NEAR_POWER + power - 32 * steps]);
 }
 
 void fxp_estimate_scale(struct estimate *e, int power)
 {
-    if (power < 0 || power > FXP_DIGITS) {
-        scale_far(e, power >> 4);
-        power &= 15;
-    }
-    int bits = (power * 1701 >> 9) + 1; // the length of 10^power; 1701 / 2^9 is about log2(10)
-    uint64_t factor = fxp_powers_of_ten[power] << (64 - bits);
-    set_product(e, wide_mul_word(e->mantissa, factor), e->exponent + bits);
+    if (power < -NEAR_POWER || power > NEAR_POWER)
+        scale_far(e, power);
+    else
+        fxp_estimate_mul(e, &fxp_near_powers_of_ten[NEAR_POWER + power]);
 }
 
-void fxp_estimate_load(struct estimate *e, fxp x)
+void fxp_estimate_load(struct estimate *e, const fxp *x)
 {
-    int exponent = exponent_of(x);
-    fxp_estimate_set(e, wide_product(x.coefficient, fxp_powers_of_ten[exponent & 15]), 0);
+    int zeros = fxp_leading_zeros(x->coefficient | 1);
+    wide_set(&e->mantissa, x->coefficient << zeros, 0);
+    e->exponent = is_zero(x) ? ZERO_EXPONENT : 64 - zeros;
     e->negative = sign_of(x);
-    scale_far(e, exponent >> 4);
+    fxp_estimate_scale(e, exponent_of(x));
 }
 
-wide fxp_series_sum(const struct series *series, wide z, bool alternating)
+void fxp_estimate_one_less(struct estimate *e, const fxp *x)
 {
-    const uint64_t *small = series->small;
+    uint64_t one = fxp_powers_of_ten[-exponent_of(x)];
+    fxp difference = {one - x->coefficient, make_tag(exponent_of(x), 0)};
+    if (one < x->coefficient)
+        difference = (fxp){-difference.coefficient, difference.tag | FXP_TAG_NEGATIVE};
+    fxp_estimate_load(e, &difference);
+}
+
+// Horner's rule. To alternate, each product is complemented: one unit less than negating it.
+OUT_OF_LINE void fxp_series_sum(wide *sum, const struct series *series, const wide *z,
+                                bool alternating)
+{
+    const uint64_t flip = alternating ? UINT64_MAX : 0, *small = series->small;
     uint64_t partial = *small++;
     do {
-        uint64_t product = word_mul_high(partial, z.high);
-        partial = alternating ? *small - product : *small + product;
+        partial = *small + (fxp_mul_high(partial, z->high) ^ flip);
     } while (++small < series->small_end);
 
     const wide *large = series->large;
-    wide sum = wide_right((wide){partial, 0}, series->small_shift);
+    wide total = {partial, 0};
+    fxp_wide_right(&total, series->small_shift);
     do {
-        wide product = wide_mul_high(sum, z);
-        sum = alternating ? wide_sub(*large, product) : wide_add(*large, product);
+        fxp_wide_mul_high(&total, z);
+        wide_set(&total, total.high ^ flip, total.low ^ flip);
+        fxp_wide_add(&total, large);
     } while (++large < series->large_end);
-    return sum;
+    wide_set(sum, total.high, total.low);
 }
 
 void fxp_estimate_series(struct estimate *sum, const struct series *series,
                          const struct estimate *z)
 {
-    fxp_estimate_set(sum, fxp_series_sum(series, fxp_estimate_fixed(z, 128), z->negative), 127);
+    fxp_estimate_to_fixed(&sum->mantissa, z, 128);
+    fxp_series_sum(&sum->mantissa, series, &sum->mantissa, z->negative);
+    sum->negative = false;
+    fxp_estimate_normalize(sum, 127);
 }
 
 bool fxp_estimate_round(struct estimate *e, int power, struct candidate *candidate)
 {
     // The constant is 2^32 log10(2). This places the first digit rightly, or one too high.
     int exponent = (int)(e->exponent * INT64_C(1292913986) >> 32) - (FXP_DIGITS - 1);
+    fxp *x = &candidate->truncated;
+    x->tag = make_tag(exponent + power, FXP_TAG_MARKED | (e->negative ? FXP_TAG_NEGATIVE : 0));
     fxp_estimate_scale(e, -exponent);
-    wide digits = wide_right(e->mantissa, 64 - e->exponent);
-    if (digits.high < TEN_TO_18) {
-        digits = wide_times(digits, 10);
-        exponent--;
+    wide digits = {e->mantissa.high, e->mantissa.low};
+    fxp_wide_right(&digits, 64 - e->exponent);
+    if (digits.high < fxp_powers_of_ten[FXP_DIGITS - 1]) {
+        fxp_wide_times(&digits, fxp_powers_of_ten[1]);
+        x->tag -= FXP_TAG_UNIT;
     }
-    intptr_t flags = FXP_TAG_MARKED | (e->negative ? FXP_TAG_NEGATIVE : 0);
-    candidate->truncated = (fxp){digits.high, make_tag(exponent + power, flags)};
+    x->coefficient = digits.high;
     candidate->up = digits.low >> 63;
 
     // An error of 2^-80 in 10^19 is less than 2^-16 of the last digit.
-    const uint64_t tie = UINT64_C(1) << 63, margin = UINT64_C(1) << 48;
-    return digits.low - (tie - margin) > 2 * margin;
+    uint32_t sixteen_bits = (uint32_t)(digits.low >> 48);
+    return sixteen_bits != 0x7fff && sixteen_bits != 0x8000;
 }

@@ -6,24 +6,24 @@ static int length_of(const struct exact *v)
     return fxp_limbs_length(v->limbs, EXACT_LIMBS);
 }
 
-OUT_OF_LINE void fxp_exact_set(struct exact *v, wide coefficient, intptr_t tag)
+OUT_OF_LINE void fxp_exact_set(struct exact *v, uint64_t high, uint64_t low, intptr_t tag)
 {
     fxp x = {0, tag};
-    limbs_put_wide(v->limbs, coefficient);
-    limbs_put_wide(v->limbs + 4, wide_of(0));
-    v->exponent = exponent_of(x);
-    v->flags = flags_of(x);
+    v->exponent = exponent_of(&x);
+    v->flags = flags_of(&x);
+    fxp_limbs_from_wide(v->limbs, high, low);
+    fxp_limbs_from_wide(v->limbs + 4, 0, 0);
 }
 
-void fxp_exact_load(struct exact *v, fxp x)
+void fxp_exact_load(struct exact *v, const fxp *x)
 {
-    fxp_exact_set(v, wide_of(x.coefficient), x.tag);
+    fxp_exact_set(v, 0, x->coefficient, x->tag);
 }
 
-void fxp_exact_product(struct exact *v, fxp a, fxp b)
+void fxp_exact_product(struct exact *v, const fxp *a, const fxp *b)
 {
-    fxp_exact_set(v, wide_product(a.coefficient, b.coefficient),
-                  make_tag(fxp_exponent(a) + fxp_exponent(b), product_flags(a, b)));
+    fxp_exact_set(v, fxp_mul_high(a->coefficient, b->coefficient), a->coefficient * b->coefficient,
+                  make_tag(exponent_of(a) + exponent_of(b), product_flags(a, b)));
 }
 
 static void append_digits(struct exact *v, int count, uint64_t digits)
@@ -32,23 +32,20 @@ static void append_digits(struct exact *v, int count, uint64_t digits)
     v->exponent -= count;
 }
 
-void fxp_exact_extend(struct exact *v, uint64_t rest, uint64_t divisor, int places)
+// Long division, nine digits at a time, until there are two to spare or more than 2^160.
+void fxp_exact_quotient(struct exact *v, const fxp *a, const fxp *b, int places)
 {
+    struct division first = fxp_divide(a->coefficient, b->coefficient);
+    fxp_exact_set(v, 0, first.quotient,
+                  make_tag(exponent_of(a) - exponent_of(b), product_flags(a, b)));
+    uint64_t rest = first.rest;
     while (rest != 0 && v->exponent > -places - 2 && length_of(v) <= 5) {
-        wide dividend = wide_product(rest, fxp_powers_of_ten[LIMB_SCALE_DIGITS]);
-        struct division d = fxp_wide_divide(dividend, divisor);
+        struct division d =
+            fxp_divide_product(rest, fxp_powers_of_ten[LIMB_SCALE_DIGITS], b->coefficient);
         append_digits(v, LIMB_SCALE_DIGITS, d.quotient);
         rest = d.rest;
     }
     v->limbs[0] |= rest != 0;
-}
-
-void fxp_exact_quotient(struct exact *v, fxp a, fxp b, int places)
-{
-    intptr_t tag = make_tag(fxp_exponent(a) - fxp_exponent(b), product_flags(a, b));
-    struct division d = fxp_wide_divide(wide_of(a.coefficient), b.coefficient);
-    fxp_exact_set(v, wide_of(d.quotient), tag);
-    fxp_exact_extend(v, d.rest, b.coefficient, places);
 }
 
 OUT_OF_LINE enum tail fxp_exact_cut(struct exact *v, int digits, enum tail behind)
@@ -93,20 +90,28 @@ void fxp_exact_add(struct exact *sum, struct exact *addend)
     sum->flags |= addend->flags & FXP_TAG_MARKED;
 }
 
+int fxp_exact_compare(struct exact *v, struct exact *other)
+{
+    other->flags ^= FXP_TAG_NEGATIVE;
+    fxp_exact_add(v, other);
+    return length_of(v) == 0 ? 0 : v->flags & FXP_TAG_NEGATIVE ? -1 : 1;
+}
+
 void fxp_exact_multiply(struct exact *v, const struct exact *factor)
 {
+    fxp left = {0, v->flags}, right = {0, factor->flags};
     struct exact product = {.exponent = v->exponent + factor->exponent,
-                            .flags = product_flags((fxp){0, v->flags}, (fxp){0, factor->flags})};
+                            .flags = product_flags(&left, &right)};
     fxp_limbs_multiply(product.limbs, v->limbs, length_of(v), factor->limbs, length_of(factor));
     *v = product;
 }
 
 // Whether x, of 20 digits, rounds to a whole number below 2^64 with no unwanted loss.
-static bool keeps_twenty_digits(fxp x, enum tail tail, int places, enum fxp_rounding mode)
+static bool keeps_twenty_digits(const fxp *x, enum tail tail, int places, enum fxp_rounding mode)
 {
     if (exponent_of(x) != 0 || (tail != TAIL_NONE && places != 0))
         return false;
-    return x.coefficient < UINT64_MAX || !fxp_rounds_up(x, tail, mode);
+    return x->coefficient < UINT64_MAX || !fxp_rounds_up(x, tail, mode);
 }
 
 fxp fxp_exact_round(struct exact *v, int places, enum fxp_rounding mode)
@@ -116,22 +121,13 @@ fxp fxp_exact_round(struct exact *v, int places, enum fxp_rounding mode)
     for (int length; (length = length_of(v)) > 2;)
         tail = fxp_exact_cut(v, length > 3 ? 8 : v->limbs[2] >= 1000 ? 4 : 1, tail);
 
-    fxp x = {limbs_get_word(v->limbs), make_tag(v->exponent, v->flags)};
+    fxp x = {limbs_word(v->limbs), make_tag(v->exponent, v->flags)};
     int excess = -places - v->exponent;
     if (excess <= 0)
-        excess = x.coefficient >= TEN_TO_19 && !keeps_twenty_digits(x, tail, places, mode);
+        excess = x.coefficient >= TEN_TO_19 && !keeps_twenty_digits(&x, tail, places, mode);
     if (excess > 0)
-        x = fxp_cut(x, excess, &tail);
-    if (tail != TAIL_NONE && exponent_of(x) > -places)
+        tail = fxp_cut(&x, excess, tail);
+    if (tail != TAIL_NONE && exponent_of(&x) > -places)
         x.tag |= FXP_TAG_MARKED;
-    return fxp_pack(x.coefficient + fxp_rounds_up(x, tail, mode), x.tag);
-}
-
-fxp fxp_from_wide(wide coefficient, intptr_t tag)
-{
-    if (coefficient.high == 0 && coefficient.low < TEN_TO_19)
-        return fxp_pack(coefficient.low, tag);
-    struct exact v;
-    fxp_exact_set(&v, coefficient, tag);
-    return fxp_exact_round(&v, ALL_PLACES, FXP_HALF_EVEN);
+    return fxp_pack(x.coefficient + fxp_rounds_up(&x, tail, mode), x.tag);
 }

@@ -6,6 +6,13 @@
 
 #include "fxp.h"
 
+// When optimising for size, GCC would rather copy the operands with memcpy and make a call.
+#ifdef __GNUC__
+#define FXP_INLINE static inline __attribute__((always_inline))
+#else
+#define FXP_INLINE static inline
+#endif
+
 // A tag is the exponent times FXP_TAG_UNIT, plus flags. Bit 1 is always clear, so that adding two
 // tags adds their exponents and multiplies their signs.
 //
@@ -31,30 +38,30 @@ enum {
 extern const uint64_t fxp_powers_of_ten[FXP_DIGITS + 2];
 
 // True of inf and nan, and so of every fault.
-static inline bool fxp_is_special(fxp x)
+FXP_INLINE bool fxp_is_special(fxp x)
 {
     return (x.tag & FXP_TAG_SPECIAL) != 0;
 }
 
 // False of 0 and nan.
-static inline bool fxp_is_true(fxp x)
+FXP_INLINE bool fxp_is_true(fxp x)
 {
     return x.coefficient != 0 && !(fxp_is_special(x) && fxp_is_nan(x));
 }
 
 // An exact whole number.
-static inline fxp fxp_whole(uint64_t n)
+FXP_INLINE fxp fxp_whole(uint64_t n)
 {
     return (fxp){n, 0};
 }
 
-static inline intptr_t fxp_exponent(fxp x)
+FXP_INLINE intptr_t fxp_exponent(fxp x)
 {
     return x.tag >> FXP_TAG_SHIFT;
 }
 
 // Below 2^63, and so below 10^19: a valid coefficient whatever the exponent.
-static inline bool fxp_is_short(uint64_t coefficient)
+FXP_INLINE bool fxp_is_short(uint64_t coefficient)
 {
     return coefficient >> 63 == 0;
 }
@@ -62,7 +69,7 @@ static inline bool fxp_is_short(uint64_t coefficient)
 // Each fxp_try_ function returns true with its result, which is finite and no fault, or declines
 // and leaves the result alone. The caller then calls the function of the same name in fxp.h.
 
-static inline bool fxp_try_product(uint64_t a, uint64_t b, uint64_t *product)
+FXP_INLINE bool fxp_try_product(uint64_t a, uint64_t b, uint64_t *product)
 {
 #ifdef __SIZEOF_INT128__
     if ((uint64_t)(__extension__(unsigned __int128) a * b >> 64) != 0)
@@ -98,7 +105,7 @@ static inline bool fxp_try_align(fxp *a, fxp *b)
 }
 
 // a + b, where both have the given tag.
-static inline bool fxp_try_add_alike(uint64_t a, uint64_t b, intptr_t tag, fxp *sum)
+FXP_INLINE bool fxp_try_add_alike(uint64_t a, uint64_t b, intptr_t tag, fxp *sum)
 {
     if (!fxp_is_short(a | b | (a + b)))
         return false;
@@ -107,7 +114,7 @@ static inline bool fxp_try_add_alike(uint64_t a, uint64_t b, intptr_t tag, fxp *
 }
 
 // a - b, where both have the given tag.
-static inline bool fxp_try_sub_alike(uint64_t a, uint64_t b, intptr_t tag, fxp *difference)
+FXP_INLINE bool fxp_try_sub_alike(uint64_t a, uint64_t b, intptr_t tag, fxp *difference)
 {
     // The limit on the exponent is far inside the range, so that it fits in an immediate.
     if (!fxp_is_short(a | b) || tag < -128 * FXP_TAG_UNIT)
@@ -121,7 +128,7 @@ static inline bool fxp_try_sub_alike(uint64_t a, uint64_t b, intptr_t tag, fxp *
     return true;
 }
 
-static inline bool fxp_try_add(fxp a, fxp b, fxp *sum)
+FXP_INLINE bool fxp_try_add(fxp a, fxp b, fxp *sum)
 {
     if (a.tag != b.tag) {
         if (!fxp_try_align(&a, &b))
@@ -132,7 +139,7 @@ static inline bool fxp_try_add(fxp a, fxp b, fxp *sum)
     return fxp_try_add_alike(a.coefficient, b.coefficient, a.tag, sum);
 }
 
-static inline bool fxp_try_sub(fxp a, fxp b, fxp *difference)
+FXP_INLINE bool fxp_try_sub(fxp a, fxp b, fxp *difference)
 {
     if (a.tag != b.tag) {
         if (!fxp_try_align(&a, &b))
@@ -143,7 +150,7 @@ static inline bool fxp_try_sub(fxp a, fxp b, fxp *difference)
     return fxp_try_sub_alike(a.coefficient, b.coefficient, a.tag, difference);
 }
 
-static inline bool fxp_try_mul(fxp a, fxp b, fxp *product)
+FXP_INLINE bool fxp_try_mul(fxp a, fxp b, fxp *product)
 {
     // One mask finds a marked operand, or an exponent outside -64 to 63.
     const intptr_t span = 128 * FXP_TAG_UNIT;
@@ -157,7 +164,7 @@ static inline bool fxp_try_mul(fxp a, fxp b, fxp *product)
 }
 
 // Gives two integers that compare as a and b do, so that any relation costs one branch.
-static inline bool fxp_try_compare(fxp a, fxp b, int64_t *left, int64_t *right)
+FXP_INLINE bool fxp_try_compare(fxp a, fxp b, int64_t *left, int64_t *right)
 {
     if ((a.tag != b.tag && !fxp_try_align(&a, &b)) || !fxp_is_short(a.coefficient | b.coefficient))
         return false;

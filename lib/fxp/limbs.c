@@ -58,3 +58,16 @@ void fxp_limbs_multiply(uint32_t *product, const uint32_t *a, int a_count, const
     for (int i = 0; i < b_count; i++)
         product[a_count + i] = fxp_limbs_add(product + i, a, a_count, b[i]);
 }
+
+void fxp_limbs_from_wide(uint32_t *limbs, uint64_t high, uint64_t low)
+{
+    limbs[0] = (uint32_t)low;
+    limbs[1] = (uint32_t)(low >> 32);
+    limbs[2] = (uint32_t)high;
+    limbs[3] = (uint32_t)(high >> 32);
+}
+
+void fxp_limbs_to_wide(const uint32_t *limbs, wide *n)
+{
+    wide_set(n, limbs_word(limbs + 2), limbs_word(limbs));
+}

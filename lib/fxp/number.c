@@ -1,5 +1,21 @@
-// Constants, questions about a number, and the range that every result must fit.
+// Constants, questions about a number, and the format that every result must fit.
 #include "internal/number.h"
+
+#include "internal/limbs.h"
+
+extern inline int fxp_digit_count(uint64_t n);
+extern inline void fxp_fill(fxp *x);
+extern inline struct division fxp_split(uint64_t n, intptr_t digits);
+
+fxp fxp_pi(void)
+{
+    return (fxp){PI_DIGITS, make_tag(1 - FXP_DIGITS, FXP_TAG_MARKED)};
+}
+
+fxp fxp_e(void)
+{
+    return (fxp){E_DIGITS, make_tag(1 - FXP_DIGITS, FXP_TAG_MARKED)};
+}
 
 fxp fxp_inf(void)
 {
@@ -13,142 +29,138 @@ fxp fxp_nan(void)
 
 bool fxp_is_finite(fxp x)
 {
-    return !fxp_is_special(x);
+    return !is_special(&x);
 }
 
 bool fxp_is_nan(fxp x)
 {
-    return fxp_is_special(x) && x.coefficient >= SPECIAL_NAN;
+    return is_nan(&x);
 }
 
 bool fxp_is_zero(fxp x)
 {
-    return x.coefficient == 0;
+    return is_zero(&x);
 }
 
 bool fxp_is_negative(fxp x)
 {
-    return sign_of(x) != 0;
+    return sign_of(&x) != 0;
 }
 
 bool fxp_is_whole(fxp x)
 {
-    return !fxp_is_special(x) && (exponent_of(x) >= 0 || exponent_of(fxp_trim(x)) >= 0);
+    return fxp_trim_whole(&x);
 }
 
 bool fxp_is_marked(fxp x)
 {
-    return mark_of(x) != 0;
+    return mark_of(&x) != 0;
 }
 
 enum fxp_fault fxp_fault_of(fxp x)
 {
-    return fxp_is_special(x) ? (enum fxp_fault)(x.coefficient & ~SPECIAL_NAN) : FXP_OK;
+    return fault_of(&x);
 }
 
 fxp fxp_clear_fault(fxp x)
 {
-    return (fxp){x.coefficient - fxp_fault_of(x), x.tag};
+    return (fxp){x.coefficient - fault_of(&x), x.tag};
 }
 
 fxp fxp_mark(fxp x)
 {
-    return is_poison(x) ? fxp_poisoned(x, x) : with_mark(x, FXP_TAG_MARKED);
+    return fxp_pass(&x, FXP_TAG_MARKED);
 }
 
-fxp fxp_poisoned(fxp a, fxp b)
+OUT_OF_LINE fxp fxp_poisoned(const fxp *a, const fxp *b)
 {
-    return make_nan(fxp_fault_of(a) != FXP_OK ? fxp_fault_of(a) : fxp_fault_of(b));
+    return make_nan(fault_of(a) != FXP_OK ? fault_of(a) : fault_of(b));
 }
 
-int fxp_magnitude(fxp x)
+OUT_OF_LINE fxp fxp_pass(const fxp *x, intptr_t mark)
 {
-    return exponent_of(x) + digit_count(x.coefficient) - 1;
+    if (is_poison(x))
+        return make_nan(fault_of(x));
+    return (fxp){x->coefficient, is_special(x) ? x->tag : x->tag | mark};
 }
 
-fxp fxp_trim(fxp x)
+OUT_OF_LINE int fxp_magnitude(const fxp *x)
 {
-    if (x.coefficient % 2 != 0 || split_digits(x.coefficient, 1).rest != 0)
-        return x;
-    if (x.coefficient == 0)
-        return make_whole(0, mark_of(x));
+    return exponent_of(x) + fxp_digit_count(x->coefficient) - 1;
+}
+
+OUT_OF_LINE void fxp_trim(fxp *x)
+{
+    uint64_t n = x->coefficient;
+    if (n == 0)
+        x->tag = mark_of(x);
+    if (n == 0 || n % 2 != 0 || fxp_split(n, 1).rest != 0)
+        return;
     for (intptr_t zeros = 16; zeros > 0; zeros >>= 1) {
-        struct division d = split_digits(x.coefficient, zeros);
-        if (d.rest == 0)
-            x = (fxp){d.quotient, x.tag + make_tag(zeros, 0)};
+        struct division d = fxp_split(n, zeros);
+        if (d.rest == 0) {
+            x->coefficient = n = d.quotient;
+            x->tag += make_tag(zeros, 0);
+        }
     }
-    return x;
 }
 
-bool fxp_whole_magnitude(fxp x, uint64_t *magnitude)
+bool fxp_trim_whole(fxp *x)
 {
-    if (exponent_of(x) != 0)
-        x = fxp_trim(x);
-    int exponent = exponent_of(x);
-    if (exponent < 0 || exponent > FXP_DIGITS)
+    if (exponent_of(x) < 0)
+        fxp_trim(x);
+    return !is_special(x) && exponent_of(x) >= 0;
+}
+
+bool fxp_whole_magnitude(const fxp *x, uint64_t *magnitude)
+{
+    int exponent = is_zero(x) ? 0 : exponent_of(x);
+    if (is_special(x) || exponent < -FXP_DIGITS || exponent > FXP_DIGITS)
         return false;
-    wide n = wide_product(x.coefficient, fxp_powers_of_ten[exponent]);
-    *magnitude = n.low;
-    return n.high == 0;
+    if (exponent < 0) {
+        struct division d = fxp_split(x->coefficient, -exponent);
+        *magnitude = d.quotient;
+        return d.rest == 0;
+    }
+    *magnitude = x->coefficient * fxp_powers_of_ten[exponent];
+    return exponent == 0 || fxp_mul_high(x->coefficient, fxp_powers_of_ten[exponent]) == 0;
 }
 
-OUT_OF_LINE static fxp pack_near_limit(fxp x)
-{
-    int magnitude = fxp_magnitude(x);
-    if (magnitude > FXP_MAGNITUDE_MAX)
-        return make_inf(x.tag, FXP_OVERFLOW);
-    if (magnitude < -FXP_MAGNITUDE_MAX)
-        return make_whole(0, FXP_TAG_MARKED);
-    return filled(x);
-}
-
-fxp fxp_pack(uint64_t coefficient, intptr_t tag)
+RARE static fxp pack_near_limit(uint64_t coefficient, intptr_t tag)
 {
     fxp x = {coefficient, tag};
+    fxp_fill(&x);
+    if (exponent_of(&x) > FXP_EXPONENT_MAX)
+        return make_inf(tag, FXP_OVERFLOW);
+    if (exponent_of(&x) + (FXP_DIGITS - 1) < -FXP_MAGNITUDE_MAX)
+        return make_whole(0, FXP_TAG_MARKED);
+    return copy_of(&x);
+}
+
+OUT_OF_LINE fxp fxp_pack(uint64_t coefficient, intptr_t tag)
+{
     if (coefficient == 0)
-        return make_whole(0, mark_of(x));
-    if (coefficient == TEN_TO_19)
-        x = (fxp){TEN_TO_18, tag + FXP_TAG_UNIT};
-    if (fxp_exponent(x) < -FXP_MAGNITUDE_MAX || fxp_exponent(x) > FXP_EXPONENT_MAX)
-        return pack_near_limit(x);
-    return x;
+        return make_whole(0, tag & FXP_TAG_MARKED);
+    if (coefficient == TEN_TO_19) {
+        coefficient = TEN_TO_18;
+        tag += FXP_TAG_UNIT;
+    }
+    if (tag < make_tag(-FXP_MAGNITUDE_MAX, 0) || tag >= make_tag(FXP_EXPONENT_MAX + 1, 0))
+        return pack_near_limit(coefficient, tag);
+    return (fxp){coefficient, tag};
 }
 
-enum tail fxp_tail(uint64_t rest, uint64_t unit, enum tail behind)
+fxp fxp_pack_wide(const wide *coefficient, intptr_t tag)
 {
-    if (rest < unit - rest)
-        return rest == 0 && behind == TAIL_NONE ? TAIL_NONE : TAIL_BELOW_HALF;
-    return rest == unit - rest && behind == TAIL_NONE ? TAIL_HALF : TAIL_ABOVE_HALF;
-}
-
-bool fxp_rounds_up(fxp kept, enum tail tail, enum fxp_rounding mode)
-{
-    if (mode == FXP_HALF_EVEN)
-        mode = kept.coefficient % 2 ? FXP_HALF_UP : FXP_HALF_DOWN;
-    if (mode == FXP_HALF_UP)
-        return tail >= TAIL_HALF;
-    if (mode == FXP_HALF_DOWN)
-        return tail > TAIL_HALF;
-    return tail != TAIL_NONE &&
-           (mode == FXP_UP || mode == (sign_of(kept) ? FXP_FLOOR : FXP_CEILING));
-}
-
-fxp fxp_cut(fxp x, int digits, enum tail *tail)
-{
-    // Past 19 digits nothing is kept, and even 2^64 is below half a unit.
-    struct division d = {0, x.coefficient != 0};
-    if (digits <= FXP_DIGITS)
-        d = split_digits(x.coefficient, digits);
-    *tail = fxp_tail(d.rest, fxp_powers_of_ten[digits <= FXP_DIGITS ? digits : FXP_DIGITS], *tail);
-    return (fxp){d.quotient, x.tag + make_tag(digits, 0)};
-}
-
-fxp fxp_round_to_exponent(fxp x, int exponent, enum fxp_rounding mode)
-{
-    if (exponent_of(x) >= exponent)
-        return x;
-    enum tail tail = TAIL_NONE;
-    x = fxp_cut(x, exponent - exponent_of(x), &tail);
-    x.coefficient += fxp_rounds_up(x, tail, mode);
-    return x;
+    uint32_t limbs[4], digit = 0, behind = 0;
+    fxp_limbs_from_wide(limbs, coefficient->high, coefficient->low);
+    for (;; tag += FXP_TAG_UNIT) {
+        uint64_t kept = limbs_word(limbs);
+        bool whole = !(tag >> FXP_TAG_SHIFT) && !(digit | behind);
+        if (!(limbs[2] | limbs[3]) && (kept < TEN_TO_19 || whole))
+            return fxp_pack(kept + (digit + (behind || kept % 2) > 5),
+                            digit | behind ? tag | FXP_TAG_MARKED : tag);
+        behind |= digit;
+        digit = fxp_limbs_divide(limbs, 4, 10);
+    }
 }

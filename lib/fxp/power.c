@@ -1,23 +1,23 @@
-// Powers and cube roots. Results that are exact, or exactly a tie, are found with integers first,
+// Powers, exp and cube roots. Results that are exact, or exactly a tie, are found with integers,
 // since no estimate could prove them.
-#include "internal/power.h"
-
-#include "internal/exact.h"
+#include "internal/arithmetic.h"
 #include "internal/precise.h"
 
 // n^count, if that is sure to fit 126 bits. Every power of up to 20 digits is, but 2^64 to 2^66.
-static bool small_power(uint64_t n, uint64_t count, wide *power)
+static bool small_power(wide *power, uint64_t n, int count)
 {
-    *power = wide_of(1);
+    wide_set(power, 0, 1);
     if (n == 1)
         return true;
-    if (count > 63 || (int)count * (64 - word_leading_zeros(n)) > 126)
+    if (count * (64 - fxp_leading_zeros(n)) > 126)
         return false;
-    for (wide square = wide_of(n); count != 0; count /= 2) {
-        if (count % 2 != 0)
-            *power = wide_mul_low(*power, square);
-        square = wide_mul_low(square, square);
+    // Square while that fits a word. At most three factors are left then.
+    for (; count > 1 && n >> 32 == 0; count >>= 1, n *= n) {
+        if (count & 1)
+            fxp_wide_times(power, n);
     }
+    while (count-- > 0)
+        fxp_wide_times(power, n);
     return true;
 }
 
@@ -25,172 +25,180 @@ static bool small_power(uint64_t n, uint64_t count, wide *power)
 // does only if both its coefficient and its power of ten do.
 static bool take_root(fxp *x, int degree)
 {
-    if (exponent_of(*x) % degree != 0)
+    if (exponent_of(x) % degree != 0)
         return false;
-    uint64_t root = 0;
-    wide power, reached = wide_of(0);
-    for (int bit = (63 - word_leading_zeros(x->coefficient)) / degree; bit >= 0; bit--) {
-        uint64_t trial = root | UINT64_C(1) << bit;
-        if (small_power(trial, (uint64_t)degree, &power) &&
-            !wide_less(wide_of(x->coefficient), power)) {
-            root = trial;
-            reached = power;
+    uint64_t root = 0, bit = UINT64_C(1) << (63 - fxp_leading_zeros(x->coefficient)) / degree;
+    for (wide power; bit != 0; bit >>= 1) {
+        if (!small_power(&power, root | bit, degree) || power.high || power.low > x->coefficient)
+            continue;
+        root |= bit;
+        if (power.low == x->coefficient) {
+            x->tag = make_tag(exponent_of(x) / degree, flags_of(x));
+            x->coefficient = root;
+            return true;
         }
     }
-    if (reached.low != x->coefficient)
-        return false;
-    *x = (fxp){root, make_tag(exponent_of(*x) / degree, flags_of(*x))};
-    return true;
+    return false;
 }
 
-// Rewrites x^y, both trimmed, so that y is whole, if x has the roots for that. Each of the places
-// of y asks for a square root and a fifth root, unless its digits have that factor.
+// Rewrites x^y so that y is whole, if x has the roots for that. Each place of y asks for a square
+// root and a fifth root, unless the digits of y have that factor. Trims x.
 static bool clear_fraction(fxp *x, fxp *y)
 {
     // No number in range but 1 has a root of degree 2^10.
-    if (exponent_of(*y) <= -10)
+    if (!fxp_trim_whole(y) && exponent_of(y) <= -10)
         return false;
-    for (; exponent_of(*y) < 0; y->tag += FXP_TAG_UNIT) {
-        if (y->coefficient % 2 == 0)
-            y->coefficient /= 2;
-        else if (!take_root(x, 2))
-            return false;
-        struct division fifths = fxp_wide_divide(wide_of(y->coefficient), 5);
-        if (fifths.rest == 0)
-            y->coefficient = fifths.quotient;
-        else if (!take_root(x, 5))
-            return false;
+    fxp_trim(x);
+    for (; exponent_of(y) < 0; y->tag += FXP_TAG_UNIT) {
+        for (int prime = 2; prime <= 5; prime += 3) {
+            struct division d = fxp_divide(y->coefficient, (uint64_t)prime);
+            if (d.rest == 0)
+                y->coefficient = d.quotient;
+            else if (!take_root(x, prime))
+                return false;
+        }
     }
     return true;
 }
 
-// |x|^y with the given flags, if integers can find it. It is marked if it had to be rounded.
-OUT_OF_LINE static bool integer_power(fxp x, fxp y, intptr_t flags, fxp *result)
+// Replaces a trimmed x by 1 / x, and returns whether that is exact. The point is moved afterwards,
+// lest the reciprocal leave the range.
+OUT_OF_LINE static bool invert(fxp *x)
 {
+    fxp one = {1, 0}, digits = {x->coefficient, 0};
+    fxp inverse = fxp_operate(&one, DIV, &digits);
+    x->coefficient = inverse.coefficient;
+    x->tag = inverse.tag - x->tag;
+    return !mark_of(x);
+}
+
+// Finds |x|^y with integers, if it can, as a coefficient and a tag. It is marked if it is rounded.
+OUT_OF_LINE static bool integer_power(wide *power, intptr_t *tag, const fxp *x, const fxp *y)
+{
+    fxp base = without(x, FXP_TAG_NEGATIVE | FXP_TAG_MARKED), whole = copy_of(y);
     uint64_t count;
-    y = fxp_trim(y);
-    x = fxp_trim(bare(x));
-    if (!clear_fraction(&x, &y) || !fxp_whole_magnitude(y, &count) || count > FAR_EXPONENT)
+    if (!clear_fraction(&base, &whole) || !fxp_whole_magnitude(&whole, &count) ||
+        count > FAR_EXPONENT || (sign_of(y) && !invert(&base) && count > 1))
         return false;
-    int exponent = exponent_of(x);
-    if (sign_of(y)) {
-        // The point is moved back afterwards, lest the reciprocal leave the range.
-        x = fxp_div(fxp_whole(1), fxp_whole(x.coefficient));
-        if (mark_of(x) && count > 1)
-            return false;
-        exponent = exponent_of(x) - exponent;
-    }
-    wide power;
-    if (!small_power(x.coefficient, count, &power))
-        return false;
-    *result = fxp_from_wide(
-        power, make_tag(clamp_exponent(exponent * (int64_t)count), flags | mark_of(x)));
-    return true;
+    *tag = make_tag(clamp_exponent(exponent_of(&base) * (intptr_t)count), mark_of(&base));
+    return small_power(power, base.coefficient, (int)count);
 }
 
-bool fxp_is_exact_power(fxp x, fxp base, fxp y)
+bool fxp_is_exact_power(const fxp *x, const fxp *base, const fxp *y)
 {
-    fxp power;
-    return integer_power(base, y, 0, &power) && !mark_of(power) &&
-           fxp_compare(power, x) == FXP_EQUAL;
+    wide digits;
+    intptr_t tag;
+    if (!integer_power(&digits, &tag, base, y))
+        return false;
+    fxp power = fxp_pack_wide(&digits, tag);
+    return !mark_of(&power) && fxp_order_of(&power, x) == FXP_EQUAL;
 }
 
-// Sets e to |x|^y by squaring, which errs by 2^-119 for each unit of y. Declines unless y is whole
+// Sets e to x^y by squaring, which errs by 2^-119 for each unit of y. Declines unless y is whole
 // and below 2^32, and the result is not far out of range.
-OUT_OF_LINE static bool estimate_whole_power(struct estimate *e, fxp x, fxp y)
+OUT_OF_LINE static bool estimate_whole_power(struct estimate *e, const fxp *x, const fxp *y)
 {
     uint64_t count;
     if (!fxp_whole_magnitude(y, &count) || count >> 32 != 0)
         return false;
     struct estimate base;
-    fxp_estimate_load(&base, bare(x));
-    if (sign_of(y)) {
-        *e = fxp_one;
-        fxp_estimate_div(e, &base);
-        base = *e;
-    }
-    *e = base;
-    for (int bit = 62 - word_leading_zeros(count); bit >= 0; bit--) {
+    fxp_estimate_load(&base, x);
+    fxp_estimate_copy(e, &base);
+    for (int bit = 62 - fxp_leading_zeros(count); bit >= 0; bit--) {
         fxp_estimate_mul(e, e);
-        if (count >> bit & 1)
+        if ((uint32_t)count >> bit & 1)
             fxp_estimate_mul(e, &base);
         if (e->exponent > 4096 || e->exponent < -4096)
             return false;
     }
+    if (sign_of(y))
+        fxp_estimate_invert(e);
     return true;
 }
 
-// Sets e to 10^(y log10 |x|), and returns its power of ten. An exponent of up to 1000 ln 10
-// magnifies the logarithm's 2^-93 to less than 2^-81.
-static int estimate_power(struct estimate *e, fxp x, fxp y)
+// Otherwise x^y is 10^(y log10 x). An exponent of up to 1000 ln 10 magnifies the logarithm's 2^-93
+// to less than 2^-81.
+OUT_OF_LINE static bool round_power(const fxp *x, const fxp *y, struct candidate *candidate)
 {
-    struct estimate factor;
-    fxp_estimate_log10(e, x);
+    struct estimate e, factor;
+    if (estimate_whole_power(&e, x, y))
+        return fxp_estimate_round(&e, 0, candidate);
+    fxp_estimate_log10(&e, x);
     fxp_estimate_load(&factor, y);
-    fxp_estimate_mul(e, &factor);
-    return fxp_estimate_exp10(e);
+    fxp_estimate_mul(&e, &factor);
+    return fxp_estimate_round(&e, fxp_estimate_exp10(&e), candidate);
 }
 
-OUT_OF_LINE static bool power_is_above(fxp x, fxp y, const struct candidate *candidate)
+// The base x is e if it is NULL.
+RARE static bool power_is_above(const fxp *x, const fxp *y, const struct candidate *candidate)
 {
     struct precise power;
-    fxp_precise_ln(&power, x);
+    if (x != NULL)
+        fxp_precise_ln(&power, x);
+    else
+        fxp_precise_copy(&power, &fxp_precise_one);
     fxp_precise_times(&power, y);
     fxp_precise_exp(&power);
     return fxp_precise_above_tie(&power, candidate, NULL);
 }
 
-static bool is_odd(fxp y)
+// The sign of x^y.
+static intptr_t sign_of_power(const fxp *x, const fxp *y)
 {
     uint64_t n;
-    return !fxp_is_special(y) && fxp_whole_magnitude(y, &n) && n % 2 != 0;
+    return sign_of(x) && fxp_whole_magnitude(y, &n) && n % 2 != 0 ? FXP_TAG_NEGATIVE : 0;
 }
 
 // As IEEE 754's pow, where x is 0, inf or nan, or y is.
-OUT_OF_LINE static fxp pow_unusual(fxp x, fxp y)
+RARE static fxp pow_unusual(const fxp *x, const fxp *y)
 {
     intptr_t mark = mark_of(x) | mark_of(y);
-    bool unit = !fxp_is_special(x) && is_unit(x);
-    fxp nan = fxp_poisoned(x, y);
-    if (fxp_fault_of(nan) != FXP_OK)
-        return nan;
-    if (y.coefficient == 0 || (unit && !(sign_of(x) && is_poison(y))))
+    bool faulted = fault_of(x) != FXP_OK || fault_of(y) != FXP_OK;
+    if (!faulted && (is_zero(y) || (is_unit(x) && !(sign_of(x) && is_nan(y)))))
         return make_whole(1, mark);
     if (is_poison(x) || is_poison(y))
-        return nan;
-    if (x.coefficient == 0)
+        return fxp_poisoned(x, y);
+    if (is_zero(x))
         return sign_of(y) ? make_inf(0, FXP_DIVISION_BY_ZERO) : make_whole(0, mark);
-    bool large = fxp_is_special(x) || fxp_magnitude(x) >= 0;
-    if (large == (sign_of(y) != 0))
-        return make_whole(0, mark);
-    return make_inf(is_odd(y) ? sign_of(x) : 0, FXP_OK);
-}
-
-OUT_OF_LINE static bool round_power(fxp x, fxp y, struct candidate *candidate)
-{
-    struct estimate e;
-    int power = estimate_whole_power(&e, x, y) ? 0 : estimate_power(&e, x, y);
-    return fxp_estimate_round(&e, power, candidate);
+    bool large = is_special(x) || fxp_magnitude(x) >= 0;
+    return large == (sign_of(y) != 0) ? make_whole(0, mark) : make_inf(sign_of_power(x, y), FXP_OK);
 }
 
 fxp fxp_pow(fxp x, fxp y)
 {
-    if (fxp_is_special(x) || fxp_is_special(y) || x.coefficient == 0 || y.coefficient == 0)
-        return pow_unusual(x, y);
-    if (sign_of(x) && !fxp_is_whole(y))
+    if (is_special(&x) || is_special(&y) || is_zero(&x) || is_zero(&y))
+        return pow_unusual(&x, &y);
+    if (sign_of(&x) && !fxp_trim_whole(&y))
         return make_nan(FXP_DOMAIN);
-    intptr_t flags = mark_of(x) | mark_of(y) | (sign_of(x) && is_odd(y) ? FXP_TAG_NEGATIVE : 0);
-    fxp result = make_whole(1, flags);
-    if (is_unit(x) || integer_power(x, y, flags, &result))
-        return result;
+    intptr_t sign = sign_of_power(&x, &y), mark = mark_of(&x) | mark_of(&y), tag;
+    take_flags(&x);
+    if (is_unit(&x))
+        return make_whole(1, sign | mark);
+    wide digits;
+    if (integer_power(&digits, &tag, &x, &y))
+        return fxp_pack_wide(&digits, tag | sign | mark);
     struct candidate candidate;
-    if (!round_power(x, y, &candidate))
-        candidate.up = power_is_above(x, y, &candidate);
-    candidate.truncated.tag |= flags;
-    return candidate_result(&candidate);
+    if (!round_power(&x, &y, &candidate))
+        candidate.up = power_is_above(&x, &y, &candidate);
+    return candidate_result(&candidate, sign);
 }
 
-OUT_OF_LINE static bool cbrt_is_above(fxp x, const struct candidate *candidate)
+fxp fxp_exp(fxp x)
+{
+    if (is_zero(&x))
+        return make_whole(1, mark_of(&x));
+    if (is_special(&x))
+        return sign_of(&x) && !is_poison(&x) ? make_whole(0, 0) : fxp_pass(&x, 0);
+    struct estimate e;
+    struct candidate candidate;
+    fxp_estimate_load(&e, &x);
+    fxp_estimate_mul(&e, &fxp_log10_e);
+    if (!fxp_estimate_round(&e, fxp_estimate_exp10(&e), &candidate))
+        candidate.up = power_is_above(NULL, &x, &candidate);
+    return candidate_result(&candidate, 0);
+}
+
+RARE static bool cbrt_is_above(const fxp *x, const struct candidate *candidate)
 {
     struct precise cube, square;
     fxp_precise_load(&cube, x);
@@ -201,18 +209,18 @@ OUT_OF_LINE static bool cbrt_is_above(fxp x, const struct candidate *candidate)
 
 fxp fxp_cbrt(fxp x)
 {
-    if (fxp_is_special(x) || x.coefficient == 0)
-        return is_poison(x) ? fxp_poisoned(x, x) : x;
+    if (is_special(&x) || is_zero(&x))
+        return fxp_pass(&x, 0);
     struct estimate e;
     struct candidate candidate;
-    fxp_estimate_log10(&e, x);
+    fxp_estimate_log10(&e, &x);
     fxp_estimate_mul(&e, &fxp_third);
     if (!fxp_estimate_round(&e, fxp_estimate_exp10(&e), &candidate))
-        candidate.up = cbrt_is_above(x, &candidate);
-    candidate.truncated.tag |= sign_of(x);
+        candidate.up = cbrt_is_above(&x, &candidate);
 
     // An exact root has at most 7 digits, so only a result that ends in zeros needs the test.
-    fxp root = candidate_result(&candidate);
-    x = fxp_trim(x);
-    return split_digits(root.coefficient, 12).rest == 0 && take_root(&x, 3) ? x : root;
+    fxp_trim(&x);
+    if (fxp_split(candidate.truncated.coefficient + candidate.up, 12).rest == 0 && take_root(&x, 3))
+        return copy_of(&x);
+    return candidate_result(&candidate, sign_of(&x));
 }

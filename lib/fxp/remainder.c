@@ -1,91 +1,62 @@
-// Whole quotients, remainders and greatest common divisors.
-#include "internal/exact.h"
+// Remainders and greatest common divisors.
+#include "internal/arithmetic.h"
 
-static bool can_divide(fxp a, fxp b)
+OUT_OF_LINE void fxp_reduce(fxp *a, const fxp *b)
 {
-    return !fxp_is_special(a) && !fxp_is_special(b) && b.coefficient != 0;
-}
-
-OUT_OF_LINE static fxp idiv_long(fxp a, fxp b)
-{
-    struct exact quotient;
-    fxp_exact_quotient(&quotient, a, b, 0);
-    fxp_exact_cut(&quotient, -quotient.exponent, TAIL_NONE);
-    return fxp_exact_round(&quotient, ALL_PLACES, FXP_HALF_EVEN);
-}
-
-fxp fxp_idiv(fxp a, fxp b)
-{
-    if (!can_divide(a, b))
-        return fxp_div(a, b);
-    if (!fxp_try_align(&a, &b))
-        return idiv_long(a, b);
-    struct division d = fxp_wide_divide(wide_of(a.coefficient), b.coefficient);
-    return fxp_pack(d.quotient, product_flags(a, b));
-}
-
-// n * 10^zeros modulo the divisor, taking in 19 zeros at a time.
-static uint64_t padded_remainder(uint64_t n, int zeros, uint64_t divisor)
-{
-    uint64_t rest = fxp_wide_divide(wide_of(n), divisor).rest;
-    for (; zeros > 0; zeros -= FXP_DIGITS) {
-        uint64_t power = fxp_powers_of_ten[zeros < FXP_DIGITS ? zeros : FXP_DIGITS];
-        rest = fxp_wide_divide(wide_product(rest, power), divisor).rest;
+    int gap = exponent_of(a) - exponent_of(b);
+    uint64_t divisor = b->coefficient;
+    a->tag |= mark_of(b);
+    if (gap < 0) {
+        // A divisor that cannot be padded within 64 bits is the larger, and leaves all of a.
+        if (-gap > FXP_DIGITS || fxp_mul_high(divisor, fxp_powers_of_ten[-gap]) != 0)
+            return;
+        divisor *= fxp_powers_of_ten[-gap];
+        gap = 0;
     }
-    return rest;
+    a->tag -= make_tag(gap, 0);
+    a->coefficient = fxp_divide(a->coefficient, divisor).rest;
+    for (; gap > 0; gap -= FXP_DIGITS) {
+        uint64_t padding = fxp_powers_of_ten[gap < FXP_DIGITS ? gap : FXP_DIGITS];
+        a->coefficient = fxp_divide_product(a->coefficient, padding, divisor).rest;
+    }
 }
 
-static fxp rem_unusual(fxp a, fxp b)
+static fxp remainder_of(fxp *a, const fxp *b, bool floored)
 {
     if (is_poison(a) || is_poison(b))
         return fxp_poisoned(a, b);
-    if (b.coefficient == 0)
-        return make_nan(FXP_DIVISION_BY_ZERO);
-    return fxp_is_special(a) ? make_nan(FXP_DOMAIN) : a;
+    if (is_zero(b) || is_special(a))
+        return make_nan(is_zero(b) ? FXP_DIVISION_BY_ZERO : FXP_DOMAIN);
+    if (!is_special(b))
+        fxp_reduce(a, b);
+    if (floored && !is_zero(a) && sign_of(a) != sign_of(b))
+        return fxp_operate(a, ADD, b);
+    return fxp_pack(a->coefficient, a->tag);
 }
 
 fxp fxp_rem(fxp a, fxp b)
 {
-    if (!can_divide(a, b))
-        return rem_unusual(a, b);
-    a.tag |= mark_of(b);
-    int gap = exponent_of(a) - exponent_of(b);
-    if (gap >= 0)
-        return fxp_pack(padded_remainder(a.coefficient, gap, b.coefficient),
-                        a.tag - make_tag(gap, 0));
-    if (-gap > FXP_DIGITS)
-        return a;
-    wide divisor = wide_product(b.coefficient, fxp_powers_of_ten[-gap]);
-    return divisor.high != 0 ? a : fxp_pack(padded_remainder(a.coefficient, 0, divisor.low), a.tag);
+    return remainder_of(&a, &b, false);
 }
 
 fxp fxp_mod(fxp a, fxp b)
 {
-    if (sign_of(a) == sign_of(b) || is_poison(a) || is_poison(b))
-        return fxp_rem(a, b);
-    // A remainder below 1e-999 would be lost, so small operands are first moved up.
-    intptr_t lift = 0;
-    if (can_divide(a, b) && exponent_of(a) < 0 && exponent_of(b) < 0)
-        lift = make_tag(2 * FXP_DIGITS, 0);
-    a.tag += lift;
-    b.tag += lift;
-    fxp rest = fxp_rem(a, b);
-    if (rest.coefficient != 0)
-        rest = fxp_add(rest, b);
-    return lift ? fxp_pack(rest.coefficient, rest.tag - lift) : rest;
+    return remainder_of(&a, &b, true);
 }
 
 fxp fxp_gcd(fxp a, fxp b)
 {
-    if (is_poison(a) || is_poison(b))
-        return fxp_poisoned(a, b);
-    if (!fxp_is_whole(a) || !fxp_is_whole(b))
+    if (is_poison(&a) || is_poison(&b))
+        return fxp_poisoned(&a, &b);
+    if (!fxp_trim_whole(&a) || !fxp_trim_whole(&b))
         return make_nan(FXP_DOMAIN);
-    intptr_t mark = mark_of(a) | mark_of(b);
-    while (b.coefficient != 0) {
-        fxp rest = fxp_rem(a, b);
-        a = b;
-        b = rest;
+    intptr_t mark = (take_flags(&a) | take_flags(&b)) & FXP_TAG_MARKED;
+    fxp *larger = &a, *smaller = &b;
+    while (!is_zero(smaller)) {
+        fxp *rest = larger;
+        fxp_reduce(rest, smaller);
+        larger = smaller;
+        smaller = rest;
     }
-    return with_mark(bare(a), mark);
+    return fxp_pack(larger->coefficient, larger->tag | mark);
 }

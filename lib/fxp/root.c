@@ -1,36 +1,37 @@
 // Square roots and hypotenuses, both rounded by an exact test.
+#include "internal/arithmetic.h"
 #include "internal/estimate.h"
 #include "internal/exact.h"
 
-OUT_OF_LINE static fxp sqrt_unusual(fxp x)
+// For a positive x, which is spoilt.
+static fxp square_root(fxp *x)
 {
-    if (is_poison(x))
-        return fxp_poisoned(x, x);
-    return sign_of(x) ? make_nan(FXP_DOMAIN) : x;
+    // Pad to 37 or 38 digits and an even exponent, so that the root has 19. A coefficient of 20
+    // digits has exponent 0, and so takes the shorter padding.
+    fxp_fill(x);
+    int zeros = 18 + (exponent_of(x) & 1);
+    wide square;
+    fxp_wide_product(&square, x->coefficient, fxp_powers_of_ten[zeros]);
+    x->tag = make_tag((exponent_of(x) - zeros) >> 1, mark_of(x));
+    x->coefficient = fxp_wide_sqrt(&square);
+    if ((square.high | square.low) == 0) {
+        fxp_trim(x);
+        return copy_of(x);
+    }
+    // (root + 1/2)^2 is not whole, so there is never a tie.
+    bool up = square.high != 0 || square.low > x->coefficient;
+    return (fxp){x->coefficient + up, x->tag | FXP_TAG_MARKED};
 }
 
 fxp fxp_sqrt(fxp x)
 {
-    if ((x.tag & (FXP_TAG_SPECIAL | FXP_TAG_NEGATIVE)) || x.coefficient == 0)
-        return sqrt_unusual(x);
-
-    // Pad to 37 or 38 digits and an even exponent, so that the root has 19.
-    // A coefficient of 20 digits has exponent 0, so it takes the shorter padding.
-    x = filled(x);
-    intptr_t zeros = 18 + (fxp_exponent(x) & 1);
-    wide square = wide_product(x.coefficient, fxp_powers_of_ten[zeros]);
-    intptr_t tag = make_tag((fxp_exponent(x) - zeros) >> 1, mark_of(x));
-    uint64_t root = fxp_wide_sqrt(square);
-
-    // (root + 1/2)^2 is not whole, so there is never a tie.
-    wide rest = wide_sub(square, wide_product(root, root));
-    if (wide_is_zero(rest))
-        return fxp_trim((fxp){root, tag});
-    return (fxp){root + wide_less(wide_of(root), rest), tag | FXP_TAG_MARKED};
+    if (is_positive(&x))
+        return square_root(&x);
+    return sign_of(&x) && !is_poison(&x) ? make_nan(FXP_DOMAIN) : fxp_pass(&x, 0);
 }
 
 // The whole number nearest to hypot(a, b) / 10^exponent, or all but as near.
-OUT_OF_LINE static wide estimate_hypot(fxp a, fxp b, int exponent)
+OUT_OF_LINE static void estimate_hypot(wide *guess, const fxp *a, const fxp *b, int exponent)
 {
     struct estimate sum, square;
     fxp_estimate_load(&sum, a);
@@ -40,54 +41,59 @@ OUT_OF_LINE static wide estimate_hypot(fxp a, fxp b, int exponent)
     fxp_estimate_add(&sum, &square);
     fxp_estimate_sqrt(&sum);
     fxp_estimate_scale(&sum, -exponent);
-    return wide_right(wide_add(fxp_estimate_fixed(&sum, 1), wide_of(1)), 1);
+    fxp_estimate_set(&square, 0, 1, 1);
+    fxp_estimate_add(&sum, &square);
+    fxp_estimate_to_fixed(guess, &sum, 0);
 }
 
 // The sign of a^2 + b^2 - (guess * 10^exponent)^2.
-OUT_OF_LINE static int side_of_guess(fxp a, fxp b, wide guess, int exponent)
+OUT_OF_LINE static int side_of_guess(const wide *guess, const fxp *a, const fxp *b, int exponent)
 {
     struct exact sum, square;
     fxp_exact_product(&sum, a, a);
     fxp_exact_product(&square, b, b);
     fxp_exact_add(&sum, &square);
-    fxp_exact_set(&square, guess, make_tag(exponent, 0));
+    fxp_exact_set(&square, guess->high, guess->low, make_tag(exponent, 0));
     fxp_exact_multiply(&square, &square);
-    square.flags = FXP_TAG_NEGATIVE;
-    fxp_exact_add(&sum, &square);
-    if (fxp_limbs_length(sum.limbs, EXACT_LIMBS) == 0)
-        return 0;
-    return sum.flags & FXP_TAG_NEGATIVE ? -1 : 1;
+    return fxp_exact_compare(&sum, &square);
 }
 
 // With 20 digits or more, every tie and every exact result is a whole number. So the nearest one,
-// and which side of it the root lies on, decide the rounding.
-static fxp hypot_long(fxp a, fxp b)
+// moved a tenth toward the true root, rounds as that does.
+static fxp hypot_long(const fxp *a, const fxp *b)
 {
     int a_magnitude = fxp_magnitude(a), b_magnitude = fxp_magnitude(b);
     int exponent = (a_magnitude > b_magnitude ? a_magnitude : b_magnitude) - FXP_DIGITS;
-    wide guess = estimate_hypot(a, b, exponent);
-    int side = side_of_guess(a, b, guess, exponent);
-    wide tenths = wide_sub(wide_times(guess, 10), wide_of(side < 0));
-    tenths.low |= side > 0;
-    return fxp_from_wide(tenths, make_tag(exponent - 1, mark_of(a) | mark_of(b)));
+    wide guess;
+    estimate_hypot(&guess, a, b, exponent);
+    int64_t side = side_of_guess(&guess, a, b, exponent);
+    wide tenth = {side < 0 ? UINT64_MAX : 0, (uint64_t)side};
+    fxp_wide_times(&guess, 10);
+    fxp_wide_add(&guess, &tenth);
+    return fxp_pack_wide(&guess, make_tag(exponent - 1, mark_of(a) | mark_of(b)));
+}
+
+// a^2 + b^2, if that is short and exact.
+OUT_OF_LINE static bool try_sum_of_squares(const fxp *a, const fxp *b, fxp *sum)
+{
+    fxp left, right;
+    return fxp_try_mul(*a, *a, &left) && fxp_try_mul(*b, *b, &right) &&
+           fxp_try_align(&left, &right) &&
+           fxp_try_add_alike(left.coefficient, right.coefficient, left.tag, sum);
 }
 
 fxp fxp_hypot(fxp a, fxp b)
 {
-    if (fxp_is_special(a) || fxp_is_special(b)) {
+    if (is_special(&a) || is_special(&b)) {
         // As in IEEE 754, inf outweighs a plain nan.
-        fxp nan = fxp_poisoned(a, b);
-        bool infinite =
-            (fxp_is_special(a) && !is_poison(a)) || (fxp_is_special(b) && !is_poison(b));
-        return infinite && fxp_fault_of(nan) == FXP_OK ? fxp_inf() : nan;
+        bool infinite = (is_special(&a) && !is_nan(&a)) || (is_special(&b) && !is_nan(&b));
+        bool faulted = fault_of(&a) != FXP_OK || fault_of(&b) != FXP_OK;
+        return infinite && !faulted ? make_inf(0, FXP_OK) : fxp_poisoned(&a, &b);
     }
-    if (a.coefficient == 0 || b.coefficient == 0)
-        return fxp_abs(fxp_add(a, b));
-    fxp sum, square;
-    if (fxp_try_mul(a, a, &sum) && fxp_try_mul(b, b, &square)) {
-        sum = fxp_add(sum, square);
-        if (!mark_of(sum))
-            return fxp_sqrt(sum);
-    }
-    return hypot_long(a, b);
+    a.tag -= sign_of(&a);
+    b.tag -= sign_of(&b);
+    if (is_zero(&a) || is_zero(&b))
+        return fxp_operate(&a, ADD, &b);
+    fxp sum;
+    return try_sum_of_squares(&a, &b, &sum) ? square_root(&sum) : hypot_long(&a, &b);
 }

@@ -5,6 +5,7 @@
 
 _Static_assert(PI_DIGITS == 0x2b992ddfa23249d6, "see tables.h");
 _Static_assert(E_DIGITS == 0x25b946ebc0b36173, "see tables.h");
+_Static_assert(TEN_TO_37_HIGH == 0x0785ee10d5da46d9, "see tables.h");
 _Static_assert(RECIPROCAL_OF_TEN_TO_19 == 0xd83c94fb6d2ac34a, "see tables.h");
 _Static_assert(TWO_TO_64_OVER_TEN_TO_18 == 0x725dd1d243aba0e7, "see tables.h");
 
@@ -37,7 +38,6 @@ const uint8_t fxp_inverse_root_seeds[] = {
     141, 138, 136, 133, 131, 129,
 };
 
-const struct estimate fxp_one = {{0x8000000000000000, 0x0000000000000000}, 1, false};
 const struct estimate fxp_third = {{0xaaaaaaaaaaaaaaaa, 0xaaaaaaaaaaaaaaaa}, -1, false};
 const struct estimate fxp_ln_10 = {{0x935d8dddaaa8ac16, 0xea56d62b82d30a28}, 2, false};
 const struct estimate fxp_log10_e = {{0xde5bd8a937287195, 0x355baaafad33dc32}, -1, false};
@@ -56,10 +56,58 @@ const struct precise fxp_precise_half_pi = {{
     0x921fb544, 0x00000001,
 }, 1, false};
 
-// 10^(16 * 2^i), then 10^(-16 * 2^i).
-const struct estimate fxp_far_powers_of_ten[][7] = {
+// 10^-22 to 10^22.
+const struct estimate fxp_near_powers_of_ten[] = {
+    {{0xf1c90080baf72cb1, 0x5324c68b12dd6338}, -73, false},
+    {{0x971da05074da7bee, 0xd3f6fc16ebca5e03}, -69, false},
+    {{0xbce5086492111aea, 0x88f4bb1ca6bcf584}, -66, false},
+    {{0xec1e4a7db69561a5, 0x2b31e9e3d06c32e5}, -63, false},
+    {{0x9392ee8e921d5d07, 0x3aff322e62439fcf}, -59, false},
+    {{0xb877aa3236a4b449, 0x09befeb9fad487c2}, -56, false},
+    {{0xe69594bec44de15b, 0x4c2ebe687989a9b3}, -53, false},
+    {{0x901d7cf73ab0acd9, 0x0f9d37014bf60a10}, -49, false},
+    {{0xb424dc35095cd80f, 0x538484c19ef38c94}, -46, false},
+    {{0xe12e13424bb40e13, 0x2865a5f206b06fb9}, -43, false},
+    {{0x8cbccc096f5088cb, 0xf93f87b7442e45d3}, -39, false},
+    {{0xafebff0bcb24aafe, 0xf78f69a51539d748}, -36, false},
+    {{0xdbe6fecebdedd5be, 0xb573440e5a884d1b}, -33, false},
+    {{0x89705f4136b4a597, 0x31680a88f8953030}, -29, false},
+    {{0xabcc77118461cefc, 0xfdc20d2b36ba7c3d}, -26, false},
+    {{0xd6bf94d5e57a42bc, 0x3d32907604691b4c}, -23, false},
+    {{0x8637bd05af6c69b5, 0xa63f9a49c2c1b10f}, -19, false},
+    {{0xa7c5ac471b478423, 0x0fcf80dc33721d53}, -16, false},
+    {{0xd1b71758e219652b, 0xd3c36113404ea4a8}, -13, false},
+    {{0x83126e978d4fdf3b, 0x645a1cac083126e9}, -9, false},
+    {{0xa3d70a3d70a3d70a, 0x3d70a3d70a3d70a3}, -6, false},
+    {{0xcccccccccccccccc, 0xcccccccccccccccc}, -3, false},
+    {{0x8000000000000000, 0x0000000000000000}, 1, false},
+    {{0xa000000000000000, 0x0000000000000000}, 4, false},
+    {{0xc800000000000000, 0x0000000000000000}, 7, false},
+    {{0xfa00000000000000, 0x0000000000000000}, 10, false},
+    {{0x9c40000000000000, 0x0000000000000000}, 14, false},
+    {{0xc350000000000000, 0x0000000000000000}, 17, false},
+    {{0xf424000000000000, 0x0000000000000000}, 20, false},
+    {{0x9896800000000000, 0x0000000000000000}, 24, false},
+    {{0xbebc200000000000, 0x0000000000000000}, 27, false},
+    {{0xee6b280000000000, 0x0000000000000000}, 30, false},
+    {{0x9502f90000000000, 0x0000000000000000}, 34, false},
+    {{0xba43b74000000000, 0x0000000000000000}, 37, false},
+    {{0xe8d4a51000000000, 0x0000000000000000}, 40, false},
+    {{0x9184e72a00000000, 0x0000000000000000}, 44, false},
+    {{0xb5e620f480000000, 0x0000000000000000}, 47, false},
+    {{0xe35fa931a0000000, 0x0000000000000000}, 50, false},
+    {{0x8e1bc9bf04000000, 0x0000000000000000}, 54, false},
+    {{0xb1a2bc2ec5000000, 0x0000000000000000}, 57, false},
+    {{0xde0b6b3a76400000, 0x0000000000000000}, 60, false},
+    {{0x8ac7230489e80000, 0x0000000000000000}, 64, false},
+    {{0xad78ebc5ac620000, 0x0000000000000000}, 67, false},
+    {{0xd8d726b7177a8000, 0x0000000000000000}, 70, false},
+    {{0x878678326eac9000, 0x0000000000000000}, 74, false},
+};
+
+// 10^(32 * 2^i), then 10^(-32 * 2^i).
+const struct estimate fxp_far_powers_of_ten[][6] = {
     {
-        {{0x8e1bc9bf04000000, 0x0000000000000000}, 54, false},
         {{0x9dc5ada82b70b59d, 0xf020000000000000}, 107, false},
         {{0xc2781f49ffcfa6d5, 0x3cbf6b71c76b25fb}, 213, false},
         {{0x93ba47c980e98cdf, 0xc66f336c36b10137}, 426, false},
@@ -68,7 +116,6 @@ const struct estimate fxp_far_powers_of_ten[][7] = {
         {{0xc976758681750c17, 0x650d3d28f18b50ce}, 3402, false},
     },
     {
-        {{0xe69594bec44de15b, 0x4c2ebe687989a9b3}, -53, false},
         {{0xcfb11ead453994ba, 0x67de18eda5814af2}, -106, false},
         {{0xa87fea27a539e9a5, 0x3f2398d747b36224}, -212, false},
         {{0xddd0467c64bce4a0, 0xac7cb3f6d05ddbde}, -425, false},

@@ -1,66 +1,81 @@
-// The 64 and 128-bit helpers that are too long to inline.
+// Division and square root of 128-bit integers, and the one copy of each inline helper.
 #include "internal/wide.h"
 
 #include "internal/tables.h"
 
-#ifndef __SIZEOF_INT128__
-uint64_t fxp_word_mul_high(uint64_t a, uint64_t b)
-{
-    uint64_t a0 = (uint32_t)a, a1 = a >> 32;
-    uint64_t b0 = (uint32_t)b, b1 = b >> 32;
-    uint64_t middle = a1 * b0 + (a0 * b0 >> 32);
-    return a1 * b1 + (middle >> 32) + ((a0 * b1 + (uint32_t)middle) >> 32);
-}
-#endif
+extern inline uint64_t fxp_mul_high(uint64_t a, uint64_t b);
+extern inline int fxp_leading_zeros(uint64_t n);
+extern inline bool fxp_wide_less(const wide *a, const wide *b);
+extern inline void fxp_wide_add(wide *a, const wide *b);
+extern inline void fxp_wide_sub(wide *a, const wide *b);
+extern inline void fxp_wide_negate(wide *a);
+extern inline bool fxp_wide_take_sign(wide *a);
+extern inline void fxp_wide_left(wide *a, int bits);
+extern inline void fxp_wide_right(wide *a, int bits);
+extern inline void fxp_wide_product(wide *product, uint64_t a, uint64_t b);
+extern inline void fxp_wide_times(wide *a, uint64_t b);
+extern inline void fxp_wide_mul_high(wide *a, const wide *b);
+extern inline uint64_t fxp_reciprocal(uint64_t divisor);
+extern inline struct division fxp_wide_divide_by(const wide *n, uint64_t divisor,
+                                                 uint64_t reciprocal);
 
-int fxp_word_leading_zeros(uint64_t n)
+struct division fxp_divide_product(uint64_t a, uint64_t b, uint64_t divisor)
 {
-    int zeros = 0;
-    for (; n >> 44 == 0; n <<= 20)
-        zeros += 20;
-    for (; n >> 59 == 0; n <<= 5)
-        zeros += 5;
-    return zeros + fxp_top_leading_zeros[n >> 59];
-}
-
-struct division fxp_wide_divide(wide n, uint64_t divisor)
-{
-    if (n.high == 0 && (n.low | divisor) <= UINTPTR_MAX) {
-        uint64_t quotient = (uintptr_t)n.low / (uintptr_t)divisor;
-        return (struct division){quotient, n.low - quotient * divisor};
-    }
-    int shift = word_leading_zeros(divisor);
+    int shift = fxp_leading_zeros(divisor);
+    wide n;
+    fxp_wide_product(&n, a, b);
+    fxp_wide_left(&n, shift);
     divisor <<= shift;
-    struct division d = wide_divide_by(wide_left(n, shift), divisor, word_reciprocal(divisor));
+    struct division d = fxp_wide_divide_by(&n, divisor, fxp_reciprocal(divisor));
     return (struct division){d.quotient, d.rest >> shift};
 }
 
-// About 2^94 / sqrt(n) for n >= 2^62, within 2^-53 of itself. Newton's step y = y (3 - n y^2) / 2
-// takes a 5-bit seed to 28 bits in short words, then doubles that once in long ones.
-static uint64_t inverse_root(uint64_t n)
+struct division fxp_divide(uint64_t n, uint64_t divisor)
 {
-    uint64_t top = n >> 32;
-    uint32_t y = (uint32_t)fxp_inverse_root_seeds[(n >> 59) - 8] << 23;
-    for (int step = 0; step < 3; step++) {
-        uint32_t square = (uint32_t)((uint64_t)y * y >> 31);
-        y = (uint32_t)((uint64_t)y * ((3U << 29) - (uint32_t)(square * top >> 32)) >> 30);
-    }
-    uint64_t factor = (UINT64_C(3) << 62) - word_mul_high((uint64_t)y * y << 1, n) * 2;
-    return word_mul_high((uint64_t)y << 33, factor);
+    if ((uintptr_t)(n | divisor) != (n | divisor))
+        return fxp_divide_product(n, 1, divisor);
+    uint64_t quotient = (uintptr_t)n / (uintptr_t)divisor;
+    return (struct division){quotient, n - quotient * divisor};
 }
 
-uint64_t fxp_wide_sqrt(wide n)
+// 2^94 / sqrt(n) to 53 bits, for n >= 2^62. Newton's step y = y (3 - n y^2) / 2 takes a 5-bit seed
+// to 28 bits in short words, then doubles that once in long ones.
+static uint64_t inverse_root(uint64_t n)
 {
-    int shift = word_leading_zeros(n.high) / 2;
-    wide scaled = wide_left(n, 2 * shift);
+    uint32_t top = (uint32_t)(n >> 32);
+    uint32_t y = (uint32_t)fxp_inverse_root_seeds[(top >> 27) - 8] << 23;
+    for (int step = 0; step < 3; step++) {
+        uint32_t square = (uint32_t)((uint64_t)y * y >> 31);
+        y = (uint32_t)((uint64_t)y * ((3U << 29) - (uint32_t)((uint64_t)square * top >> 32)) >> 30);
+    }
+    uint64_t factor = (UINT64_C(3) << 62) - fxp_mul_high((uint64_t)y * y << 1, n) * 2;
+    return fxp_mul_high((uint64_t)y << 33, factor);
+}
+
+static void subtract_square(wide *n, uint64_t root)
+{
+    wide square;
+    fxp_wide_product(&square, root, root);
+    fxp_wide_sub(n, &square);
+}
+
+uint64_t fxp_wide_sqrt(wide *n)
+{
+    int shift = fxp_leading_zeros(n->high) >> 1;
+    wide scaled = {n->high, n->low};
+    fxp_wide_left(&scaled, 2 * shift);
     uint64_t inverse = inverse_root(scaled.high);
 
-    // Start safely below the root, so that every correction is upward.
-    uint64_t root = (word_mul_high(scaled.high, inverse) - 8) << 2;
-    wide rest = wide_sub(scaled, wide_product(root, root));
-    root += word_mul_high(wide_right(rest, 32).low, inverse - 8) >> 31;
+    // Stay safely below the root: one Newton step then leaves it right, or one too low.
+    uint64_t root = (fxp_mul_high(scaled.high, inverse) - 8) << 2;
+    subtract_square(&scaled, root);
+    root += fxp_mul_high(scaled.high << 32 | scaled.low >> 32, inverse - 8) >> 31;
     root >>= shift;
 
-    rest = wide_sub(n, wide_product(root, root));
-    return root + wide_less(wide_left(wide_of(root), 1), rest);
+    subtract_square(n, root);
+    wide next = {root >> 63, 2 * root + 1};
+    if (fxp_wide_less(n, &next))
+        return root;
+    fxp_wide_sub(n, &next);
+    return root + 1;
 }

@@ -5,8 +5,8 @@
 #ifndef FXP_EXACT_H
 #define FXP_EXACT_H
 
+#include "cut.h"
 #include "limbs.h"
-#include "number.h"
 
 enum {
     EXACT_LIMBS = 8,
@@ -19,20 +19,20 @@ struct exact {
     intptr_t flags;
 };
 
-void fxp_exact_set(struct exact *v, wide coefficient, intptr_t tag);
+void fxp_exact_set(struct exact *v, uint64_t high, uint64_t low, intptr_t tag);
 
 // These take finite numbers.
-void fxp_exact_load(struct exact *v, fxp x);
-void fxp_exact_product(struct exact *v, fxp a, fxp b);
+void fxp_exact_load(struct exact *v, const fxp *x);
+void fxp_exact_product(struct exact *v, const fxp *a, const fxp *b);
 
 // Good for rounding to `places`, or to 45 digits if those are fewer. b must not be 0.
-void fxp_exact_quotient(struct exact *v, fxp a, fxp b, int places);
-
-// Goes on with a long division that has left `rest`.
-void fxp_exact_extend(struct exact *v, uint64_t rest, uint64_t divisor, int places);
+void fxp_exact_quotient(struct exact *v, const fxp *a, const fxp *b, int places);
 
 // sum += addend, which is spoilt.
 void fxp_exact_add(struct exact *sum, struct exact *addend);
+
+// The sign of v - other: -1, 0 or 1. Spoils both.
+int fxp_exact_compare(struct exact *v, struct exact *other);
 
 // The product must fit. The factor may be v itself.
 void fxp_exact_multiply(struct exact *v, const struct exact *factor);
@@ -42,8 +42,5 @@ enum tail fxp_exact_cut(struct exact *v, int digits, enum tail behind);
 
 // Rounds to `places`, or sooner if the format has no room, and spoils v.
 fxp fxp_exact_round(struct exact *v, int places, enum fxp_rounding mode);
-
-// The result for coefficient * 10^exponent.
-fxp fxp_from_wide(wide coefficient, intptr_t tag);
 
 #endif

@@ -26,26 +26,13 @@ void fxp_limbs_negate(uint32_t *limbs, int count);
 void fxp_limbs_multiply(uint32_t *product, const uint32_t *a, int a_count, const uint32_t *b,
                         int b_count);
 
-static inline uint64_t limbs_get_word(const uint32_t *limbs)
+// These move four limbs.
+void fxp_limbs_from_wide(uint32_t *limbs, uint64_t high, uint64_t low);
+void fxp_limbs_to_wide(const uint32_t *limbs, wide *n);
+
+FXP_INLINE uint64_t limbs_word(const uint32_t *limbs)
 {
     return (uint64_t)limbs[1] << 32 | limbs[0];
-}
-
-static inline void limbs_put_word(uint32_t *limbs, uint64_t word)
-{
-    limbs[0] = (uint32_t)word;
-    limbs[1] = (uint32_t)(word >> 32);
-}
-
-static inline wide limbs_get_wide(const uint32_t *limbs)
-{
-    return (wide){limbs_get_word(limbs + 2), limbs_get_word(limbs)};
-}
-
-static inline void limbs_put_wide(uint32_t *limbs, wide n)
-{
-    limbs_put_word(limbs, n.low);
-    limbs_put_word(limbs + 2, n.high);
 }
 
 #endif

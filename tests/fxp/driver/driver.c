@@ -36,7 +36,7 @@ bool __wrap_fxp_estimate_round(struct estimate *e, int power, struct candidate *
     if (!retrying)
         return __real_fxp_estimate_round(e, power, candidate);
     uint32_t limbs[4];
-    limbs_put_wide(limbs, e->mantissa);
+    fxp_limbs_from_wide(limbs, e->mantissa.high, e->mantissa.low);
     show("estimate=", limbs, 4, e->exponent - 128, power);
     __real_fxp_estimate_round(e, power, candidate);
     candidate->up = !candidate->up;

@@ -1,0 +1,72 @@
+// The seven rounding modes, and the rule that lets rounding clear a mark.
+#include "internal/cut.h"
+
+// A marked number is trusted to within this many units of its 19th digit.
+enum { DOUBT = 1000 };
+
+enum tail fxp_tail(uint64_t rest, uint64_t unit, enum tail behind)
+{
+    if (rest < unit - rest)
+        return rest == 0 && behind == TAIL_NONE ? TAIL_NONE : TAIL_BELOW_HALF;
+    return rest == unit - rest && behind == TAIL_NONE ? TAIL_HALF : TAIL_ABOVE_HALF;
+}
+
+bool fxp_rounds_up(const fxp *kept, enum tail tail, enum fxp_rounding mode)
+{
+    if (mode == FXP_HALF_EVEN)
+        mode = kept->coefficient % 2 ? FXP_HALF_UP : FXP_HALF_DOWN;
+    if (mode == FXP_HALF_UP)
+        return tail >= TAIL_HALF;
+    if (mode == FXP_HALF_DOWN)
+        return tail > TAIL_HALF;
+    enum fxp_rounding outward = sign_of(kept) ? FXP_FLOOR : FXP_CEILING;
+    return tail != TAIL_NONE && (mode == FXP_UP || mode == outward);
+}
+
+enum tail fxp_cut(fxp *x, int digits, enum tail behind)
+{
+    x->tag += make_tag(digits, 0);
+    if (digits > FXP_DIGITS) {
+        // Nothing is kept, and even 2^64 is below half a unit.
+        x->coefficient = !is_zero(x);
+        digits = FXP_DIGITS;
+    }
+    struct division d = fxp_split(x->coefficient, digits);
+    x->coefficient = d.quotient;
+    return fxp_tail(d.rest, fxp_powers_of_ten[digits], behind);
+}
+
+OUT_OF_LINE void fxp_round_to_exponent(fxp *x, int exponent, enum fxp_rounding mode)
+{
+    if (exponent_of(x) >= exponent)
+        return;
+    enum tail tail = fxp_cut(x, exponent - exponent_of(x), TAIL_NONE);
+    x->coefficient += fxp_rounds_up(x, tail, mode);
+}
+
+void fxp_doubt(const fxp *x, fxp ends[2])
+{
+    fxp full = copy_of(x);
+    fxp_fill(&full);
+    uint64_t doubt = full.coefficient < TEN_TO_19 ? DOUBT : 10 * DOUBT;
+    ends[0].tag = ends[1].tag = full.tag;
+    ends[0].coefficient = full.coefficient - doubt;
+    // Where the outer end would pass 2^64, the interval stops there.
+    ends[1].coefficient = full.coefficient > ~doubt ? UINT64_MAX : full.coefficient + doubt;
+}
+
+OUT_OF_LINE static bool is_settled(const fxp *x, int exponent, enum fxp_rounding mode)
+{
+    fxp ends[2];
+    fxp_doubt(x, ends);
+    fxp_round_to_exponent(&ends[0], exponent, mode);
+    fxp_round_to_exponent(&ends[1], exponent, mode);
+    return ends[0].coefficient == ends[1].coefficient;
+}
+
+void fxp_round_and_settle(fxp *x, int exponent, enum fxp_rounding mode)
+{
+    if (mark_of(x) && !is_zero(x) && is_settled(x, exponent, mode))
+        x->tag -= FXP_TAG_MARKED;
+    fxp_round_to_exponent(x, exponent, mode);
+}

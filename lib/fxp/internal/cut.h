@@ -1,0 +1,28 @@
+// Cutting digits off a number, and rounding what is left in any mode.
+#ifndef FXP_CUT_H
+#define FXP_CUT_H
+
+#include "number.h"
+
+// What has been cut off, compared with half a unit of the last digit kept.
+enum tail { TAIL_NONE, TAIL_BELOW_HALF, TAIL_HALF, TAIL_ABOVE_HALF };
+
+// The tail that is rest / unit, with an earlier tail behind it if the unit is even.
+enum tail fxp_tail(uint64_t rest, uint64_t unit, enum tail behind);
+
+// Whether the magnitude of `kept` goes up by a unit.
+bool fxp_rounds_up(const fxp *kept, enum tail tail, enum fxp_rounding mode);
+
+// Cuts one or more digits off x, and returns the new tail.
+enum tail fxp_cut(fxp *x, int digits, enum tail behind);
+
+// Leaves a finite x with no digit below 10^exponent. It is not packed: a zero may have a sign.
+void fxp_round_to_exponent(fxp *x, int exponent, enum fxp_rounding mode);
+
+// The same, and clears the mark of x if its last digits make no difference.
+void fxp_round_and_settle(fxp *x, int exponent, enum fxp_rounding mode);
+
+// The ends of the interval that a marked x other than 0 stands for, the inner one first.
+void fxp_doubt(const fxp *x, fxp ends[2]);
+
+#endif
