@@ -86,6 +86,14 @@ def test_a_signal_leaves_no_qemu(number):
         assert eventually(lambda: has_ended(qemu))
 
 
+def test_a_script_fails_if_somebody_ends_its_qemu():
+    with started(command("-e", 1, "-e", "while(1, 0)")) as launcher:
+        assert launcher.stdout.readline() == "1\n"
+        os.kill(qemu_of(launcher), signal.SIGTERM)
+        assert re.fullmatch("rvcalc: QEMU ended .* signal 15 .*\n", launcher.stderr.read())
+        assert launcher.wait(TIMEOUT) == 2
+
+
 @pytest.mark.parametrize("endless", ["while(1, print(1))", "while(1, 0)"])
 def test_a_closed_pipe_leaves_no_qemu(endless):
     with started(command("-e", 1, "-e", endless)) as launcher:

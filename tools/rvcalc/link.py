@@ -86,11 +86,11 @@ class Emulator(Link):
 
     def why_closed(self) -> Failure:
         status = self.qemu.wait()
-        if status == 0:
-            return PoweredOff("the firmware powered off")
         self.log.seek(0)
         lines = self.log.read().decode(errors="replace").splitlines()
         reasons = [f": {line}" for line in lines if "warning:" not in line]
+        if status == 0 and not reasons:  # QEMU gives 0 also when a signal ends it, but says so
+            return PoweredOff("the firmware powered off")
         return Failure(f"QEMU ended with status {status}{reasons[0] if reasons else ''}")
 
 
