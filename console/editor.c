@@ -66,7 +66,7 @@ static void end_row(const char *ending)
 
 static enum editor_event enter(void)
 {
-    size_t code = mathex_code_length(line.text, line.length);
+    size_t code = mathex_trim(line.text, line.length);
     bool continued = code > line.start && line.text[code - 1] == '\\';
     // The rest of a refused line must be refused with it, not run as a line of its own.
     bool continued_unseen = line.damage != LINE_WHOLE && last_typed == '\\';

@@ -22,7 +22,7 @@ char *words_skip_blanks(char *text)
 
 char *words_trim(char *text)
 {
-    text[mathex_code_length(text, strlen(text))] = '\0';
+    text[mathex_trim(text, strlen(text))] = '\0';
     return words_skip_blanks(text);
 }
 
