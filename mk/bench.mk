@@ -16,7 +16,7 @@ $(BUILD)/bench/console.elf: $(call objects,bench/console bench/support/report $(
 # Nothing but main() is a root, so the map lists just what the probe pulls in.
 $(SIZE_PROBES:%=$(BUILD)/%.elf): $(BUILD)/%.elf: $(BUILD)/%.o \
 		$(call objects,$(filter lib/%,$(KERNEL_SOURCES)) $(LIBRARY_SOURCES))
-	$(CROSS_CC) $(ARCH_FLAGS) -nostdlib -static -L$(NEWLIB)/lib $^ -lc -lgcc -o $@ \
+	$(CROSS_CC) $(ARCH_FLAGS) -nostdlib -static -L$(NEWLIB)/lib $^ -lm -lc -lgcc -o $@ \
 		-Wl,--gc-sections,--entry=main,--no-warn-rwx-segments,-Map=$(@:.elf=.map)
 
 BENCH_RV64 := $(patsubst %,build/virt/%.elf,$(BENCHES) $(CONSOLE_BENCH) $(SIZE_PROBES))

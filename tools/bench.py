@@ -41,7 +41,7 @@ def count_bytes(probe: Path) -> int:
 def measure(image: Path) -> Figures:
     board, prefix = ("virt", "") if image.parts[1] == "virt" else ("hifive1", MEASURED["rv32"])
     if image.parent.name == "size":
-        figures = {f"size.{image.stem}": float(count_bytes(image))}
+        figures = {re.sub(r"^(double\.)?", r"\1size.", image.stem): float(count_bytes(image))}
     else:
         figures = run_image(board, image)
     if board == "virt" and image.match("bench/coro.elf"):

@@ -5,9 +5,10 @@ set -eu
 cross=$1 march=$2 mabi=$3 prefix=$4
 
 # libc.a, as folder:objects. The last two lines serve only the benchmark's soft double.
+# The generic memcpy is taken because the RISC-V one needs 112 bytes of stack on rv32.
 libc='
-libc/machine/riscv:memcpy memcpy-asm memmove memmove-stub memset strcmp strcpy strlen setjmp
-libc/string:memchr memcmp strchr strrchr strncmp strnlen strspn strcspn strstr strlcpy strlcat
+libc/machine/riscv:memmove memmove-stub memset strcmp strcpy strlen setjmp
+libc/string:memcpy memchr memcmp strchr strrchr strncmp strnlen strspn strcspn strstr strlcpy strlcat
 libc/string:strcat strncpy strpbrk strcasecmp strncasecmp
 libc/stdio:snprintf vsnprintf nano-svfprintf nano-vfprintf_i
 libc/stdlib:abs strtol strtoul
@@ -15,7 +16,7 @@ libc/ctype:ctype_
 libc/errno:errno
 libc/reent:impure
 libc/stdlib:strtod dtoa mprec gdtoa-gethex gdtoa-hexnan mbtowc_r wctomb_r
-libc/locale:locale localeconv'
+libc/locale:locale localeconv lnumeric'
 # libm.a is in the benchmark image alone.
 libm='
 libm/math:w_sqrt e_sqrt w_exp e_exp w_log e_log w_pow e_pow s_sin k_sin k_cos e_rem_pio2
