@@ -12,6 +12,8 @@ $(BUILD)/tests/fxp/driver/firmware.elf: $(SYSTEM) \
 		$(call objects,tests/fxp/driver/firmware.c $(FXP_DRIVER_SOURCES))
 	$(link) $(FXP_DRIVER_WRAPS)
 
+$(HOST_BUILD)/tests/fuzz/number: $(call host_objects,tests/fxp/support/operations.c)
+
 CASES ?= 1000000
 
 .PHONY: accuracy

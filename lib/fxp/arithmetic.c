@@ -33,18 +33,23 @@ OUT_OF_LINE static fxp finish_exact(uint64_t coefficient, intptr_t tag)
     return fxp_pack(FIELDS(x));
 }
 
-// At exponent 1, a rest of whole tenths may make a whole number of 20 digits.
+// At exponent 1 the result may be a whole number of 20 digits, so it takes one more to tell.
 RARE static fxp finish_tenths(uint64_t coefficient, intptr_t tag, uint64_t rest, uint64_t unit)
 {
-    wide tenths;
-    fxp_wide_product(&tenths, coefficient, 10);
-    wide digit = {0, 0}, left = {0, 0}, divisor = {0, unit};
-    for (fxp_wide_product(&left, rest, 10); !fxp_wide_less(&left, &divisor); digit.low++)
-        fxp_wide_sub(&left, &divisor);
-    fxp_wide_add(&tenths, &digit);
-    fxp_wide_times(&tenths, 10);
-    tenths.low |= left.low != 0;
-    return fxp_pack_wide(&tenths, tag - make_tag(2, 0));
+    // Ten times the rest may not fit a word, so it is added up modulo the unit.
+    uint64_t left = 0;
+    unsigned hundredths = 0;
+    for (int i = 0; i < 10; i++) {
+        bool wraps = left >= unit - rest;
+        left += wraps ? rest - unit : rest;
+        hundredths += wraps ? 10 : 0;
+    }
+    hundredths += left != 0;
+    wide n;
+    fxp_wide_product(&n, coefficient, 100);
+    n.low += hundredths;
+    n.high += n.low < hundredths;
+    return fxp_pack_wide(&n, tag - make_tag(2, 0));
 }
 
 // The result for coefficient + rest / unit. Unless the rest is 0, the coefficient has 19 digits.
@@ -279,12 +284,19 @@ fxp fxp_sub(fxp a, fxp b)
     return add_unlike(FIELDS(a), b.coefficient, b.tag ^ (is_zero(&b) ? 0 : FXP_TAG_NEGATIVE));
 }
 
+OUT_OF_LINE static fxp mul_long(uint64_t a_digits, intptr_t a_tag, uint64_t b_digits,
+                                intptr_t b_tag)
+{
+    fxp a = {a_digits, a_tag}, b = {b_digits, b_tag};
+    return operate_long(&a, MUL, &b);
+}
+
 fxp fxp_mul(fxp a, fxp b)
 {
     fxp product;
     if (fxp_try_mul(a, b, &product))
         return copy_of(&product);
-    return operate_long(&a, MUL, &b);
+    return mul_long(FIELDS(a), FIELDS(b));
 }
 
 fxp fxp_div(fxp a, fxp b)

@@ -1,5 +1,5 @@
 // Checked conversion to and from integers, scaled integers and binary Q formats.
-#include "internal/cut.h"
+#include "internal/exact.h"
 
 fxp fxp_from_uint64(uint64_t n)
 {
@@ -64,8 +64,11 @@ bool fxp_to_scaled(fxp x, int places, enum fxp_rounding mode, int64_t *out)
 
 bool fxp_to_q(fxp x, int width, int fraction_bits, enum fxp_rounding mode, int64_t *out)
 {
-    if (width < 1 || width > 64 || !is_bit_position(fraction_bits))
+    if (is_special(&x) || width < 1 || width > 64 || !is_bit_position(fraction_bits))
         return false;
-    fxp scaled = fxp_mul_places(x, fxp_whole(UINT64_C(1) << fraction_bits), 0, mode);
+    fxp unit = fxp_whole(UINT64_C(1) << fraction_bits);
+    struct exact product;
+    fxp_exact_product(&product, &x, &unit);
+    fxp scaled = fxp_exact_round(&product, 0, mode);
     return to_signed(&scaled, width, out);
 }

@@ -86,8 +86,8 @@ OUT_OF_LINE static void log10_near_one(struct estimate *e, const fxp *x)
     e->negative = !e->negative;
 }
 
-// In fixed point this errs by 2^-106.
-void fxp_estimate_log10(struct estimate *e, const fxp *x)
+// This works in fixed point, and errs by 2^-106 whatever the size of the logarithm.
+OUT_OF_LINE static void log10_by_steps(struct estimate *e, const fxp *x)
 {
     wide u, *log = &e->mantissa;
     int digits = step_toward_one(&u, x);
@@ -96,6 +96,11 @@ void fxp_estimate_log10(struct estimate *e, const fxp *x)
     fxp_wide_right(log, 127 - LOG_POINT);
     log->high -= (uint64_t)digits << REST_BITS;
     e->negative = !fxp_wide_take_sign(log);
+}
+
+void fxp_estimate_log10(struct estimate *e, const fxp *x)
+{
+    log10_by_steps(e, x);
     fxp_estimate_normalize(e, LOG_POINT);
     if (e->exponent <= -NEAR_ONE_BITS)
         log10_near_one(e, x);

@@ -126,15 +126,16 @@ bool fxp_whole_magnitude(const fxp *x, uint64_t *magnitude)
     return exponent == 0 || fxp_mul_high(x->coefficient, fxp_powers_of_ten[exponent]) == 0;
 }
 
-RARE static fxp pack_near_limit(uint64_t coefficient, intptr_t tag)
+// With 19 digits, the exponent alone tells whether the number is in range.
+FXP_INLINE fxp pack_near_limit(uint64_t coefficient, intptr_t tag)
 {
-    fxp x = {coefficient, tag};
-    fxp_fill(&x);
-    if (exponent_of(&x) > FXP_EXPONENT_MAX)
+    for (; coefficient < TEN_TO_18; tag -= FXP_TAG_UNIT)
+        coefficient *= 10;
+    if (tag >> FXP_TAG_SHIFT > FXP_EXPONENT_MAX)
         return make_inf(tag, FXP_OVERFLOW);
-    if (exponent_of(&x) + (FXP_DIGITS - 1) < -FXP_MAGNITUDE_MAX)
+    if ((tag >> FXP_TAG_SHIFT) + (FXP_DIGITS - 1) < -FXP_MAGNITUDE_MAX)
         return make_whole(0, FXP_TAG_MARKED);
-    return copy_of(&x);
+    return (fxp){coefficient, tag};
 }
 
 OUT_OF_LINE fxp fxp_pack(uint64_t coefficient, intptr_t tag)

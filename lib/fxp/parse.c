@@ -63,7 +63,7 @@ RARE static unsigned read_digit(struct reader *r, unsigned base, bool first)
 }
 
 // exponent: ('e' | 'E') sign digits. It stops growing once the mantissa cannot offset it.
-static void read_exponent(struct reader *r)
+RARE static void read_exponent(struct reader *r)
 {
     r->at++;
     bool negative = read_sign(r);
@@ -133,18 +133,29 @@ static bool read_word(struct reader *r, const char word[3])
 }
 
 // number: sign ('inf' | 'nan' | prefix digits | mantissa [exponent])
-static fxp read_number(struct reader *r)
+// Sets *value to the inf or nan, or else only gives it its sign.
+static void read_number(struct reader *r, fxp *value)
 {
-    intptr_t sign = read_sign(r);
-    if (read_word(r, "inf"))
-        return make_inf(sign, FXP_OK);
-    if (read_word(r, "nan"))
-        return make_nan(FXP_OK);
+    value->tag = read_sign(r);
+    bool nan = read_word(r, "nan");
+    if (nan || read_word(r, "inf")) {
+        *value = nan ? make_nan(FXP_OK) : make_inf(value->tag, FXP_OK);
+        return;
+    }
     unsigned base = read_base(r);
     read_mantissa(r, base);
     if (base == 10 && r->error == FXP_PARSED && lower_case(peek(r, 0)) == 'e')
         read_exponent(r);
-    return fxp_pack_wide(&r->digits, make_tag(clamp_exponent(r->exponent), sign));
+}
+
+RARE static void complete_value(const struct reader *r, fxp *value)
+{
+    if (r->error != FXP_PARSED)
+        *value = make_nan(FXP_DOMAIN);
+    else if (!is_special(value)) {
+        fxp x = fxp_pack_wide(&r->digits, make_tag(clamp_exponent(r->exponent), value->tag));
+        *value = copy_of(&x);
+    }
 }
 
 RARE static enum fxp_syntax parse_any(const char *text, size_t length, fxp *value, size_t *used)
@@ -154,12 +165,12 @@ RARE static enum fxp_syntax parse_any(const char *text, size_t length, fxp *valu
     r.end = text + length;
     r.error = FXP_PARSED;
     r.exponent = 0;
-    fxp x = read_number(&r);
+    read_number(&r, value);
     if (used != NULL)
         *used = (size_t)(r.at - text);
     else if (r.at != r.end)
         fail(&r, FXP_TRAILING_TEXT);
-    *value = r.error == FXP_PARSED ? copy_of(&x) : make_nan(FXP_DOMAIN);
+    complete_value(&r, value);
     return r.error;
 }
 

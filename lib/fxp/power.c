@@ -61,27 +61,37 @@ static bool clear_fraction(fxp *x, fxp *y)
     return true;
 }
 
-// Replaces a trimmed x by 1 / x, and returns whether that is exact. The point is moved afterwards,
-// lest the reciprocal leave the range.
-OUT_OF_LINE static bool invert(fxp *x)
+// The reciprocal of n ends only if n is 2^k or 5^k, and then it is 5^k or 2^k over 10^k.
+// Returns k and leaves the other prime in *n, or returns -1.
+static int swap_prime(uint64_t *n)
 {
-    fxp one = {1, 0}, digits = {x->coefficient, 0};
-    fxp inverse = fxp_operate(&one, DIV, &digits);
-    x->coefficient = inverse.coefficient;
-    x->tag = inverse.tag - x->tag;
-    return !mark_of(x);
+    uint64_t prime = *n % 2 == 0 ? 2 : 5, rest = *n;
+    int count = 0;
+    for (; rest != 1; count++) {
+        struct division d = fxp_divide(rest, prime);
+        if (d.rest != 0)
+            return -1;
+        rest = d.quotient;
+    }
+    *n = 7 - prime;
+    return count;
 }
 
-// Finds |x|^y with integers, if it can, as a coefficient and a tag. It is marked if it is rounded.
+// Finds |x|^y exactly, if integers can, as a coefficient and a tag.
 OUT_OF_LINE static bool integer_power(wide *power, intptr_t *tag, const fxp *x, const fxp *y)
 {
-    fxp base = without(x, FXP_TAG_NEGATIVE | FXP_TAG_MARKED), whole = copy_of(y);
+    fxp base = copy_of(x), whole = copy_of(y);
     uint64_t count;
     if (!clear_fraction(&base, &whole) || !fxp_whole_magnitude(&whole, &count) ||
-        count > FAR_EXPONENT || (sign_of(y) && !invert(&base) && count > 1))
+        count > FAR_EXPONENT)
         return false;
-    *tag = make_tag(clamp_exponent(exponent_of(&base) * (intptr_t)count), mark_of(&base));
-    return small_power(power, base.coefficient, (int)count);
+    int factors = 1, exponent = exponent_of(&base);
+    if (sign_of(y)) {
+        factors = swap_prime(&base.coefficient);
+        exponent = -exponent - factors;
+    }
+    *tag = make_tag(clamp_exponent(exponent * (intptr_t)count), 0);
+    return factors >= 0 && small_power(power, base.coefficient, factors * (int)count);
 }
 
 bool fxp_is_exact_power(const fxp *x, const fxp *base, const fxp *y)
