@@ -12,7 +12,7 @@ import pyte
 from harness import TIMEOUT, image, machine_command
 
 FLOW_CONTROL = b"\x11\x13"
-PATIENCE = TIMEOUT / 3
+PATIENCE = float(os.environ.get("PATIENCE", TIMEOUT / 3))
 
 
 class Console:

@@ -28,8 +28,8 @@ def tool(*command: object) -> str:
 def jumps_into(symbols: str) -> str:
     """Assembly that reaches each of the image's library functions by its absolute address."""
     return "".join(
-        f'.section .text.{name},"ax"\n.globl {name}\n.balign 8\n'
-        f"{name}: ld t1, 1f\njr t1\n.balign 8\n1: .dword 0x{address}\n"
+        f'.section .text.{name},"ax"\n.globl {name}\n{name}: ld t1, 1f\njr t1\n'
+        f'.section .rodata.{name},"a"\n.balign 8\n1: .dword 0x{address}\n'
         for address, name in re.findall(r"^(\w+) T ((?:fxp|mathex)_\w+)$", symbols, re.MULTILINE)
     )
 

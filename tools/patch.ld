@@ -2,9 +2,10 @@
 SECTIONS
 {
     . = patch_base;
-    .patch : {
-        KEEP(*(.rodata.rvcalc_patch .srodata.rvcalc_patch))
-        *(.text .text.* .rodata .rodata.* .srodata .srodata.*)
+    .head : { KEEP(*(.rodata.rvcalc_patch .srodata.rvcalc_patch)) }
+    .text : { *(.text .text.*) }
+    .data : {
+        *(.rodata .rodata.* .srodata .srodata.*)
         *(.data .data.* .sdata .sdata.* .sbss .sbss.* .bss .bss.* COMMON)
         . = ALIGN(8);
     }

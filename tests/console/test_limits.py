@@ -44,6 +44,7 @@ def test_line_length(board):
 
 def test_a_cut_off_line_is_refused_however_it_is_edited():
     with Console("hifive1") as console:
+        console.type("0")
         assert "too long" in console.type("1" * 170 + "\x7f" * 20)[0]
         assert "too long" not in console.type("1" * 170 + "\x1b[A\x1b[B5")[0]
         assert console.type("1" * 170 + "\x15" + "42") == ["= 42"]

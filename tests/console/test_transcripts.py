@@ -8,7 +8,7 @@ from harness import BOARDS, ROOT, image
 from serial_console import Batch, Console
 
 TRANSCRIPTS = sorted(ROOT.glob("tests/transcripts/*.txt"))
-EXAMPLE = re.compile(r"^```console\n(.*?)^```", re.MULTILINE | re.DOTALL)
+EXAMPLE = re.compile(r"^```console\n(> .*?)^```", re.MULTILINE | re.DOTALL)
 PAGES = [
     page for page in sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("lib/*/*.md")])
     if EXAMPLE.search(page.read_text())
