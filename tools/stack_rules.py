@@ -11,7 +11,7 @@ TASK_ENTRY = "kernel/task:task->entry"
 INJECTED = "lib/coro/preempt:function"
 
 POINTERS: Rules = {
-    "console/calculation:calculation->work": ["*:evaluate", "&console/plot:*", "*:try_hook"],
+    "console/calculation:calculation->work": ["*:evaluate", "*:curve_measure", "*:try_hook"],
     "console/commands:command->run": ["@console/commands:*"],
     "console/foreground:done": ["console/foreground:has_finished", "console/jobs:none_in_state"],
     "console/*:make_room": ["console/*:editor_hide", "*:hide_status", "*:erase_frame"],
