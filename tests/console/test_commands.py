@@ -145,7 +145,7 @@ def test_sleep_and_uptime(batch):
 
 def test_peek_and_poke(batch):
     # The far end of the history is unused in batch mode.
-    batch.ask(f"at = ({address_of(batch.board, 'history')} + 200) & ~7")
+    batch.ask(f"at = ({address_of(batch.board, 'history')} + 100) & ~7")
     assert batch.run(":base 16", "poke64(at, 0x1122334455667788), peek32(at+4)",
                      "poke8(at+1, -1), poke16(at+2, 0xabcd), peek64(at)", "peek8(at)",
                      "poke32(at, 5), bits(peek16(at), 2, 1)") == [
