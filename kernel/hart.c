@@ -13,12 +13,11 @@ _Static_assert(BOARD_FIRST_HART + BOARD_HARTS <= HART_LIMIT, "HART_LIMIT is too 
 
 enum { TICK_MS = 10, ARRIVAL_SECONDS = 10 };
 
-// A frame of registers, and then the tty's interrupt handler or the fatal report.
-enum { TRAP_STACK_BYTES = MODE_SUPERVISOR ? 2048 : 384 };
+_Static_assert(BOARD_TRAP_STACK_BYTES % 16 == 0, "the record starts where the stack ends");
 
 // vector.S finds the trap stack just below the hart's record.
 static struct {
-    char trap_stack[TRAP_STACK_BYTES];
+    char trap_stack[BOARD_TRAP_STACK_BYTES];
     _Alignas(16) struct hart hart;
 } harts[BOARD_HARTS];
 

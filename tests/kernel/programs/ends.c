@@ -1,0 +1,43 @@
+// Ends in the way that its command line names, for test_fatal.py.
+#include "boot/csr.h"
+#include "boot/semihost.h"
+#include "kernel/hart.h"
+#include "kernel/task.h"
+
+#include <string.h>
+
+KERNEL_MAIN_STACK(2048);
+
+static void trap_with_interrupts_off(void *unused)
+{
+    (void)unused;
+    interrupts_off();
+    __asm__ volatile("unimp");
+}
+
+static void start_culprit(void)
+{
+    static TASK_STACK(1024) stack;
+    static struct task task;
+    task_start(&task, &(struct task_config){.name = "culprit",
+                                            .entry = trap_with_interrupts_off,
+                                            .stack = &stack,
+                                            .stack_size = sizeof stack,
+                                            .hart = TASK_ANY_HART});
+    coro_pause();
+}
+
+int main(void)
+{
+    char line[32] = "";
+    semihost_command_line(line, sizeof line);
+    if (strstr(line, "load"))
+        __asm__ volatile("li t6, 0x18000000\n li s11, 0x1234\n"
+                         ".globl the_load\n the_load: lw t6, 8(t6)" ::
+                             : "t6", "s11");
+    if (strstr(line, "overflow"))
+        task_main()->stack[-1] = 0;
+    if (strstr(line, "locked"))
+        start_culprit();
+    return 40 + (int)hart_count();
+}
