@@ -74,7 +74,7 @@ static void produce(void *unused)
     (void)unused;
     static const char *const words[] = {"one\n", "two\n", "three\n"};
     for (int i = 0; i < 3; i++) {
-        coro_sleep(20 * MILLISECOND);
+        coro_sleep(20 * (coro_time)MILLISECOND);
         coro_channel_send(&channel, (uintptr_t)words[i], CORO_FOREVER);
     }
 }
@@ -95,7 +95,7 @@ int main(void)
     static uintptr_t slots[2];
     static void (*const entries[])(void *) = {hog, produce, consume};
 
-    coro_hart_init(&hart, 0, 10 * MILLISECOND);
+    coro_hart_init(&hart, 0, 10ul * MILLISECOND);
     coro_channel_init(&channel, slots, 2);
     for (int i = 0; i < 3; i++) {
         static struct coro_config config = {.stack_size = sizeof stacks[0]};
@@ -111,4 +111,4 @@ int main(void)
 }
 
 // QEMU loads the data and clears the rest, so all that start-up needs is a stack.
-__asm__(".section .text.reset\n .globl reset\n reset: li sp, 0x80004000\n j main\n .text");
+__asm__(".section .reset, \"ax\"\n .globl reset\n reset: li sp, 0x80004000\n tail main\n .text");

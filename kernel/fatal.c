@@ -1,5 +1,6 @@
 // Reports a trap that the program cannot survive. It trusts no lock, scheduler or C library, and
 // needs next to no stack.
+#include "boot/csr.h"
 #include "boot/platform.h"
 #include "boot/xlen.h"
 #include "kernel/hart.h"
@@ -43,6 +44,7 @@ void fatal_check(void)
 
 void fatal_trap(const struct trap_record *record, const struct trap_frame *frame)
 {
+    interrupts_off();
     if (atomic_exchange(&reporting, true))
         kernel_halt();
     for (unsigned id = 0; id < HART_LIMIT; id++) {

@@ -50,7 +50,7 @@ void coro_board_signal(unsigned long harts)
     }
 }
 
-static void sample_load(coro_time now)
+static inline __attribute__((always_inline)) void sample_load(coro_time now)
 {
     struct hart *hart = this_hart();
     if (now >= hart->sample_at)

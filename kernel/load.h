@@ -21,6 +21,6 @@ void load_history(uint16_t hundredths[LOAD_HISTORY]);
 uint32_t load_hundredths(uint32_t average);
 
 // Folds in `samples` samples that each found `active` tasks, in O(log samples) steps.
-void load_advance(struct load *load, unsigned active, uint64_t samples);
+void load_advance(struct load *load, unsigned active, uint32_t samples);
 
 #endif

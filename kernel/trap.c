@@ -15,6 +15,7 @@ enum { LOAD_PAGE_FAULT = 13, STORE_PAGE_FAULT = 15 };
 struct trap_guard {
     jmp_buf unwind;
     struct trap_record *record;
+    const void *stack; // all below here belongs to the call
 };
 
 const char *trap_name(unsigned cause)
@@ -63,9 +64,11 @@ static unsigned open_sections(void)
 }
 
 // The guard is in place before the flag is read, so an abort is either seen here or finds it.
-static void call_guarded(struct task *task, struct trap_guard *guard, void (*function)(void *),
-                         void *argument)
+static __attribute__((noinline)) void call_guarded(struct task *task, struct trap_guard *guard,
+                                                   void (*function)(void *), void *argument)
 {
+    guard->stack = __builtin_frame_address(0);
+    atomic_signal_fence(memory_order_seq_cst);
     task->guard = guard;
     atomic_signal_fence(memory_order_seq_cst);
     if (atomic_load_explicit(&task->aborted, memory_order_relaxed))
@@ -134,7 +137,7 @@ static void handle_exception(struct trap_frame *frame, unsigned cause)
 
     if (task != NULL && task->guard != NULL && interrupts_were_on) {
         *task->guard->record = record;
-        return_into(frame, unwind, task->guard);
+        return_into(frame, unwind, task->guard->stack);
     } else {
         condemn(task, &record, frame);
         return_into(frame, coro_exit, task->stack_end);

@@ -35,16 +35,15 @@ RARE static enum coro_result refuse(port_interrupts interrupts, coro_time deadli
     return coro_unlock(interrupts, result);
 }
 
-INLINE void set_deadline(struct coro *self, coro_time deadline)
+// Has this hart interrupted no later than the deadline. An alarm that nobody needs does no harm.
+INLINE void wake_by(coro_time deadline)
 {
     struct coro_hart *hart = port_hart();
-    self->flags |= TIMED;
     if (deadline < hart->wake_at) {
         hart->wake_at = deadline;
         if (deadline < hart->slice_end)
             coro_board_set_alarm(deadline);
     }
-    coro_sleepers_add(hart, self, deadline);
 }
 
 enum coro_result coro_block(port_interrupts interrupts, struct coro_queue *queue,
@@ -59,8 +58,11 @@ enum coro_result coro_block(port_interrupts interrupts, struct coro_queue *queue
     self->queue = queue;
     if (queue != NULL)
         circle_append(&queue->first, self);
-    if (deadline != CORO_FOREVER)
-        set_deadline(self, deadline);
+    if (deadline != CORO_FOREVER) {
+        self->flags |= TIMED;
+        coro_sleepers_add(port_hart(), self, deadline);
+        wake_by(deadline);
+    }
     return switch_away(self, next);
 }
 
@@ -87,9 +89,19 @@ void coro_unblock_all(struct coro_queue *queue)
         coro_unblock(queue->first, CORO_OK);
 }
 
+// Setting the alarm can be slow, so a wait that is all but certain does that before it locks.
+OUT_OF_LINE static enum coro_result block_until(coro_time deadline, unsigned flags)
+{
+    port_interrupts interrupts = port_interrupts_off();
+    if (deadline != CORO_NO_WAIT)
+        wake_by(deadline);
+    port_acquire(port_lock());
+    return coro_block(interrupts, NULL, deadline, flags);
+}
+
 OUT_OF_LINE enum coro_result coro_sleep_until(coro_time deadline)
 {
-    enum coro_result result = coro_block(lock(), NULL, deadline, 0);
+    enum coro_result result = block_until(deadline, 0);
     return result == CORO_TIMEOUT ? CORO_OK : result;
 }
 
@@ -103,7 +115,7 @@ enum coro_result coro_sleep(coro_time duration)
 
 enum coro_result coro_pause_until(coro_time deadline)
 {
-    return coro_block(lock(), NULL, deadline, RESUMABLE);
+    return block_until(deadline, RESUMABLE);
 }
 
 // With no deadline and nothing kept, coro_block() comes down to the last two lines.

@@ -1,10 +1,9 @@
 // Time and load over long spans, which pass at once on a clock that counts instructions.
-// Runs on: virt-icount virt-sbi-icount virt-smp-icount unleashed-icount hifive1-icount
+// Runs on: virt-icount virt-sbi-icount virt-smp-icount hifive1-icount
 #include "kernel/time.h"
 #include "board.h"
 #include "kernel/hart.h"
 #include "kernel/load.h"
-#include "kernel/task.h"
 #include "tests/check.h"
 
 #define HZ ((uint64_t)BOARD_TIMER_HZ)
@@ -105,7 +104,7 @@ TEST(catching_up_takes_logarithmic_time)
     struct load load = {{LOAD_ONE, LOAD_ONE, LOAD_ONE}};
     coro_sleep(time_from(1, TIME_MS));
     uint64_t before = hart_instructions();
-    load_advance(&load, 0, (uint64_t)1 << 40);
+    load_advance(&load, 0, UINT32_MAX);
     CHECK(hart_instructions() - before < 5000);
     CHECK_INT(load.average[2], 0);
 }
@@ -119,20 +118,22 @@ static void be_busy(void *until)
 
 static void keep_busy(unsigned tasks, unsigned seconds)
 {
-    static TASK_STACK(1024) stacks[3];
-    static struct task records[3];
+    static char stacks[3][1024];
+    static struct coro records[3];
+    coro_id ids[3];
     coro_time until = time_after(seconds, TIME_SECONDS);
     hart_set_tick(1000000);
     for (unsigned i = 0; i < tasks; i++) {
-        struct task_config config = {.entry = be_busy,
-                                     .data = &until,
-                                     .stack = &stacks[i],
+        struct coro_config config = {.record = &records[i],
+                                     .stack = stacks[i],
                                      .stack_size = sizeof stacks[i],
-                                     .hart = TASK_ANY_HART};
-        CHECK_INT(task_start(&records[i], &config), CORO_OK);
+                                     .entry = be_busy,
+                                     .data = &until,
+                                     .hart = coro_least_loaded()};
+        CHECK_INT(coro_start(&config, &ids[i]), CORO_OK);
     }
     for (unsigned i = 0; i < tasks; i++)
-        task_join(&records[i], CORO_FOREVER);
+        coro_join(ids[i], CORO_FOREVER);
 }
 
 static uint32_t hundredths(int which)
