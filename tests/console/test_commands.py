@@ -154,15 +154,15 @@ def test_peek_and_poke(batch):
 
 def test_a_bad_address_or_value_is_an_error(batch):
     for line, words in [
-        ("peek32(0x70000002)", "misaligned"), ("peek32(0x0f000000)", "load access fault"),
-        ("poke8(0x0f000000, 1)", "store"), ("peek8(-1)", "bad address"), ("peek8(1.5)", "bad address"),
+        ("peek32(0x70000002)", "misaligned"), ("peek32(0x100)", "load access fault"),
+        ("poke8(0x100, 1)", "store"), ("peek8(-1)", "bad address"), ("peek8(1.5)", "bad address"),
         ("peek8(nan)", "bad address"), ("peek8(1e30)", "bad address"),
-        ("peek8(approx(0x80000000))", "exact"), ("poke8(0x0f000000, 256)", "fit 8 bits"),
-        ("poke8(0x0f000000, -129)", "fit 8 bits"), ("poke8(0x0f000000, 0.5)", "whole"),
+        ("peek8(approx(0x80000000))", "exact"), ("poke8(0x100, 256)", "fit 8 bits"),
+        ("poke8(0x100, -129)", "fit 8 bits"), ("poke8(0x100, 0.5)", "whole"),
     ]:
         reply = batch.ask(line)
         assert reply[0].startswith("error: ") and words in reply[0], line
-    assert "bad address" in batch.run("peek8(0x0f000000) &", ":wait")[1]
+    assert "bad address" in batch.run("peek8(0x100) &", ":wait")[1]
     assert batch.value("6*7") == "42"
 
 

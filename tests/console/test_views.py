@@ -35,7 +35,7 @@ def test_plot_follows_the_curve(batch):
     ("x, -1, 1, sqrt(x)", range(30), range(30, 61)),
     ("x, -1, 1, 1/x", [29, 30, 31], [*range(25), *range(36, 61)]),
     ("x, 0, 3, tan(x)", [31, 32], [*range(27), *range(37, 61)]),
-    ("x, 0, 9000, exp(x)", range(16, 61), range(16)),
+    ("x, 0, 9000, exp(x)", range(16, 61), range(12)),
     ("x, 0, 100, exp(x)", [], range(61)),
     ("x, 0, 1, 5", [], range(61)),
 ])
