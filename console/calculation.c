@@ -2,6 +2,7 @@
 #include "console/calculation.h"
 
 #include "console/calculator.h"
+#include "console/native.h"
 #include "console/out.h"
 #include "console/reply.h"
 #include "kernel/hart.h"
@@ -64,8 +65,10 @@ void calculation_release(struct calculation *calculation)
 void calculation_stop(struct calculation *calculation)
 {
     mathex_interrupt(calculation->evaluation); // for a loop in bytecode
-    task_abort(&calculation->task);            // for a loop in a native patch
     coro_cancel(calculation->task.id);         // for sleep()
+    // Only a native patch needs the injected call, which would cost the HiFive1 stack.
+    if (NATIVE_AREA_BYTES > 0)
+        task_abort(&calculation->task);
     coro_set_urgent(calculation->task.id, true);
     task_continue(&calculation->task);
 }

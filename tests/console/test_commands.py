@@ -128,7 +128,7 @@ def test_bits(batch):
 
 @pytest.mark.parametrize("board", ["virt", "hifive1"])
 def test_time_counts_instructions_only_where_they_are_true(board):
-    with Batch(f"{board}-icount") as console:
+    with Batch(board, extra=["-icount", "shift=0"]) as console:
         result, cost = console.ask(":time sum(i, 1, 1000, i)")
         milliseconds, count = re.fullmatch(r"([\d.]+) ms, (\d+) instructions", cost).groups()
         # -icount makes an instruction last a nanosecond.
