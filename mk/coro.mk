@@ -9,3 +9,23 @@ $(WATCHED_PROGRAMS:%=$(BUILD)/%.elf): %.elf: %.o $(SYSTEM)
 	$(link)
 
 M_MODE_PROGRAM_SOURCES += examples/coro_alone.c
+
+# lib/coro runs only on the target, so its counters come back through semihosting. They make the
+# code too slow for the tests that sweep it or tick very fast.
+CORO_COVERAGE := build/coverage-coro
+CORO_COVERED := $(addprefix $(CORO_COVERAGE)/tests/, \
+	coro/order.elf coro/life.elf coro/sync.elf coro/harts.elf coro/timing.elf kernel/tasks.elf)
+
+$(CORO_COVERAGE)/lib/coro/%.o: private EXTRA_CFLAGS += \
+	--coverage -fprofile-update=atomic -fprofile-info-section=gcov_info
+$(CORO_COVERED): private EXTRA_LDFLAGS += -Wl,--wrap=platform_power_off
+$(CORO_COVERED): private LDLIBS += -lgcov
+$(CORO_COVERED): $(CORO_COVERAGE)/tests/coro/coverage/dump.o
+
+.PHONY: coverage-coro
+coverage: coverage-coro
+coverage-coro: need-test
+	$(need) gcovr
+	$(MAKE) BOARD=virt BUILD=$(CORO_COVERAGE) LIBRARY_SOURCES= $(CORO_COVERED)
+	PYTHONPATH=tools $(PYTHON) tools/coro_coverage.py $(CROSS_COMPILE)gcov $(CORO_COVERAGE) \
+		$(CORO_COVERED)

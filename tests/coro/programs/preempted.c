@@ -7,8 +7,9 @@ static volatile bool stop;
 
 static __attribute__((noinline)) int inner(void)
 {
+    __asm__ volatile("li t6, 0x7357\n .globl marked\n marked:" ::: "t6");
     while (!stop)
-        __asm__ volatile("li t6, 0x7357" ::: "t6");
+        continue;
     return stop;
 }
 
