@@ -10,6 +10,8 @@ $(BUILD)/rvcalc.stacks: $(BUILD)/rvcalc.elf tools/check_stacks.py tools/stack_ru
 	$(PYTHON) tools/check_stacks.py $(OBJDUMP) $< >$@ $(foreach size,CAPACITY_CONSOLE_STACK \
 		CAPACITY_JOB_STACK BOARD_BOOT_STACK_BYTES BOARD_TRAP_STACK_BYTES,$(call setting,$(size)))
 
+all flash-openocd flash-extlinux install-board: | $(BUILD)/rvcalc.stacks
+
 .PHONY: size board-size
 size: ## print flash, RAM and stacks by part, for every board or for BOARD [CHAINS=1]
 	$(foreach board,$(if $(filter file,$(origin BOARD)),$(BOARDS),$(BOARD)), \

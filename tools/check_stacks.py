@@ -26,6 +26,8 @@ def worst_cases(image: Image) -> dict[str, Chain]:
     whole = Analysis(image, POINTERS, APART)
     whole.refuse_stray_pointers()
     plain = preemption(Analysis(image, POINTERS | {INJECTED: []}, APART))
+    # The call that aborts a calculation is injected by one preemption, and may suffer another.
+    injecting = [preemption(whole)] if whole.named(POINTERS[INJECTED]) & whole.pointed_at else []
 
     def task(entry: str, *on_top: Chain) -> Chain:
         own = Analysis(image, POINTERS | {TASK_ENTRY: [entry]}, APART)
@@ -35,8 +37,7 @@ def worst_cases(image: Image) -> dict[str, Chain]:
     ending = stacked(whole.chain_from("*:coro_run"), whole.chain_from(TASK_END))
     return {
         "console": task("*:run_main", plain),
-        # The call that stops a calculation is injected by one preemption, and may suffer another.
-        "calculation": task("*:calculation_main", preemption(whole), plain),
+        "calculation": task("*:calculation_main", *injecting, plain),
         "boot": deepest_of([whole.chain_from("*:kernel_main"), idle, ending]),
         "trap": whole.chain_from("*:trap_vector"),
     }

@@ -86,3 +86,9 @@ def test_no_task_is_seen_to_use_more(board):
     assert len(seen) == 2
     for stack, used in seen.items():
         assert needs(board)[stack] / 5 < used <= needs(board)[stack]
+
+
+def test_the_build_depends_on_the_check():
+    image("hifive1")
+    plan = run(["make", "-n", "-W", "tools/stack_rules.py", "BOARD=hifive1", "EMULATED=1"])
+    assert "tools/check_stacks.py" in plan.stdout
