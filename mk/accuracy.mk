@@ -12,6 +12,10 @@ $(BUILD)/tests/fxp/driver/firmware.elf: $(SYSTEM) \
 		$(call objects,tests/fxp/driver/firmware.c $(FXP_DRIVER_SOURCES))
 	$(link) $(FXP_DRIVER_WRAPS)
 
+# Without the wraps, the same program shows the library's own call graph.
+$(BUILD)/fxp_calls.elf: $(SYSTEM) $(call objects,tests/fxp/driver/firmware.c $(FXP_DRIVER_SOURCES))
+	$(link)
+
 $(HOST_BUILD)/tests/fuzz/number: $(call host_objects,tests/fxp/support/operations.c)
 
 CASES ?= 1000000

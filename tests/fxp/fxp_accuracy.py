@@ -4,10 +4,11 @@ import argparse
 import subprocess
 import sys
 from concurrent.futures import ProcessPoolExecutor
+from decimal import setcontext
 from functools import partial
 
 from fxp_cases import MAKERS, seeded
-from fxp_reference import FUNCTIONS, expected
+from fxp_reference import EXACT, FUNCTIONS, expected
 from mpmath import mp
 
 # The documented bounds on the relative error of the two passes, as powers of two.
@@ -80,7 +81,7 @@ def main():
     counts = [min(BATCH, options.cases - seed) for seed in seeds]
     print(f"{'function':14}{'cases':>9}{'wrong':>7}{'estimate':>10}{'retry':>10}")
     passed = True
-    with ProcessPoolExecutor(options.jobs) as pool:
+    with ProcessPoolExecutor(options.jobs, initializer=setcontext, initargs=[EXACT]) as pool:
         for name in options.names:
             batches = pool.map(partial(check, partial(ask_host, options.driver), name), seeds, counts)
             wrongs, *errors = zip(*batches)

@@ -1,14 +1,14 @@
 """Seeded arguments for each function of lib/fxp, crowded where mistakes are likely."""
 
 import random
-from decimal import Decimal
+from decimal import Decimal, localcontext
 
-from fxp_reference import FUNCTIONS, STICKY, TO_19, fit, nearest_digits, real
+from fxp_reference import EXACT, FUNCTIONS, STICKY, TO_19, fit, nearest_digits, real
 from mpmath import mp
 
 ONE = Decimal(1)
 LARGEST = Decimal("9.999999999999999999e999")
-with mp.workdps(70):
+with mp.workdps(70), localcontext(EXACT):
     HALF_PI = nearest_digits(mp.pi / 2, 60)
 
 

@@ -17,8 +17,8 @@ MODES = [decimal.ROUND_HALF_EVEN, decimal.ROUND_HALF_UP, decimal.ROUND_HALF_DOWN
 EVEN, DOWN = 0, 4
 DOMAIN, WORD = "nan!domain", "nan!word"
 
-# Sums and products never reach this precision, so they are exact.
-decimal.setcontext(decimal.Context(prec=20000))
+# Sums and products never reach this precision, so they are exact. Callers must make it current.
+EXACT = decimal.Context(prec=20000)
 TO_19 = [decimal.Context(prec=19, rounding=mode) for mode in MODES]
 TO_20 = decimal.Context(prec=20)
 # This rounding keeps a trace of what it drops, so a second one comes out right.

@@ -1,0 +1,117 @@
+"""A quick slice of `make accuracy`, the cases that can all be tried, the tables and the examples."""
+
+import functools
+import re
+import sys
+from decimal import ROUND_DOWN, ROUND_HALF_UP, Decimal, localcontext
+
+import pytest
+from fxp_accuracy import ask_host, check, mismatches, within_bounds
+from fxp_cases import HALF_PI, MAKERS
+from fxp_reference import EXACT, expected, real
+from harness import ROOT, host_program, image, run, run_image
+from mpmath import mp
+
+SOURCES = sorted((ROOT / "lib/fxp").glob("*.c"))
+
+
+@pytest.fixture(autouse=True)
+def own_precision():
+    with localcontext(EXACT), mp.workprec(mp.prec):
+        yield
+
+
+def on_host(lines):
+    return ask_host(host_program("tests/fxp/driver/host"), lines)
+
+
+def on_board(board, folder, lines):
+    questions = folder / "lines"
+    questions.write_text("".join(f"{line}\n" for line in lines))
+    result = run_image(board, image(board, "tests/fxp/driver/firmware"), questions.name, cwd=folder)
+    assert result.returncode == 0, result.stdout
+    return result.stderr.splitlines()
+
+
+def assert_right(name, cases):
+    lines = [" ".join((name, *map(str, case))) for case in cases]
+    answers = [expected(name, case, [False] * len(case)) for case in cases]
+    assert not mismatches(lines, on_host(lines), answers)
+
+
+@pytest.mark.parametrize("name", MAKERS)
+def test_seeded_cases_on_the_host(name):
+    wrong, *errors = check(on_host, name, seed=1, count=2000, retry_every=10)
+    assert not wrong
+    assert within_bounds(*errors)
+
+
+@pytest.mark.parametrize("board", ["virt", "hifive1"])
+def test_seeded_cases_on_a_board(board, tmp_path):
+    ask = functools.partial(on_board, board, tmp_path)
+    for name in MAKERS:
+        wrong, *errors = check(ask, name, seed=2, count=250, retry_every=25)
+        assert not wrong
+        assert within_bounds(*errors), name
+
+
+@pytest.mark.parametrize(("name", "last"), [("fact", 449), ("fib", 4786)])
+def test_every_argument_in_range_on_the_host(name, last):
+    assert_right(name, [(Decimal(n),) for n in range(last + 3)])
+
+
+def nearest_to_a_right_angle(exponent):
+    """The 19-digit multiple of 10^exponent that comes nearest, by continued fractions."""
+    mp.dps = max(exponent, 0) + 80
+    rest = mp.frac(real(Decimal(1).scaleb(exponent)) / (mp.pi / 2))
+    previous, best = 0, 1
+    while (following := int(1 / rest) * best + previous) < 10**19:
+        previous, best, rest = best, following, mp.frac(1 / rest)
+    return Decimal(best).scaleb(exponent)
+
+
+def test_nearest_right_angle_at_every_exponent_on_the_host():
+    angles = [(nearest_to_a_right_angle(exponent),) for exponent in range(-18, 982)]
+    assert abs(angles[0][0] / HALF_PI - round(angles[0][0] / HALF_PI)) < Decimal("1e-18")
+    assert_right("tan", angles)
+    # The reduction's bound allows for a cancellation of 80 bits.
+    tangents = [abs(Decimal(reply[1:])) for reply in on_host(f"tan {x}" for x, in angles)]
+    assert max(*tangents, 1 / min(tangents)) < 2**80
+
+
+def test_tables_are_what_the_script_writes():
+    written = run([sys.executable, "tools/fxp_tables.py"]).stdout
+    assert written == (ROOT / "lib/fxp/tables.c").read_text()
+
+
+def test_meter_with_this_library_alone(tmp_path):
+    def rounded(x, unit, mode=ROUND_HALF_UP):
+        return (x / Decimal(unit)).quantize(1, mode) * Decimal(unit)
+
+    source = ROOT / "examples/meter.c"
+    energy = {"false": 0, "true": 0}
+    for *numbers, peak in re.findall(r"{(\d+), (\d+), (\d+), (\d+), (\w+)}", source.read_text()):
+        millivolts, milliamps, factor, seconds = map(Decimal, numbers)
+        watts = round(millivolts * milliamps * factor / 10**6 / 2**15, 3)
+        energy[peak] += rounded(watts * seconds / 3600000, "0.001", ROUND_DOWN)
+    net = Decimal("12.50") + sum(rounded(energy[peak] * Decimal(rate), "0.01")
+                                 for peak, rate in (("false", "0.1875"), ("true", "0.3149")))
+    tax = rounded(net * Decimal("0.077"), "0.01")
+    due = rounded(net + tax, "0.05")
+    printed = build_and_run(source, tmp_path).splitlines()
+    assert [line.split()[-1] for line in printed] == [
+        str(x) for x in (energy["false"], energy["true"], net, tax, due, int(due * 100))
+    ]
+
+
+def build_and_run(source, folder):
+    built = run(["cc", "-std=c11", "-Ilib/fxp", source, *SOURCES, "-o", folder / "program"])
+    assert built.returncode == 0, built.stderr
+    return run([folder / "program"]).stdout
+
+
+def test_example_in_the_manual(tmp_path):
+    manual = (ROOT / "lib/fxp/README.md").read_text()
+    program, output = re.search(r"(?s)```c\n(.*?)```.*?```text\n(.*?)```", manual).groups()
+    (tmp_path / "example.c").write_text(program)
+    assert build_and_run(tmp_path / "example.c", tmp_path) == output
