@@ -73,6 +73,12 @@ static struct operand up_to_1(void)
     return filled(random_fraction());
 }
 
+// Its logarithm is all but exactly a tie, so that it takes the retry.
+static struct operand near_tie(void)
+{
+    return (struct operand){fxp_from_scaled(1000000000000000003, 18), 1};
+}
+
 static double double_add(double a, double b)
 {
     return a + b;
@@ -122,11 +128,13 @@ static const struct row {
     {"fxp.sub", full, full, {fxp_sub}, {double_sub}},
     {"fxp.mul", full, full, {fxp_mul}, {double_mul}},
     {"fxp.div", full, full, {fxp_div}, {double_div}},
+    {"fxp.div.money", money, money, {fxp_div}, {double_div}},
     {"fxp.mul_places.money", money, money, {mul_to_cents}, {NULL}},
     {"fxp.div_places.money", money, money, {div_to_cents}, {NULL}},
     {"fxp.sqrt", full, NULL, {.unary = fxp_sqrt}, {.unary = sqrt}},
     {"fxp.exp", up_to_20, NULL, {.unary = fxp_exp}, {.unary = exp}},
     {"fxp.ln", full, NULL, {.unary = fxp_ln}, {.unary = log}},
+    {"fxp.ln.retry", near_tie, NULL, {.unary = fxp_ln}, {NULL}},
     {"fxp.sin", up_to_20, NULL, {.unary = fxp_sin}, {.unary = sin}},
     {"fxp.tan", up_to_20, NULL, {.unary = fxp_tan}, {NULL}},
     {"fxp.atan", full, NULL, {.unary = fxp_atan}, {NULL}},

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import count
 from typing import Any
 
-from mpmath import mp  # type: ignore[import]
+from mpmath import mp
 
 mp.dps = 1200
 Real = Any  # mpmath has no type annotations

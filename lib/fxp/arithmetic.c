@@ -55,16 +55,15 @@ RARE static fxp finish_tenths(uint64_t coefficient, intptr_t tag, uint64_t rest,
 // The result for coefficient + rest / unit. Unless the rest is 0, the coefficient has 19 digits.
 OUT_OF_LINE static fxp finish(uint64_t coefficient, intptr_t tag, uint64_t rest, uint64_t unit)
 {
-    intptr_t exponent = tag >> FXP_TAG_SHIFT;
     if (rest == 0)
         return finish_exact(coefficient, tag);
-    if (exponent == 1)
+    uint64_t rounded = coefficient + (rest + coefficient % 2 > unit - rest);
+    // An exponent from -127 to 0 needs no further look.
+    if ((uintptr_t)(tag + make_tag(127, 0)) >> (FXP_TAG_SHIFT + 7) == 0 && rounded != TEN_TO_19)
+        return (fxp){rounded, tag | FXP_TAG_MARKED};
+    if (tag >> FXP_TAG_SHIFT == 1)
         return finish_tenths(coefficient, tag, rest, unit);
-    coefficient += rest + coefficient % 2 > unit - rest;
-    tag |= FXP_TAG_MARKED;
-    if (coefficient == TEN_TO_19 || exponent < -FXP_EXPONENT_MAX || exponent > FXP_EXPONENT_MAX)
-        return fxp_pack(coefficient, tag);
-    return (fxp){coefficient, tag};
+    return fxp_pack(rounded, tag | FXP_TAG_MARKED);
 }
 
 // Any two finite numbers but 0. The one with the higher exponent is padded to at most 38 digits.
@@ -167,6 +166,24 @@ OUT_OF_LINE static fxp div_full(uint64_t a, intptr_t a_tag, uint64_t b, intptr_t
     return finish(d.quotient, product_tag(a_tag, b_tag, -1, -zeros), d.rest, b);
 }
 
+// Where the divisor has at most nine digits, two steps of long division in 64-bit words give the
+// quotient. An exact one mostly ends after the first.
+OUT_OF_LINE static fxp div_short(uint64_t a_digits, intptr_t a_tag, uint64_t b, intptr_t b_tag)
+{
+    fxp a = {a_digits, product_tag(a_tag, b_tag, -1, 0)};
+    fxp_fill(&a);
+    uint64_t quotient = a.coefficient / b, rest = a.coefficient - quotient * b;
+    if (rest == 0)
+        return finish_exact(quotient, a.tag);
+    intptr_t more = 0;
+    while (quotient < fxp_powers_of_ten[FXP_DIGITS - 1 - more])
+        more++;
+    rest *= fxp_powers_of_ten[more];
+    uint64_t last = rest / b;
+    return finish(quotient * fxp_powers_of_ten[more] + last, a.tag - make_tag(more, 0),
+                  rest - last * b, b);
+}
+
 static fxp add_unusual(const fxp *a, const fxp *b)
 {
     if (is_special(a) && is_special(b) && a->tag != b->tag)
@@ -221,36 +238,22 @@ RARE static fxp operate_unusual(uint64_t a_digits, intptr_t a_tag, uint64_t b_di
     return operation == MUL ? mul_unusual(&a, &b) : div_unusual(&a, &b);
 }
 
-FXP_INLINE fxp operate_full(const fxp *a, enum operation operation, const fxp *b)
-{
-    if (operation == DIV)
-        return div_full(FIELDS(*a), FIELDS(*b));
-    return operation == ADD ? add_full(FIELDS(*a), FIELDS(*b)) : mul_full(FIELDS(*a), FIELDS(*b));
-}
-
 OUT_OF_LINE static fxp fill_and_operate(uint64_t a_digits, intptr_t a_tag, uint64_t b_digits,
                                         intptr_t b_tag, enum operation operation)
 {
     uint64_t limit = fxp_powers_of_ten[FXP_DIGITS];
     if (a_digits == 0 || a_digits >= limit || b_digits == 0 || b_digits >= limit)
         return operate_unusual(a_digits, a_tag, b_digits, b_tag, operation);
+    if (operation == DIV && UINTPTR_MAX > UINT32_MAX && b_digits < fxp_powers_of_ten[9])
+        return div_short(a_digits, a_tag, b_digits, b_tag);
     fxp a = {a_digits, a_tag}, b = {b_digits, b_tag};
     fxp_fill(&a);
     fxp_fill(&b);
-    return operate_full(&a, operation, &b);
-}
-
-FXP_INLINE bool is_full(const fxp *x)
-{
-    return x->coefficient >= fxp_powers_of_ten[FXP_DIGITS - 1] &&
-           x->coefficient < fxp_powers_of_ten[FXP_DIGITS];
-}
-
-FXP_INLINE fxp operate_long(const fxp *a, enum operation operation, const fxp *b)
-{
-    if (is_full(a) && is_full(b))
-        return operate_full(a, operation, b);
-    return fill_and_operate(FIELDS(*a), FIELDS(*b), operation);
+    if (operation == DIV)
+        return div_full(FIELDS(a), FIELDS(b));
+    if (operation == ADD)
+        return add_full(FIELDS(a), FIELDS(b));
+    return mul_full(FIELDS(a), FIELDS(b));
 }
 
 fxp fxp_operate(const fxp *a, enum operation operation, const fxp *b)
@@ -258,14 +261,26 @@ fxp fxp_operate(const fxp *a, enum operation operation, const fxp *b)
     return fill_and_operate(FIELDS(*a), FIELDS(*b), operation);
 }
 
-OUT_OF_LINE static fxp add_unlike(uint64_t a_digits, intptr_t a_tag, uint64_t b_digits,
-                                  intptr_t b_tag)
+FXP_INLINE bool both_full(uint64_t a, uint64_t b)
 {
-    fxp a = {a_digits, a_tag}, b = {b_digits, b_tag}, sum;
-    // A coefficient of 60 bits has no room for padding, so it skips the attempt.
-    if ((a_digits | b_digits) >> 59 == 0 && fxp_try_add(a, b, &sum))
+    uint64_t least = fxp_powers_of_ten[FXP_DIGITS - 1], limit = fxp_powers_of_ten[FXP_DIGITS];
+    return a >= least && a < limit && b >= least && b < limit;
+}
+
+OUT_OF_LINE static fxp add_short(uint64_t a_digits, intptr_t a_tag, uint64_t b_digits,
+                                 intptr_t b_tag)
+{
+    fxp sum;
+    if (fxp_try_add((fxp){a_digits, a_tag}, (fxp){b_digits, b_tag}, &sum))
         return copy_of(&sum);
-    return operate_long(&a, ADD, &b);
+    return fill_and_operate(a_digits, a_tag, b_digits, b_tag, ADD);
+}
+
+OUT_OF_LINE static fxp add_unlike(uint64_t a, intptr_t a_tag, uint64_t b, intptr_t b_tag)
+{
+    if (both_full(a, b))
+        return add_full(a, a_tag, b, b_tag);
+    return add_short(a, a_tag, b, b_tag);
 }
 
 fxp fxp_add(fxp a, fxp b)
@@ -284,11 +299,11 @@ fxp fxp_sub(fxp a, fxp b)
     return add_unlike(FIELDS(a), b.coefficient, b.tag ^ (is_zero(&b) ? 0 : FXP_TAG_NEGATIVE));
 }
 
-OUT_OF_LINE static fxp mul_long(uint64_t a_digits, intptr_t a_tag, uint64_t b_digits,
-                                intptr_t b_tag)
+OUT_OF_LINE static fxp mul_long(uint64_t a, intptr_t a_tag, uint64_t b, intptr_t b_tag)
 {
-    fxp a = {a_digits, a_tag}, b = {b_digits, b_tag};
-    return operate_long(&a, MUL, &b);
+    if (both_full(a, b))
+        return mul_full(a, a_tag, b, b_tag);
+    return fill_and_operate(a, a_tag, b, b_tag, MUL);
 }
 
 fxp fxp_mul(fxp a, fxp b)
@@ -301,5 +316,7 @@ fxp fxp_mul(fxp a, fxp b)
 
 fxp fxp_div(fxp a, fxp b)
 {
-    return operate_long(&a, DIV, &b);
+    if (both_full(a.coefficient, b.coefficient))
+        return div_full(FIELDS(a), FIELDS(b));
+    return fill_and_operate(FIELDS(a), FIELDS(b), DIV);
 }

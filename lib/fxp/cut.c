@@ -51,8 +51,12 @@ void fxp_doubt(const fxp *x, fxp ends[2])
     uint64_t doubt = full.coefficient < TEN_TO_19 ? DOUBT : 10 * DOUBT;
     ends[0].tag = ends[1].tag = full.tag;
     ends[0].coefficient = full.coefficient - doubt;
-    // Where the outer end would pass 2^64, the interval stops there.
-    ends[1].coefficient = full.coefficient > ~doubt ? UINT64_MAX : full.coefficient + doubt;
+    ends[1].coefficient = full.coefficient + doubt;
+    if (ends[1].coefficient < doubt) {
+        // Past 2^64 the outer end has room for only 19 digits, and errs toward keeping the mark.
+        ends[1].coefficient = fxp_split(full.coefficient - 1, 1).quotient + 1 + DOUBT;
+        ends[1].tag += FXP_TAG_UNIT;
+    }
 }
 
 OUT_OF_LINE static bool is_settled(const fxp *x, int exponent, enum fxp_rounding mode)

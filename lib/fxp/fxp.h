@@ -95,11 +95,13 @@ fxp fxp_rem(fxp a, fxp b);  // a - b * idiv(a, b), with the sign of a, as C's %
 fxp fxp_mod(fxp a, fxp b);  // a - b * floor(a / b), with the sign of b
 
 // Rounding to a fixed scale. `places` counts digits after the point; -2 rounds to hundreds.
-// Each call rounds once, in the given mode. That rounding was asked for and leaves no mark, unless
-// the result needs more than 19 digits: then it is rounded to 19 instead, and marked.
+// Each call rounds once, in the given mode. That rounding was asked for and leaves no mark. But a
+// place beyond the 19th digit cannot be kept: the result is then rounded to 19 digits in that mode,
+// and marked if that changes it.
 
 // These three also clear the mark of x, if moving x by 1000 units of its 19th digit either way
-// would give the same result. A marked 0 stays marked.
+// would give the same result. A marked 0 stays marked. A step more than 40 digits below x cannot
+// show in it: x is returned, marked unless it is a multiple.
 fxp fxp_round(fxp x, int places, enum fxp_rounding mode);
 fxp fxp_round_at(fxp x, fxp places, enum fxp_rounding mode); // FXP_DOMAIN unless places is whole
 fxp fxp_round_step(fxp x, fxp step, enum fxp_rounding mode); // FXP_DOMAIN unless 0 < step < inf

@@ -117,7 +117,7 @@ FXP_INLINE bool fxp_try_add_alike(uint64_t a, uint64_t b, intptr_t tag, fxp *sum
 FXP_INLINE bool fxp_try_sub_alike(uint64_t a, uint64_t b, intptr_t tag, fxp *difference)
 {
     // The limit on the exponent is far inside the range, so that it fits in an immediate.
-    if (!fxp_is_short(a | b) || tag < -128 * FXP_TAG_UNIT)
+    if (!fxp_is_short(a | b) || tag < (intptr_t)-128 * FXP_TAG_UNIT)
         return false;
     if (a > b)
         *difference = (fxp){a - b, tag};
@@ -153,7 +153,7 @@ FXP_INLINE bool fxp_try_sub(fxp a, fxp b, fxp *difference)
 FXP_INLINE bool fxp_try_mul(fxp a, fxp b, fxp *product)
 {
     // One mask finds a marked operand, or an exponent outside -64 to 63.
-    const intptr_t span = 128 * FXP_TAG_UNIT;
+    const intptr_t span = (intptr_t)128 * FXP_TAG_UNIT;
     intptr_t tag = a.tag + b.tag;
     uint64_t coefficient;
     if (!fxp_try_product(a.coefficient, b.coefficient, &coefficient) || (int64_t)coefficient <= 0 ||

@@ -89,20 +89,27 @@ OUT_OF_LINE int fxp_magnitude(const fxp *x)
     return exponent_of(x) + fxp_digit_count(x->coefficient) - 1;
 }
 
+// Takes `zeros` zeros off x if it has them. The rounded-down inverse then gives just one too few.
+static inline void strip(fxp *x, int zeros)
+{
+    uint64_t quotient = fxp_mul_high(x->coefficient, fxp_inverse_powers_of_ten[zeros]) + 1;
+    if (quotient * fxp_powers_of_ten[zeros] == x->coefficient) {
+        x->coefficient = quotient;
+        x->tag += make_tag(zeros, 0);
+    }
+}
+
 OUT_OF_LINE void fxp_trim(fxp *x)
 {
-    uint64_t n = x->coefficient;
-    if (n == 0)
+    if (is_zero(x))
         x->tag = mark_of(x);
-    if (n == 0 || n % 2 != 0 || fxp_split(n, 1).rest != 0)
+    if (is_zero(x) || x->coefficient % 2 != 0)
         return;
-    for (intptr_t zeros = 16; zeros > 0; zeros >>= 1) {
-        struct division d = fxp_split(n, zeros);
-        if (d.rest == 0) {
-            x->coefficient = n = d.quotient;
-            x->tag += make_tag(zeros, 0);
-        }
-    }
+    strip(x, 16);
+    strip(x, 8);
+    strip(x, 4);
+    strip(x, 2);
+    strip(x, 1);
 }
 
 bool fxp_trim_whole(fxp *x)

@@ -38,16 +38,20 @@ struct division fxp_divide(uint64_t n, uint64_t divisor)
     return (struct division){quotient, n - quotient * divisor};
 }
 
+// For operands and a result that fit 32 bits.
+FXP_INLINE uintptr_t short_product(uintptr_t a, uintptr_t b, int shift)
+{
+    return (uintptr_t)((uint64_t)a * b >> shift);
+}
+
 // 2^94 / sqrt(n) to 53 bits, for n >= 2^62. Newton's step y = y (3 - n y^2) / 2 takes a 5-bit seed
 // to 28 bits in short words, then doubles that once in long ones.
 static uint64_t inverse_root(uint64_t n)
 {
-    uint32_t top = (uint32_t)(n >> 32);
-    uint32_t y = (uint32_t)fxp_inverse_root_seeds[(top >> 27) - 8] << 23;
-    for (int step = 0; step < 3; step++) {
-        uint32_t square = (uint32_t)((uint64_t)y * y >> 31);
-        y = (uint32_t)((uint64_t)y * ((3U << 29) - (uint32_t)((uint64_t)square * top >> 32)) >> 30);
-    }
+    uintptr_t top = (uintptr_t)(n >> 32);
+    uintptr_t y = (uintptr_t)fxp_inverse_root_seeds[(top >> 27) - 8] << 23;
+    for (int step = 0; step < 3; step++)
+        y = short_product(y, (3U << 29) - short_product(short_product(y, y, 31), top, 32), 30);
     uint64_t factor = (UINT64_C(3) << 62) - fxp_mul_high((uint64_t)y * y << 1, n) * 2;
     return fxp_mul_high((uint64_t)y << 33, factor);
 }

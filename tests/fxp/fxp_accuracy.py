@@ -80,11 +80,11 @@ def main():
     seeds = range(0, options.cases, BATCH)
     counts = [min(BATCH, options.cases - seed) for seed in seeds]
     print(f"{'function':14}{'cases':>9}{'wrong':>7}{'estimate':>10}{'retry':>10}")
+    ask = partial(ask_host, options.driver)
     passed = True
     with ProcessPoolExecutor(options.jobs, initializer=setcontext, initargs=[EXACT]) as pool:
         for name in options.names:
-            batches = pool.map(partial(check, partial(ask_host, options.driver), name), seeds, counts)
-            wrongs, *errors = zip(*batches)
+            wrongs, *errors = zip(*pool.map(partial(check, ask, name), seeds, counts))
             wrong, worst = sum(wrongs, []), [max(column) for column in errors]
             print(f"{name:14}{options.cases:9}{len(wrong):7}"
                   + "".join(f"{power_of_two(error):>10}" for error in worst),

@@ -48,7 +48,8 @@ class Cases(random.Random):
             lambda: self.getrandbits(self.between(0, 64)),
             lambda: min(2**64 - 1, 2**self.between(1, 64) + self.between(-2, 2)),
             lambda: self.between(10**19, 2**64 - 10**4) + self.between(0, 999),
-            lambda: self.choice((10**19 + 10**4, 2**64)) - 1 - self.getrandbits(self.between(0, 15)),
+            lambda: (self.choice((10**19 + 10**4, 2**64)) - 1
+                     - self.getrandbits(self.between(0, 15))),
         ))
 
     def positive(self):
@@ -146,7 +147,8 @@ class Cases(random.Random):
     def root_power(self, degree):
         """Often an exact power of the given degree, or its neighbour."""
         power = self.sized(-300, 300, self.between(1, 21 // degree))**degree
-        return self.one_of(self.number, self.positive, lambda: held(power), lambda: self.near(power),
+        return self.one_of(self.number, self.positive, lambda: held(power),
+                           lambda: self.near(power),
                            lambda: held(self.tie(self.between(-9, 9))**degree))
 
     def legs(self):
@@ -232,7 +234,8 @@ class Cases(random.Random):
         width, bits = self.between(1, 64), self.between(0, 63)
         halves = self.one_of(lambda: self.getrandbits(width), lambda: 2**width - self.between(0, 2))
         x = self.signed(held(Decimal(halves) / 2**(bits + 1)))
-        return self.one_of(self.number, lambda: x, lambda: self.near(x)), width, bits, self.between(0, 6)
+        value = self.one_of(self.number, lambda: x, lambda: self.near(x))
+        return value, width, bits, self.between(0, 6)
 
     def literal(self):
         x = self.one_of(self.number, self.hard_result, lambda: self.sized(-1002, 1002, 45))
@@ -291,7 +294,8 @@ MAKERS = {
     **dict.fromkeys(("and", "or", "xor"), bit_pair),
     **dict.fromkeys(("shift_left", "shift_right"), lambda c: (c.bit_operand(), c.bit_position())),
     "bits": lambda c: (c.word(), Decimal(c.between(-1, 64)), Decimal(c.between(-1, 40))),
-    **dict.fromkeys(("wrap_unsigned", "wrap_signed"), lambda c: (c.bit_operand(), c.between(1, 64))),
+    **dict.fromkeys(("wrap_unsigned", "wrap_signed"),
+                    lambda c: (c.bit_operand(), c.between(1, 64))),
     "sqrt": single(Cases.root_power, 2),
     "cbrt": single(Cases.root_power, 3),
     "hypot": Cases.legs,

@@ -1,4 +1,4 @@
-"""A quick slice of `make accuracy`, the cases that can all be tried, the tables and the examples."""
+"""A quick slice of `make accuracy`, cases that can all be tried, the tables and the examples."""
 
 import functools
 import re
