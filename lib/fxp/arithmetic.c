@@ -5,6 +5,8 @@
 // Every step is a tail call with the operands' fields in registers.
 #include "internal/arithmetic.h"
 
+enum { SHORT_DIVISOR_MAX = 999999999 };
+
 #define FIELDS(x) (x).coefficient, (x).tag
 
 fxp fxp_neg(fxp x)
@@ -167,7 +169,7 @@ OUT_OF_LINE static fxp div_full(uint64_t a, intptr_t a_tag, uint64_t b, intptr_t
 }
 
 // Where the divisor has at most nine digits, two steps of long division in 64-bit words give the
-// quotient. An exact one mostly ends after the first.
+// quotient, and an exact one mostly ends after the first. A 32-bit core has no such division.
 OUT_OF_LINE static fxp div_short(uint64_t a_digits, intptr_t a_tag, uint64_t b, intptr_t b_tag)
 {
     fxp a = {a_digits, product_tag(a_tag, b_tag, -1, 0)};
@@ -244,8 +246,6 @@ OUT_OF_LINE static fxp fill_and_operate(uint64_t a_digits, intptr_t a_tag, uint6
     uint64_t limit = fxp_powers_of_ten[FXP_DIGITS];
     if (a_digits == 0 || a_digits >= limit || b_digits == 0 || b_digits >= limit)
         return operate_unusual(a_digits, a_tag, b_digits, b_tag, operation);
-    if (operation == DIV && UINTPTR_MAX > UINT32_MAX && b_digits < fxp_powers_of_ten[9])
-        return div_short(a_digits, a_tag, b_digits, b_tag);
     fxp a = {a_digits, a_tag}, b = {b_digits, b_tag};
     fxp_fill(&a);
     fxp_fill(&b);
@@ -318,5 +318,8 @@ fxp fxp_div(fxp a, fxp b)
 {
     if (both_full(a.coefficient, b.coefficient))
         return div_full(FIELDS(a), FIELDS(b));
+    if (UINTPTR_MAX > UINT32_MAX && (int64_t)a.coefficient > 0 &&
+        b.coefficient - 1 < SHORT_DIVISOR_MAX)
+        return div_short(FIELDS(a), FIELDS(b));
     return fill_and_operate(FIELDS(a), FIELDS(b), DIV);
 }

@@ -105,11 +105,13 @@ OUT_OF_LINE void fxp_trim(fxp *x)
         x->tag = mark_of(x);
     if (is_zero(x) || x->coefficient % 2 != 0)
         return;
-    strip(x, 16);
-    strip(x, 8);
-    strip(x, 4);
-    strip(x, 2);
-    strip(x, 1);
+    fxp trimmed = copy_of(x);
+    strip(&trimmed, 16);
+    strip(&trimmed, 8);
+    strip(&trimmed, 4);
+    strip(&trimmed, 2);
+    strip(&trimmed, 1);
+    *x = copy_of(&trimmed);
 }
 
 bool fxp_trim_whole(fxp *x)
@@ -134,7 +136,7 @@ bool fxp_whole_magnitude(const fxp *x, uint64_t *magnitude)
 }
 
 // With 19 digits, the exponent alone tells whether the number is in range.
-FXP_INLINE fxp pack_near_limit(uint64_t coefficient, intptr_t tag)
+RARE static fxp pack_near_limit(uint64_t coefficient, intptr_t tag)
 {
     for (; coefficient < TEN_TO_18; tag -= FXP_TAG_UNIT)
         coefficient *= 10;
