@@ -1,5 +1,6 @@
-// Infinities, nans, faults and the ends of each argument's range. IEEE 754 and fxp.h give the
-// answers. Runs on: host virt hifive1
+// Infinities, nans, faults and the ends of each range, with answers from IEEE 754 and fxp.h.
+// Runs on: host virt hifive1
+#include "fxp_inline.h"
 #include "support/operations.h"
 #include "tests/check.h"
 
@@ -24,6 +25,8 @@ TEST(arithmetic_with_inf)
     GIVES("idiv 7 inf", "0");
     GIVES("rem -7 inf", "-7");
     GIVES("rem inf 7", "nan!domain");
+    GIVES("mod nan 7", "nan");
+    GIVES("fma_places 1 1 ~0 2 0", "~1");
     GIVES("mod -7 inf", "inf");
     GIVES("mod 7 inf", "7");
     GIVES("gcd inf 2", "nan!domain");
@@ -146,6 +149,8 @@ TEST(ties_and_near_misses)
 
 TEST(questions)
 {
+    CHECK(fxp_is_true(fxp_inf()) && fxp_is_true(number("-1e-999")));
+    CHECK(!fxp_is_true(fxp_nan()) && !fxp_is_true(number("~0")));
     static const fxp zero;
     CHECK(fxp_is_zero(zero) && fxp_is_whole(zero) && !fxp_is_marked(zero));
     CHECK(fxp_is_whole(number("1.000")) && !fxp_is_whole(number("1.001")));
