@@ -19,6 +19,7 @@ void calculator_init(void)
                                                            memory_functions, NULL};
     static const struct mathex_config config = {
         .tables = tables,
+        .power = fxp_pow,
         .nesting = CAPACITY_NESTING,
         .variables = CAPACITY_VARIABLES,
         .functions = CAPACITY_FUNCTIONS,

@@ -34,7 +34,11 @@ POINTERS: Rules = {
     "lib/mathex/reclaim:mathex->collect_patches": ["lib/mathex/patch:collect_patches"],
     "lib/mathex/symbols:visit": ["*:mx_symbol_prune", "&lib/mathex/names:*"],
     "lib/mathex/vm:mx_operators": ["@*:*mx_operators"],
-    "lib/mathex/vm:*->apply": ["@*:*mx_operators", "@lib/mathex/assemble:*"],
+    "lib/mathex/slow:operate": ["@*:*mx_operators", "*:fxp_pow"],
+    "lib/mathex/loops:operation": ["*:fxp_add", "*:fxp_sub", "*:fxp_mul", "*:fxp_div"],
+    "lib/mathex/loops:change": ["*:fxp_abs"],
+    "lib/mathex/slow:steps": ["lib/mathex/loops:mx_*"],
+    "lib/mathex/slow:*->apply": ["@*:*mx_operators", "@lib/mathex/assemble:*"],
     "lib/mathex/walk:visit in mathex_walk": [
         "&console/complete:*", "&console/names:*", "console/assembly:find_built_in",
     ],

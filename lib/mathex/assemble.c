@@ -153,7 +153,7 @@ static struct operand read_source(struct assembler *a)
     bool is_negative = lexer.token == TOKEN_MINUS;
     if (is_negative || lexer.token == TOKEN_PLUS)
         text = lexer.next;
-    if (!is_token(&lexer, text, end, TOKEN_NUMBER) || fxp_fault_of(lexer.number) != FXP_OK)
+    if (!is_token(&lexer, text, end, TOKEN_NUMBER) || is_faulted(&lexer.number))
         refuse(a, word, "expected a number below 1e1000 after $", 0);
     else
         operand.number = is_negative ? fxp_neg(lexer.number) : lexer.number;
@@ -225,7 +225,7 @@ static void assemble_binary(struct assembler *a, const struct mnemonic *mnemonic
     c->value = left;
     mx_load(c);
     if (mnemonic->named.apply)
-        draft_cell(mx_emit(c, OP_APPLY, 0, right.offset, place))->extra = &mnemonic->named;
+        mx_emit_cell(c, OP_APPLY, right.offset, place)->extra = &mnemonic->named;
     else
         mx_emit_operator(c, mnemonic->token, &right, false, place);
     save_to_destination(a, place);
@@ -256,6 +256,7 @@ static void assemble_halt(struct compiler *c, unsigned place)
 {
     mx_emit(c, OP_LOAD, 0, 0, place);
     mx_emit(c, OP_HALT, 0, 0, place);
+    mx_emit(c, OP_RETURN, 0, 0, place);
 }
 
 static void assemble_instruction(struct assembler *a, const struct mnemonic *mnemonic,

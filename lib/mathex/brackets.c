@@ -158,6 +158,7 @@ bool mx_call_open(struct compiler *c, struct span name, unsigned place)
 void mx_bracket_comma(struct compiler *c, struct pending *open)
 {
     if (open->kind == PENDING_GROUP || open->kind == PENDING_BODY) {
+        open->count = 1;
         mx_parse_sequence_comma(c);
         return;
     }
@@ -194,6 +195,8 @@ void mx_bracket_close(struct compiler *c, const struct pending *open)
             close_range(c, open);
         c->unit.branches--;
         c->unit.top = open->offset;
+    } else if (open->count > 0 && c->value.mode == MODE_VARIABLE) {
+        mx_load(c); // a variable may be an operator's operand only if it is the next name
     }
     leave_bracket(c);
 }

@@ -20,14 +20,15 @@ enum mode {
 };
 
 // These come in all four modes. Where `b` is not mentioned it names the operator, as in BINARY.
-#define OPERAND_OPCODES(X)                                                        \
-    X(LOAD, "load")     /* accumulator = operand */                               \
-    X(PUSH, "push")     /* saves the accumulator in register b, then loads */     \
-    X(ADD, "add")       /* accumulator += operand */                              \
-    X(SUB, "sub")       /* accumulator -= operand */                              \
-    X(SUB_FROM, "rsub") /* accumulator = operand - accumulator */                 \
-    X(MUL, "mul")       /* accumulator *= operand */                              \
-    X(BINARY, "")       /* any operator: b is its token, perhaps with REVERSED */ \
+#define OPERAND_OPCODES(X)                                                    \
+    X(LOAD, "load")     /* accumulator = operand */                           \
+    X(PUSH, "push")     /* saves the accumulator in register b, then loads */ \
+    X(ADD, "add")       /* accumulator += operand */                          \
+    X(SUB, "sub")       /* accumulator -= operand */                          \
+    X(SUB_FROM, "rsub") /* accumulator = operand - accumulator */             \
+    X(MUL, "mul")       /* accumulator *= operand */                          \
+    X(BINARY, "")       /* any operator: b is its token */                    \
+    X(BINARY_FROM, "r") /* the same with the operand on the left */           \
     X(TEST, "test")     /* skips the ELSE behind it if the comparison is in mask b */
 
 // What the fields `a` and `b` of the other instructions hold. A jump is a distance in bytes.
@@ -54,10 +55,11 @@ enum field { FIELD_NONE, FIELD_REGISTER, FIELD_VARIABLE, FIELD_CELL, FIELD_JUMP 
     X(CALL, "call", CELL, REGISTER) /* the callee's frame starts at b */                \
     X(TAIL_CALL, "tailcall", CELL, REGISTER)                                            \
     X(CALL_ORIGINAL, "original", CELL, REGISTER)                                        \
+    X(BEGIN, "begin", NONE, NONE) /* starts the function of the top frame */            \
     X(RETURN, "return", NONE, NONE)                                                     \
-    X(GOSUB, "gosub", NONE, JUMP) /* assembly's call, ret and halt */                   \
+    X(GOSUB, "gosub", NONE, JUMP) /* assembly's call and ret */                         \
     X(RESUME, "resume", NONE, NONE)                                                     \
-    X(HALT, "halt", NONE, NONE)                                                         \
+    X(HALT, "halt", NONE, NONE) /* leaves every GOSUB */                                \
     X(DEFINE, "define", CELL, NONE)                                                     \
     X(ENTER, "enter", NONE, NONE)   /* sets up a formula's frame, unless it is small */ \
     X(FINISH, "finish", NONE, NONE) /* returns to C */
@@ -74,7 +76,6 @@ enum opcode {
 };
 
 enum {
-    REVERSED = 0x100, // the operand is on the left of the accumulator
     IF_LESS = 1,
     IF_EQUAL = 2,
     IF_GREATER = 4,
@@ -89,7 +90,7 @@ struct instruction {
     int16_t b;
 };
 
-#define HANDLER(opcode) ((uint16_t)((opcode) * sizeof(void *)))
+#define HANDLER(opcode) ((uint16_t)((size_t)(opcode) * sizeof(void *)))
 
 static inline enum opcode opcode_of(const struct instruction *instruction)
 {
@@ -109,8 +110,9 @@ union cell {
     fxp number;
     struct call_site {
         struct function *function;
-        uint16_t count; // of arguments; the last arrives in the accumulator
-        uint16_t last;  // the register that it belongs in
+        uint16_t last; // the register for the last argument, which arrives in the accumulator
+        uint8_t count; // of arguments
+        bool unary;    // it gives one number to a built-in's `unary`
     } call;
     struct code *definition;
     const struct extra_operator {

@@ -108,6 +108,7 @@ static void run_native(struct mathex_evaluation *e, struct call *call, const str
         code ? &((const struct native *)code)->function : call->function->built_in;
     struct frame *frame = e->frame;
     uint8_t nested_originals = e->nested_originals;
+    fxp *outer_result = e->result;
     uint8_t least = function->call ? function->least : 1,
             most = function->call ? function->most : 1;
     if (!check_count(call, least, most) || (code && !check_depth(e, call)))
@@ -117,22 +118,25 @@ static void run_native(struct mathex_evaluation *e, struct call *call, const str
     STORE_RELEASE(e->entering, NULL);
 
     call->public.context = function->context;
+    call->public.site = call;
     call->frame = e->frame;
     call->ceiling = code ? code->serial : 0;
     fxp result = function->call ? function->call(&call->public) : function->unary(*call->arguments);
-    unwind(e, frame);
+    mx_unwind(e, frame);
     e->nested_originals = nested_originals;
+    e->result = outer_result;
     if (mathex_interrupted(e))
         refuse(call, PROBLEM_INTERRUPTED);
     if (!has_failed(e))
         *call->arguments = result;
 }
 
-static const struct code *start(struct mathex_evaluation *e, struct call *call, fxp *registers)
+static bool start(struct mathex_evaluation *e, struct call *call, fxp *registers)
 {
-    const struct code *code = choose_version(e, call), *entered = NULL;
+    const struct code *code = choose_version(e, call);
+    bool entered = false;
     if (code && code->kind != CODE_NATIVE)
-        entered = enter(e, call, code, registers) ? code : NULL;
+        entered = enter(e, call, code, registers);
     else if (code || call->function->built_in)
         run_native(e, call, code);
     else
@@ -141,13 +145,12 @@ static const struct code *start(struct mathex_evaluation *e, struct call *call, 
     return entered;
 }
 
-const struct code *mx_call(struct mathex_evaluation *e, const struct instruction *pc,
-                           fxp *registers)
+fxp *mx_call(struct mathex_evaluation *e, const struct instruction *pc, fxp *registers)
 {
     const struct call_site *site = &cell_of(pc)->call;
     fxp *arguments = value_at(registers, pc->b);
     struct call call = {
-        .public = {arguments, site->count, NULL, e->user, e},
+        .public = {arguments, site->count, NULL, e->user, e, NULL},
         .pc = pc,
         .function = site->function,
         .arguments = arguments,
@@ -156,39 +159,43 @@ const struct code *mx_call(struct mathex_evaluation *e, const struct instruction
     };
     if (opcode_of(pc) == OP_CALL_ORIGINAL)
         call.ceiling = LOAD_RELAXED(e->frame[-1].code)->serial;
-    return start(e, &call, call.is_tail ? registers : arguments);
+    registers = call.is_tail ? registers : arguments;
+    return start(e, &call, registers) ? registers : NULL;
 }
 
 // The values are of no more use, so the message is kept in their place.
 fxp mathex_fail(const struct mathex_call *call, const char *message)
 {
     struct mathex_evaluation *e = call->evaluation;
+    const struct call *site = call->site;
     _Static_assert((int)LINE_SIZE <= SMALL_FRAME, "a message fits the smallest stack");
     if (!has_failed(e)) {
-        unwind(e, ((const struct call *)call)->frame);
+        mx_unwind(e, site->frame);
         char *line = (char *)e->values;
         *line = '\0';
         mx_append_text(line, (struct span){message, strlen(message)}, LINE_SIZE);
-        refuse((const struct call *)call, PROBLEM_FAILED);
+        refuse(site, PROBLEM_FAILED);
     }
     return fxp_nan();
 }
 
 // Runs bytecode whose frame is ready in a VM of its own, which the frame's return then ends.
-static void run_nested(struct mathex_evaluation *e, const struct code *code, fxp *registers)
+static void run_nested(struct mathex_evaluation *e, fxp *registers)
 {
     static const struct instruction back_to_c[] = {{HANDLER(OP_CALL), 0, 0},
                                                    {HANDLER(OP_FINISH), 0, 0}};
+    static const struct instruction begin = {HANDLER(OP_BEGIN), 0, 0};
     e->frame[-1].call = back_to_c;
-    mx_vm_run(e, instructions_of(code), registers, registers, last_argument(code, registers));
+    e->result = registers;
+    mx_vm_run(e, &begin, registers);
 }
 
 bool mathex_call_original(const struct mathex_call *call, const fxp *arguments, unsigned count,
                           fxp *result)
 {
     struct mathex_evaluation *e = call->evaluation;
-    struct call inner = *(const struct call *)call;
-    inner.arguments += call->count;
+    struct call inner = *(const struct call *)call->site;
+    inner.arguments += inner.public.count;
     inner.public.arguments = inner.arguments;
     inner.public.count = count;
     inner.is_tail = false;
@@ -202,11 +209,11 @@ bool mathex_call_original(const struct mathex_call *call, const fxp *arguments, 
         inner.arguments[i] = arguments[i];
 
     e->nested_originals++;
-    const struct code *code = start(e, &inner, inner.arguments);
-    if (code)
-        run_nested(e, code, inner.arguments);
+    if (start(e, &inner, inner.arguments))
+        run_nested(e, inner.arguments);
     e->nested_originals--;
-    if (!has_failed(e))
-        *result = mx_raise_fault_of(e, inner.pc, *inner.arguments);
-    return !has_failed(e);
+    if (has_failed(e) || !mx_take_fault(e, inner.pc, inner.arguments))
+        return false;
+    *result = *inner.arguments;
+    return true;
 }

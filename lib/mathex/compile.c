@@ -183,7 +183,7 @@ static void parse_sequence(struct compiler *c)
         uint16_t place = token_place(c);
         struct code *definition = mx_compile_definition(c);
         if (definition)
-            draft_cell(mx_emit(c, OP_DEFINE, 0, 0, place))->definition = definition;
+            mx_emit_cell(c, OP_DEFINE, 0, place)->definition = definition;
         else
             mx_parse_expression(c);
         if (c->lexer.token == TOKEN_END)

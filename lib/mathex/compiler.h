@@ -89,11 +89,11 @@ struct compiler {
     struct local *locals;
     struct code *definitions;   // made so far, to be undone after an error
     unsigned brackets, choices; // open ( and ?
-    bool failed, is_patch, xor_of_literals;
-    struct {
+    bool failed, is_full, is_patch, xor_of_literals;
+    union {
         struct draft draft;
         union cell cell;
-    } nowhere; // takes the output after an error
+    } nowhere; // takes the output once the draft is full
 };
 
 static inline uint16_t token_place(const struct compiler *c)
@@ -104,11 +104,6 @@ static inline uint16_t token_place(const struct compiler *c)
 static inline void advance(struct compiler *c)
 {
     mx_lexer_next(&c->lexer);
-}
-
-static inline union cell *draft_cell(struct draft *draft)
-{
-    return (void *)(draft + 1);
 }
 
 // draft.c
@@ -129,6 +124,7 @@ void mx_unit_begin(struct compiler *c, enum code_kind kind, struct function *fun
 // Moves the unit from the draft to a block of its own, with the text between two places.
 struct code *mx_unit_finish(struct compiler *c, size_t start, size_t end);
 struct draft *mx_emit(struct compiler *c, enum opcode opcode, int a, int b, unsigned place);
+union cell *mx_emit_cell(struct compiler *c, enum opcode opcode, int b, unsigned place);
 // Makes the next instruction the target of a jump that was emitted with its own index in `b`.
 void mx_land(struct compiler *c, struct draft *jump);
 // Returns the first of `count` more registers.

@@ -33,10 +33,10 @@ static void put_mnemonic(char *line, const struct instruction *pc)
         put(line, "%s", cell_of(pc)->extra->name, 0);
     else if (opcode >= OP_FIRST_PLAIN)
         put(line, "%s", plain_mnemonics[opcode - OP_FIRST_PLAIN], 0);
-    else if (opcode / MODES == OP_BINARY / MODES)
-        put(line, pc->b & REVERSED ? "r%s" : "%s", operator_mnemonics[pc->b & ~REVERSED], 0);
     else
         put(line, "%s", operand_mnemonics[opcode / MODES], 0);
+    if (opcode >= OP_BINARY && opcode < OP_TEST)
+        put(line, "%s", operator_mnemonics[pc->b], 0);
 }
 
 static void put_cell(char *line, const struct instruction *pc)

@@ -51,7 +51,7 @@ void mx_compiler_begin(struct compiler *c, struct mathex *mathex, const char *te
     c->locals = NULL;
     c->definitions = NULL;
     c->brackets = c->choices = 0;
-    c->failed = c->is_patch = c->xor_of_literals = false;
+    c->failed = c->is_full = c->is_patch = c->xor_of_literals = false;
     diagnostic->kind = MATHEX_NONE;
     diagnostic->source = text;
     diagnostic->length = length;
@@ -140,28 +140,34 @@ void mx_unit_begin(struct compiler *c, enum code_kind kind, struct function *fun
                             .held = NO_REGISTER};
 }
 
-static size_t draft_size(enum opcode opcode)
+// A full draft is reported when its unit is finished.
+static void *extend(struct compiler *c, size_t size)
 {
-    return sizeof(struct draft) + (mx_field_a[opcode] == FIELD_CELL ? sizeof(union cell) : 0);
+    struct mathex *mathex = c->mathex;
+    char *room = mathex->draft_end;
+    if (UNLIKELY((size_t)(mathex->draft_limit - room) < size)) {
+        c->is_full = true;
+        return &c->nowhere;
+    }
+    mathex->draft_end = room + size;
+    return room;
 }
 
 struct draft *mx_emit(struct compiler *c, enum opcode opcode, int a, int b, unsigned place)
 {
-    struct mathex *mathex = c->mathex;
-    struct draft *draft = (void *)mathex->draft_end;
-    size_t size = draft_size(opcode);
-    if (UNLIKELY((size_t)(mathex->draft_limit - mathex->draft_end) < size)) {
-        mx_refuse_memory(c);
-        draft = &c->nowhere.draft;
-        size = 0;
-    }
-    mathex->draft_end += size;
+    struct draft *draft = extend(c, sizeof *draft);
     *draft = (struct draft){{HANDLER(opcode), (uint16_t)a, (int16_t)b}, (uint16_t)place};
     c->unit.count++;
-    c->unit.cells += size > sizeof *draft;
     c->unit.held_before = c->unit.held;
     c->unit.held = NO_REGISTER;
     return c->unit.last = draft;
+}
+
+union cell *mx_emit_cell(struct compiler *c, enum opcode opcode, int b, unsigned place)
+{
+    mx_emit(c, opcode, 0, b, place);
+    c->unit.cells++;
+    return extend(c, sizeof(union cell));
 }
 
 void mx_land(struct compiler *c, struct draft *jump)
@@ -189,15 +195,15 @@ static void copy_draft(const char *next, struct code *code, union cell *cell, si
 {
     struct instruction *pc = (struct instruction *)instructions_of(code), *end = pc + code->count;
     for (uint16_t *place = (uint16_t *)end; pc < end; pc++, place++) {
-        struct draft *draft = (struct draft *)next;
-        size_t size = draft_size(opcode_of(&draft->instruction));
+        const struct draft *draft = (const void *)next;
+        next += sizeof *draft;
         *pc = draft->instruction;
         *place = (uint16_t)(draft->place - origin);
-        if (size > sizeof *draft) {
+        if (mx_field_a[opcode_of(pc)] == FIELD_CELL) {
             pc->a = (uint16_t)((char *)cell - (char *)pc);
-            *cell++ = *draft_cell(draft);
+            *cell++ = *(const union cell *)next;
+            next += sizeof *cell;
         }
-        next += size;
     }
 }
 
@@ -208,7 +214,7 @@ struct code *mx_unit_finish(struct compiler *c, size_t start, size_t end)
     size_t source = pool + unit->cells * sizeof(union cell), size = source + end - start;
     if (source > MOST_CODE_BYTES)
         mx_refuse_limit(c, "too much code: the limit is %u bytes", MOST_CODE_BYTES);
-    struct code *code = c->failed ? NULL : mx_arena_take(c->mathex, size);
+    struct code *code = c->failed || c->is_full ? NULL : mx_arena_take(c->mathex, size);
     if (!code) {
         mx_refuse_memory(c);
         return NULL;

@@ -66,6 +66,7 @@ bool mathex_evaluate(struct mathex_evaluation *evaluation, const struct mathex_f
     const struct instruction *pc = instructions_of(&formula->code);
     e->formula = &formula->code;
     e->arguments = arguments;
+    e->result = result;
     e->steps = e->budget;
     if (UNLIKELY(e->has_fault)) {
         e->has_fault = false;
@@ -76,7 +77,7 @@ bool mathex_evaluate(struct mathex_evaluation *evaluation, const struct mathex_f
         mx_raise(e, pc, PROBLEM_INTERRUPTED);
         return false;
     }
-    return mx_vm_run(e, pc, e->values, result, fxp_whole(0));
+    return mx_vm_run(e, pc, e->values);
 }
 
 void mathex_interrupt(struct mathex_evaluation *evaluation)
@@ -114,12 +115,24 @@ void mx_raise(struct mathex_evaluation *e, const struct instruction *pc, enum pr
     e->has_fault = true;
 }
 
-fxp mx_raise_fault_of(struct mathex_evaluation *e, const struct instruction *pc, fxp result)
+bool mx_take_fault(struct mathex_evaluation *e, const struct instruction *pc, fxp *result)
 {
-    enum problem problem = (enum problem)fxp_fault_of(result);
+    enum problem problem = (enum problem)fxp_fault_of(*result);
     if (problem == PROBLEM_DOMAIN && opcode_of(pc) == OP_SOLVE_NEXT)
         problem = PROBLEM_NO_ROOT;
     if (problem != PROBLEM_NONE)
         mx_raise(e, pc, problem);
-    return fxp_clear_fault(result);
+    *result = fxp_clear_fault(*result);
+    return !has_failed(e);
+}
+
+void mx_raise_stop(struct mathex_evaluation *e, const struct instruction *pc)
+{
+    mx_raise(e, pc, mathex_interrupted(e) ? PROBLEM_INTERRUPTED : PROBLEM_STEPS);
+}
+
+void mx_unwind(struct mathex_evaluation *e, const struct frame *first_free)
+{
+    while (e->frame > first_free)
+        pop_frame(e);
 }

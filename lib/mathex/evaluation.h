@@ -9,7 +9,7 @@
 #define PROBLEMS(X)                                                                            \
     X(OVERFLOW, OVERFLOW, "overflow: the result is 1e1000 or more")                            \
     X(DIVISION_BY_ZERO, DIVISION_BY_ZERO, "division by zero")                                  \
-    X(DOMAIN, DOMAIN, "domain: '%s' has no value there")                                       \
+    X(DOMAIN, DOMAIN, "domain: %s has no value there")                                         \
     X(WORD_OVERFLOW, OVERFLOW, "overflow: bit operations work below 2^64")                     \
     X(NEGATIVE_SHIFT, ARGUMENT, "negative shift count")                                        \
     X(NO_ROOT, DOMAIN, "domain: solve needs a sign change through zero between its bounds")    \
@@ -72,7 +72,9 @@ struct mathex_evaluation {
     uint32_t steps; // still allowed
     const struct code *formula;
     const fxp *arguments;
-    struct frame *frame; // the first free one
+    fxp *result;
+    fxp accumulator, operand; // the VM's, while it is in a slow path
+    struct frame *frame;      // the first free one
 
     atomic_uint interrupted; // orders nothing else
 
@@ -111,36 +113,33 @@ static inline void pop_frame(struct mathex_evaluation *e)
     STORE_RELEASE(e->frame->code, NULL);
 }
 
-static inline void unwind(struct mathex_evaluation *e, const struct frame *first_free)
-{
-    while (e->frame > first_free)
-        pop_frame(e);
-}
-
-// A function starts with this in the accumulator.
-static inline fxp last_argument(const struct code *code, const fxp *registers)
-{
-    return code->parameters > 0 ? registers[code->parameters - 1] : fxp_whole(0);
-}
-
 // vm.c
 
-bool mx_vm_run(struct mathex_evaluation *e, const struct instruction *pc, fxp *registers,
-               fxp *result, fxp accumulator);
+bool mx_vm_run(struct mathex_evaluation *e, const struct instruction *pc, fxp *registers);
 
 // evaluation.c
 
 // Records the first error, or the first warning, at an instruction of the code that is running.
 void mx_raise(struct mathex_evaluation *e, const struct instruction *pc, enum problem problem);
-// Raises the fault that a result carries, if any, and returns the result without it.
-fxp mx_raise_fault_of(struct mathex_evaluation *e, const struct instruction *pc, fxp result);
+// Raises and clears the fault that a result carries, if any. False if the evaluation has failed.
+bool mx_take_fault(struct mathex_evaluation *e, const struct instruction *pc, fxp *result);
+
+// Raises whatever made take_step() false.
+void mx_raise_stop(struct mathex_evaluation *e, const struct instruction *pc);
+void mx_unwind(struct mathex_evaluation *e, const struct frame *first_free);
+
+// slow.c
+
+// Carries out one instruction on e->accumulator and e->operand, and returns the next.
+const struct instruction *mx_step_slowly(struct mathex_evaluation *e, const struct instruction *pc,
+                                         fxp *registers);
 
 // call.c
 
-// Makes any call, with its arguments in place. It returns bytecode whose frame is ready. After NULL
-// the evaluation has failed, or a C function has left its result in place of the first argument.
-const struct code *mx_call(struct mathex_evaluation *e, const struct instruction *pc,
-                           fxp *registers);
+// Makes any call, with its arguments in place. If bytecode is to run, in the top frame, it returns
+// its registers, and `pc` may be gone. Otherwise the evaluation has failed, or a C function has
+// left its result in place of the first argument.
+fxp *mx_call(struct mathex_evaluation *e, const struct instruction *pc, fxp *registers);
 
 static inline bool patch_covers(const struct patch *patch, const struct function *function)
 {
@@ -157,9 +156,9 @@ static inline bool patch_covers(const struct patch *patch, const struct function
 enum { LOOP_VARIABLE, LOOP_START, LOOP_RESULT, SUM_REGISTERS = 4, SOLVE_REGISTERS = 8 };
 
 // Each returns true if the body is to run once more, and otherwise leaves LOOP_RESULT.
-bool mx_sum_begin(fxp *state, fxp to);
-bool mx_sum_next(fxp *state, fxp term);
-bool mx_solve_begin(fxp *state, fxp high);
-bool mx_solve_next(fxp *state, fxp height);
+bool mx_sum_begin(fxp *state, const fxp *to);
+bool mx_sum_next(fxp *state, const fxp *term);
+bool mx_solve_begin(fxp *state, const fxp *high);
+bool mx_solve_next(fxp *state, const fxp *height);
 
 #endif

@@ -17,7 +17,7 @@ void mx_emit_operand(struct compiler *c, enum opcode opcode, const struct operan
     else if (operand->number.tag == 0 && operand->number.coefficient <= UINT16_MAX)
         mx_emit(c, opcode + MODE_IMMEDIATE, (int)operand->number.coefficient, b, place);
     else
-        draft_cell(mx_emit(c, opcode + MODE_CONSTANT, 0, b, place))->number = operand->number;
+        mx_emit_cell(c, opcode + MODE_CONSTANT, b, place)->number = operand->number;
 }
 
 void mx_save(struct compiler *c, int offset, unsigned place)
@@ -62,7 +62,7 @@ int mx_hold(struct compiler *c)
 // A result with a fault is left to run time, which reports it only if it gets there.
 static bool try_fold(struct compiler *c, fxp result)
 {
-    if (fxp_is_special(result) && fxp_fault_of(result) != FXP_OK)
+    if (is_faulted(&result))
         return false;
     c->value.number = result;
     return true;
@@ -77,9 +77,8 @@ void mx_prefix(struct compiler *c, enum token token, unsigned place)
                                               : OP_COMPLEMENT;
     if (c->value.mode == MODE_CONSTANT) {
         fxp x = c->value.number;
-        if (try_fold(c, opcode == OP_NEGATE ? fxp_neg(x)
-                        : opcode == OP_NOT  ? fxp_whole(!fxp_is_true(x))
-                                            : fxp_not(x)))
+        mx_apply_prefix(opcode, &x);
+        if (try_fold(c, x))
             return;
     }
     mx_load(c);
@@ -89,14 +88,11 @@ void mx_prefix(struct compiler *c, enum token token, unsigned place)
 void mx_emit_operator(struct compiler *c, enum token token, const struct operand *operand,
                       bool reversed, unsigned place)
 {
-    enum opcode opcode = OP_BINARY;
-    if (token == TOKEN_PLUS || token == TOKEN_TIMES) {
-        opcode = token == TOKEN_PLUS ? OP_ADD : OP_MUL;
-        reversed = false;
-    } else if (token == TOKEN_MINUS) {
-        opcode = reversed ? OP_SUB_FROM : OP_SUB;
-    }
-    mx_emit_operand(c, opcode, operand, (int)token | (reversed ? REVERSED : 0), place);
+    enum opcode opcode = token == TOKEN_PLUS    ? OP_ADD
+                         : token == TOKEN_TIMES ? OP_MUL
+                         : token == TOKEN_MINUS ? (reversed ? OP_SUB_FROM : OP_SUB)
+                                                : (reversed ? OP_BINARY_FROM : OP_BINARY);
+    mx_emit_operand(c, opcode, operand, (int)token, place);
     c->value.mode = IN_ACCUMULATOR;
 }
 
@@ -111,12 +107,13 @@ void mx_binary_begin(struct compiler *c, struct pending *binary)
     }
 }
 
+// A power is not folded, since it would double the C stack that compiling needs.
 static void end_after_constant(struct compiler *c, const struct pending *binary)
 {
     struct operand left = {binary->number, 0, binary->place, MODE_CONSTANT}, right = c->value;
     if (right.mode == IN_ACCUMULATOR) {
         mx_emit_operator(c, binary->token, &left, true, binary->place);
-    } else if (right.mode != MODE_CONSTANT ||
+    } else if (right.mode != MODE_CONSTANT || binary->token == TOKEN_POWER ||
                !try_fold(c, mx_operators[binary->token](left.number, right.number))) {
         c->value = left;
         mx_load(c);
@@ -159,13 +156,15 @@ void mx_emit_jump_back(struct compiler *c, enum opcode opcode, int a, unsigned t
 static bool try_fuse_comparison(struct instruction *last)
 {
     enum opcode opcode = opcode_of(last);
-    int outcomes = mx_outcomes_of((enum token)(last->b & ~REVERSED));
-    if (opcode < OP_BINARY || opcode > OP_BINARY_IMMEDIATE || outcomes == 0)
+    if (opcode < OP_BINARY || opcode >= OP_TEST)
+        return false;
+    int outcomes = mx_outcomes_of((enum token)last->b);
+    if (outcomes == 0)
         return false;
     bool is_lopsided = !(outcomes & IF_LESS) != !(outcomes & IF_GREATER);
-    if ((last->b & REVERSED) && is_lopsided)
+    if (opcode >= OP_BINARY_FROM && is_lopsided)
         outcomes ^= IF_LESS | IF_GREATER;
-    last->handler = HANDLER(opcode - OP_BINARY + OP_TEST);
+    last->handler = HANDLER(OP_TEST + opcode % MODES);
     last->b = (int16_t)outcomes;
     return true;
 }
@@ -183,8 +182,9 @@ void mx_emit_call(struct compiler *c, enum opcode opcode, struct function *funct
                   unsigned count, unsigned place)
 {
     uint16_t last = (uint16_t)mx_reserve(c, 1);
-    draft_cell(mx_emit(c, opcode, 0, first, place))->call =
-        (struct call_site){function, (uint16_t)count, last};
+    bool unary = function && function->built_in && !function->built_in->call && count == 1;
+    mx_emit_cell(c, opcode, first, place)->call =
+        (struct call_site){function, last, (uint8_t)count, unary};
     c->unit.top = first;
     c->value.mode = IN_ACCUMULATOR;
 }

@@ -112,13 +112,38 @@ static size_t name_character(const char *next, const char *end)
     return fits ? character.length : 0;
 }
 
+static bool starts_name(const char *text, const char *end)
+{
+    return is_ascii(*text) ? is_letter(*text) : mx_character_at(text, end).role == CHARACTER_LETTER;
+}
+
+static const char *skip_comment(const char *text, const char *end)
+{
+    while (text < end && !is_newline(*text))
+        text++;
+    return text;
+}
+
+struct span mx_name_at(const char *text, const char *end)
+{
+    const char *next = text;
+    if (text < end && starts_name(text, end))
+        for (size_t length; next < end && (length = name_character(next, end));)
+            next += length;
+    return (struct span){text, (size_t)(next - text)};
+}
+
+struct span mx_next_name(const char *text, const char *end)
+{
+    while (text < end && !starts_name(text, end))
+        text = *text == '#' ? skip_comment(text, end) : text + 1;
+    return mx_name_at(text, end);
+}
+
 static enum token read_name(struct lexer *lexer)
 {
-    const char *next = lexer->next;
-    for (size_t length; next < lexer->end && (length = name_character(next, lexer->end));)
-        next += length;
-    struct span name = {lexer->start, (size_t)(next - lexer->start)};
-    lexer->next = next;
+    struct span name = mx_name_at(lexer->start, lexer->end);
+    lexer->next = name.text + name.length;
     if (name.length == 3 && (mx_span_is(name, "inf") || mx_span_is(name, "nan"))) {
         lexer->number = *name.text == 'i' ? fxp_inf() : fxp_nan();
         return TOKEN_NUMBER;
@@ -180,8 +205,7 @@ static enum token read_token(struct lexer *lexer)
             first = character.ascii;
         }
         if (first == '#') {
-            while (lexer->next < lexer->end && !is_newline(*lexer->next))
-                lexer->next++;
+            lexer->next = skip_comment(lexer->next, lexer->end);
         } else if (is_newline(first)) {
             lexer->after_newline = true;
         } else if (first != ' ' && first != '\t') {
@@ -190,11 +214,47 @@ static enum token read_token(struct lexer *lexer)
     }
 }
 
+static NOT_INLINE void read_any_token(struct lexer *lexer)
+{
+    lexer->token = read_token(lexer);
+}
+
+// Takes the commonest tokens, which are a letter, a digit or an operator standing alone, without
+// the general reader's loops and calls.
+static bool try_short_token(struct lexer *lexer)
+{
+    const char *start = lexer->next;
+    if (lexer->end - start < 2 || !is_ascii(start[0] | start[1]))
+        return false;
+    enum token token = single_tokens[(unsigned char)start[0]];
+    enum token following = single_tokens[(unsigned char)start[1]];
+    if (token != TOKEN_INVALID) {
+        if (following != TOKEN_INVALID || token == TOKEN_DOLLAR)
+            return false;
+        lexer->compound = token;
+    } else if (following == TOKEN_INVALID) {
+        return false;
+    } else if (is_digit(*start)) {
+        lexer->number = fxp_whole((uint64_t)(*start - '0'));
+        token = TOKEN_NUMBER;
+    } else if (is_letter(*start)) {
+        lexer->name = (struct span){start, 1};
+        token = TOKEN_NAME;
+    } else {
+        return false;
+    }
+    lexer->token = token;
+    lexer->start = start;
+    lexer->next = start + 1;
+    return true;
+}
+
 void mx_lexer_next(struct lexer *lexer)
 {
     lexer->previous_end = lexer->next;
     lexer->after_newline = false;
-    lexer->token = read_token(lexer);
+    if (!try_short_token(lexer))
+        read_any_token(lexer);
 }
 
 void mx_lexer_start(struct lexer *lexer, const char *text, size_t length)

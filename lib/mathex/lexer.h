@@ -23,8 +23,9 @@ enum priority {
 };
 
 // The operators that always need both operands: token, mnemonic, priority and function.
+// That of ** is in the config.
 #define OPERATORS(X)                                \
-    X(POWER, "pow", POWER, fxp_pow)                 \
+    X(POWER, "pow", POWER, NULL)                    \
     X(TIMES, "mul", PRODUCT, fxp_mul)               \
     X(DIVIDE, "div", PRODUCT, fxp_div)              \
     X(PLUS, "add", SUM, fxp_add)                    \
@@ -69,6 +70,9 @@ enum token {
 extern fxp (*const mx_operators[TOKEN_AND])(fxp a, fxp b);
 extern const uint8_t mx_priorities[TOKEN_ASSIGN];
 
+// NEGATE, NOT or COMPLEMENT.
+void mx_apply_prefix(enum opcode opcode, fxp *x);
+
 // The outcomes of a comparison for which the operator holds; 0 if it is no comparison.
 int mx_outcomes_of(enum token token);
 
@@ -93,6 +97,10 @@ struct lexer {
 
 void mx_lexer_start(struct lexer *lexer, const char *text, size_t length);
 void mx_lexer_next(struct lexer *lexer);
+
+// The name that starts at `text`, which may be empty; and the first that follows punctuation there.
+struct span mx_name_at(const char *text, const char *end);
+struct span mx_next_name(const char *text, const char *end);
 
 // Whether the string is one name and nothing else. π gives pi.
 bool mx_name_parse(const char *string, struct span *name);

@@ -1,20 +1,42 @@
 // Steps the loops of sum() and solve(), whose bodies the VM runs between the steps.
+//
+// Numbers go by pointer here: on 32-bit machines each one passed by value takes stack of its own.
 #include "evaluation.h"
 
-static bool finish(fxp *state, fxp result)
+static NOT_INLINE void compute(fxp *result, fxp (*operation)(fxp, fxp), const fxp *a, const fxp *b)
 {
-    state[LOOP_RESULT] = result;
+    *result = operation(*a, *b);
+}
+
+static NOT_INLINE void transform(fxp *result, fxp (*change)(fxp), const fxp *x)
+{
+    *result = change(*x);
+}
+
+static NOT_INLINE bool is_less(const fxp *a, const fxp *b)
+{
+    return fxp_compare(*a, *b) == FXP_LESS;
+}
+
+static bool is_marked(const fxp *finite)
+{
+    return (finite->tag & FXP_TAG_MARKED) != 0;
+}
+
+static bool finish(fxp *state, const fxp *finite, bool marked)
+{
+    state[LOOP_RESULT] = *finite;
+    state[LOOP_RESULT].tag |= marked ? FXP_TAG_MARKED : 0;
     return false;
 }
 
+static const fxp zero = {0, 0}, one = {1, 0}, two = {2, 0};
+
 static bool finish_outside_domain(fxp *state)
 {
-    return finish(state, fxp_sub(fxp_inf(), fxp_inf()));
-}
-
-static bool is_less(fxp a, fxp b)
-{
-    return fxp_compare(a, b) == FXP_LESS;
+    state[LOOP_RESULT] = fxp_inf();
+    compute(&state[LOOP_RESULT], fxp_mul, &state[LOOP_RESULT], &zero);
+    return false;
 }
 
 // The body may assign to its variable, so the count is kept apart.
@@ -24,135 +46,144 @@ _Static_assert(SUM_TO + 1 == SUM_REGISTERS, "the compiler reserves these");
 static bool sum_has_term(fxp *state)
 {
     state[LOOP_VARIABLE] = state[SUM_COUNT];
-    return !is_less(state[SUM_TO], state[SUM_COUNT]);
+    return !is_less(&state[SUM_TO], &state[SUM_COUNT]);
 }
 
-bool mx_sum_begin(fxp *state, fxp to)
+bool mx_sum_begin(fxp *state, const fxp *to)
 {
-    fxp from = state[SUM_COUNT];
-    if (!fxp_is_finite(from) || !fxp_is_finite(to))
+    if (fxp_is_special(state[SUM_COUNT]) || fxp_is_special(*to))
         return finish_outside_domain(state);
     // With a rounded bound, the number of terms is in doubt.
-    bool marked = fxp_is_marked(from) || fxp_is_marked(to);
-    state[SUM_TOTAL] = marked ? fxp_mark(fxp_whole(0)) : fxp_whole(0);
-    state[SUM_TO] = to;
+    finish(state, &zero, is_marked(&state[SUM_COUNT]) || is_marked(to));
+    state[SUM_TO] = *to;
     return sum_has_term(state);
 }
 
-bool mx_sum_next(fxp *state, fxp term)
+bool mx_sum_next(fxp *state, const fxp *term)
 {
-    fxp count = state[SUM_COUNT];
-    state[SUM_TOTAL] = fxp_add(state[SUM_TOTAL], term);
-    if (fxp_is_special(state[SUM_TOTAL]) && fxp_fault_of(state[SUM_TOTAL]) != FXP_OK)
+    fxp *count = &state[SUM_COUNT], *before = &state[LOOP_VARIABLE];
+    compute(&state[SUM_TOTAL], fxp_add, &state[SUM_TOTAL], term);
+    if (is_faulted(&state[SUM_TOTAL]))
         return false;
-    state[SUM_COUNT] = fxp_add(count, fxp_whole(1));
-    if (!fxp_is_marked(state[SUM_COUNT]) || is_less(count, state[SUM_COUNT]))
+    *before = *count;
+    compute(count, fxp_add, count, &one);
+    if (!is_marked(count) || is_less(before, count))
         return sum_has_term(state);
     // The count is too large for 1 to show in it.
-    return is_less(count, state[SUM_TO]) && finish_outside_domain(state);
+    return is_less(count, &state[SUM_TO]) && finish_outside_domain(state);
 }
 
 // Dekker's method. NEAR is the latest point and FAR the latest of the other sign, so a root lies
 // between them. The next TRIAL is on the secant through the last two points if that stays between,
 // and otherwise half way. Every fourth is half way regardless, which bounds the number of steps.
 enum {
-    SOLVE_TRIAL = LOOP_START,
-    SOLVE_NEAR = LOOP_RESULT,
-    SOLVE_NEAR_HEIGHT,
-    SOLVE_FAR,
-    SOLVE_FAR_HEIGHT,
-    SOLVE_FIRST_RISE, // from the height at one bound to that at the other
-    SOLVE_STEP,
-    SOLVE_END,
+    TRIAL = LOOP_START,
+    NEAR = LOOP_RESULT,
+    NEAR_HEIGHT,
+    FAR,
+    FAR_HEIGHT,
+    FIRST_RISE, // from the height at one bound to that at the other
+    STEP,
 };
-_Static_assert((int)SOLVE_END == SOLVE_REGISTERS, "the compiler reserves these");
+_Static_assert(STEP + 1 == SOLVE_REGISTERS, "the compiler reserves these");
 
 enum {
     STEP_TO_TRY_ZERO = 62, // halving alone would take thousands of steps to reach a root at 0
     STEPS_TO_JUDGE = 16,   // bounds that met sooner were too close to tell a root from a jump
-    LEAST_FALL = 10000,    // by which the rise between the bounds shrinks at a root
 };
+static const fxp least_fall = {10000, 0}; // by which the rise between the bounds shrinks at a root
 
 // A trial is an exact number, however it was found.
-static bool try_point(fxp *state, fxp x)
+static bool run_trial(fxp *state)
 {
-    x.tag &= ~(intptr_t)FXP_TAG_MARKED;
-    state[LOOP_VARIABLE] = state[SOLVE_TRIAL] = x;
+    state[TRIAL].tag &= ~(intptr_t)FXP_TAG_MARKED;
+    state[LOOP_VARIABLE] = state[TRIAL];
     return true;
 }
 
-bool mx_solve_begin(fxp *state, fxp high)
+bool mx_solve_begin(fxp *state, const fxp *high)
 {
-    if (!fxp_is_finite(state[LOOP_START]) || !fxp_is_finite(high))
+    if (fxp_is_special(state[TRIAL]) || fxp_is_special(*high))
         return finish_outside_domain(state);
-    state[SOLVE_NEAR] = high;
-    state[SOLVE_STEP] = fxp_whole(0);
-    return try_point(state, state[LOOP_START]);
+    state[NEAR] = *high;
+    state[NEAR_HEIGHT] = state[STEP] = zero;
+    return run_trial(state);
 }
 
-static bool is_between(const fxp *state, fxp x)
+static bool trial_is_between(const fxp *state)
 {
-    enum fxp_order order = fxp_compare(state[SOLVE_NEAR], x);
-    return (order == FXP_LESS || order == FXP_GREATER) && order == fxp_compare(x, state[SOLVE_FAR]);
+    bool ascending = is_less(&state[NEAR], &state[FAR]);
+    return is_less(&state[ascending ? NEAR : FAR], &state[TRIAL]) &&
+           is_less(&state[TRIAL], &state[ascending ? FAR : NEAR]);
 }
 
-static fxp rise(const fxp *state)
+static void measure_rise(const fxp *state, fxp *rise)
 {
-    return fxp_abs(fxp_sub(state[SOLVE_NEAR_HEIGHT], state[SOLVE_FAR_HEIGHT]));
+    compute(rise, fxp_sub, &state[NEAR_HEIGHT], &state[FAR_HEIGHT]);
+    transform(rise, fxp_abs, rise);
 }
 
 // No number is left between the bounds. At a pole or a jump the sign changes with no root.
-static bool solve_conclude(fxp *state)
+static bool conclude(fxp *state)
 {
-    fxp least_first_rise = fxp_mul(rise(state), fxp_whole(LEAST_FALL));
-    if (state[SOLVE_STEP].coefficient > STEPS_TO_JUDGE &&
-        !is_less(least_first_rise, state[SOLVE_FIRST_RISE]))
+    fxp *rise = &state[TRIAL];
+    measure_rise(state, rise);
+    compute(rise, fxp_mul, rise, &least_fall);
+    if (state[STEP].coefficient > STEPS_TO_JUDGE && !is_less(rise, &state[FIRST_RISE]))
         return finish_outside_domain(state);
-    bool far_is_better =
-        is_less(fxp_abs(state[SOLVE_FAR_HEIGHT]), fxp_abs(state[SOLVE_NEAR_HEIGHT]));
-    return finish(state, fxp_mark(state[far_is_better ? SOLVE_FAR : SOLVE_NEAR]));
+    transform(&state[NEAR_HEIGHT], fxp_abs, &state[NEAR_HEIGHT]);
+    transform(&state[FAR_HEIGHT], fxp_abs, &state[FAR_HEIGHT]);
+    return finish(state, &state[is_less(&state[FAR_HEIGHT], &state[NEAR_HEIGHT]) ? FAR : NEAR],
+                  true);
 }
 
-// Where the line through the latest point and (x, height) crosses zero.
-static fxp secant(const fxp *state, fxp x, fxp height)
+// Moves TRIAL, whose height is given, to where the line from it through NEAR crosses zero.
+static void follow_secant(fxp *state, fxp *height)
 {
-    fxp share = fxp_div(state[SOLVE_NEAR_HEIGHT], fxp_sub(state[SOLVE_NEAR_HEIGHT], height));
-    return fxp_add(state[SOLVE_NEAR], fxp_mul(share, fxp_sub(x, state[SOLVE_NEAR])));
+    compute(height, fxp_sub, &state[NEAR_HEIGHT], height);
+    compute(height, fxp_div, &state[NEAR_HEIGHT], height);
+    compute(&state[TRIAL], fxp_sub, &state[TRIAL], &state[NEAR]);
+    compute(&state[TRIAL], fxp_mul, &state[TRIAL], height);
+    compute(&state[TRIAL], fxp_add, &state[TRIAL], &state[NEAR]);
 }
 
-static fxp half_way(const fxp *state)
+static void go_half_way(fxp *state)
 {
-    fxp width = fxp_sub(state[SOLVE_FAR], state[SOLVE_NEAR]);
-    if (fxp_is_special(width)) // only bounds on either side of 0 can be so far apart
-        return fxp_whole(0);
-    return fxp_add(state[SOLVE_NEAR], fxp_div(width, fxp_whole(2)));
+    compute(&state[TRIAL], fxp_sub, &state[FAR], &state[NEAR]);
+    compute(&state[TRIAL], fxp_div, &state[TRIAL], &two);
+    compute(&state[TRIAL], fxp_add, &state[TRIAL], &state[NEAR]);
+    if (fxp_is_special(state[TRIAL])) // only bounds on either side of 0 can be so far apart
+        state[TRIAL] = zero;
 }
 
-bool mx_solve_next(fxp *state, fxp height)
+bool mx_solve_next(fxp *state, const fxp *height)
 {
-    fxp x = state[SOLVE_TRIAL], before = state[SOLVE_NEAR];
-    uint64_t step = state[SOLVE_STEP].coefficient++;
-    if (fxp_is_nan(height))
-        return finish_outside_domain(state);
-    if (fxp_is_zero(height))
-        return finish(state, fxp_is_marked(height) ? fxp_mark(x) : x);
-    fxp height_before = step > 0 ? state[SOLVE_NEAR_HEIGHT] : height;
-    state[SOLVE_NEAR] = x;
-    state[SOLVE_NEAR_HEIGHT] = height;
+    uint64_t step = state[STEP].coefficient++;
+    if (!fxp_is_true(*height))
+        return fxp_is_special(*height) ? finish_outside_domain(state)
+                                       : finish(state, &state[TRIAL], is_marked(height));
+
+    // The trial becomes NEAR, and TRIAL holds the point before it.
+    fxp *height_before = &state[LOOP_VARIABLE], before = state[NEAR];
+    *height_before = state[NEAR_HEIGHT];
+    state[NEAR] = state[TRIAL];
+    state[NEAR_HEIGHT] = *height;
+    state[TRIAL] = before;
     if (step == 0)
-        return try_point(state, before);
-
-    if (fxp_is_negative(height) != fxp_is_negative(height_before)) {
-        state[SOLVE_FAR] = before;
-        state[SOLVE_FAR_HEIGHT] = height_before;
+        return run_trial(state);
+    if (is_less(height, &zero) != is_less(height_before, &zero)) {
+        state[FAR] = state[TRIAL];
+        state[FAR_HEIGHT] = *height_before;
     } else if (step == 1) {
         return finish_outside_domain(state);
     }
     if (step == 1)
-        state[SOLVE_FIRST_RISE] = rise(state);
+        measure_rise(state, &state[FIRST_RISE]);
 
-    x = step == STEP_TO_TRY_ZERO ? fxp_whole(0) : secant(state, before, height_before);
-    if (step % 4 == 0 || !is_between(state, x))
-        x = half_way(state);
-    return is_between(state, x) ? try_point(state, x) : solve_conclude(state);
+    follow_secant(state, height_before);
+    if (step == STEP_TO_TRY_ZERO)
+        state[TRIAL] = zero;
+    if (step % 4 == 0 || !trial_is_between(state))
+        go_half_way(state);
+    return trial_is_between(state) ? run_trial(state) : conclude(state);
 }

@@ -61,6 +61,7 @@ struct mathex_call {
     void *context; // the function's
     void *user;    // the evaluation's
     struct mathex_evaluation *evaluation;
+    const void *site; // private; a wrapper may pass on a copy of the call
 };
 
 #define MATHEX_MANY 255 // the most arguments that a call can have
@@ -93,9 +94,10 @@ bool mathex_call_original(const struct mathex_call *call, const fxp *arguments, 
 
 struct mathex_config {
     const struct mathex_function *const *tables; // the built-ins, ending in NULL; or NULL
-    uint16_t nesting;                            // brackets open at once
-    uint16_t variables;                          // at most 4000; pi, e and ans come on top
-    uint16_t functions;                          // defined by formulas or in assembly
+    fxp (*power)(fxp x, fxp y); // fxp_pow; or NULL, which saves its flash and refuses **
+    uint16_t nesting;           // brackets open at once
+    uint16_t variables;         // at most 4000; pi, e and ans come on top
+    uint16_t functions;         // defined by formulas or in assembly
     uint16_t call_depth;
 };
 
@@ -229,7 +231,7 @@ struct mathex_options {
 
 // Bytes for an evaluation whose calls hold four values each; memory beyond that holds more values.
 #define MATHEX_EVALUATION_SIZE(call_depth) \
-    (24 * sizeof(void *) + 12 * sizeof(fxp) + (call_depth) * (2 * sizeof(void *) + 4 * sizeof(fxp)))
+    (24 * sizeof(void *) + 14 * sizeof(fxp) + (call_depth) * (2 * sizeof(void *) + 4 * sizeof(fxp)))
 // Further bytes for MATHEX_PRIVATE.
 #define MATHEX_COPY_SIZE(variables) (((variables) + 4) * sizeof(fxp))
 

@@ -84,16 +84,17 @@ static bool describe(const struct mathex_evaluation *e, const struct fault *faul
     if (!code)
         return false;
     const char *source = source_of(code), *message = messages;
-    struct lexer lexer;
-    size_t place = places_of(code)[fault->index];
-    mx_lexer_start(&lexer, source + place, code->source_length - place);
+    const char *place = source + places_of(code)[fault->index], *end = source + code->source_length;
     // An operator's instruction may also read its right operand, which is then the next name.
-    while (fault->problem == PROBLEM_UNKNOWN_VARIABLE && lexer.token != TOKEN_NAME)
-        mx_lexer_next(&lexer);
-    struct span word = {lexer.start, (size_t)(lexer.next - lexer.start)};
-
-    *diagnostic = (struct mathex_diagnostic){kinds[fault->problem], source, code->source_length,
-                                             (size_t)(word.text - source), ""};
+    struct span word = fault->problem == PROBLEM_UNKNOWN_VARIABLE ? mx_next_name(place, end)
+                                                                  : mx_name_at(place, end);
+    diagnostic->kind = kinds[fault->problem];
+    diagnostic->source = source;
+    diagnostic->length = code->source_length;
+    diagnostic->offset = (size_t)(word.text - source);
+    diagnostic->message[0] = '\0';
+    if (word.length == 0)
+        word = (struct span){"this operation", 14};
     for (unsigned i = 0; i < fault->problem; i++)
         message += strlen(message) + 1;
     mx_append(diagnostic->message, message, word, number_for(e, fault));

@@ -32,6 +32,13 @@ COMPARISON(is_not_equal, TOKEN_NOT_EQUAL)
 #define FUNCTION(name, mnemonic, priority, function) [TOKEN_##name] = (function),
 fxp (*const mx_operators[TOKEN_AND])(fxp a, fxp b) = {OPERATORS(FUNCTION)};
 
+void mx_apply_prefix(enum opcode opcode, fxp *x)
+{
+    *x = opcode == OP_NEGATE ? fxp_neg(*x)
+         : opcode == OP_NOT  ? fxp_whole(!fxp_is_true(*x))
+                             : fxp_not(*x);
+}
+
 #define PRIORITY(name, mnemonic, priority, function) [TOKEN_##name] = PRIORITY_##priority,
 const uint8_t mx_priorities[TOKEN_ASSIGN] = {[TOKEN_AND] = PRIORITY_AND,
                                              [TOKEN_OR] = PRIORITY_OR,

@@ -129,7 +129,7 @@ static bool parse_argument(struct compiler *c)
 
 static void parse_number(struct compiler *c)
 {
-    if (fxp_is_special(c->lexer.number) && fxp_fault_of(c->lexer.number) != FXP_OK)
+    if (is_faulted(&c->lexer.number))
         mx_refuse_with(c, MATHEX_OVERFLOW, token_place(c), "overflow: the number is 1e1000 or more",
                        NO_NAME, 0);
     mx_set_constant(c, c->lexer.number, token_place(c));
@@ -198,6 +198,8 @@ static void parse_infix(struct compiler *c)
     enum token token = c->lexer.token;
     enum priority priority = mx_priorities[token];
     bool right_to_left = token == TOKEN_POWER || token == TOKEN_QUESTION;
+    if (token == TOKEN_POWER && !c->mathex->config.power)
+        mx_refuse_token(c, "** is left out of this program");
     reduce(c, priority + right_to_left);
     struct pending *pending = mx_pending_push(c, PENDING_BINARY, priority, token_place(c));
     if (!pending)

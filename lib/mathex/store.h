@@ -13,8 +13,10 @@
 
 #ifdef __GNUC__
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+#define NOT_INLINE __attribute__((noinline))
 #else
 #define UNLIKELY(condition) (condition)
+#define NOT_INLINE
 #endif
 
 struct span {
@@ -106,6 +108,11 @@ static inline fxp *bound_number(fxp stand_in)
 static inline fxp *number_in(fxp *slot)
 {
     return is_stand_in(*slot) ? bound_number(*slot) : slot;
+}
+
+static inline bool is_faulted(const fxp *x)
+{
+    return fxp_is_special(*x) && fxp_fault_of(*x) != FXP_OK;
 }
 
 static inline fxp *value_at(fxp *base, ptrdiff_t offset)

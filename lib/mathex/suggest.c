@@ -75,16 +75,14 @@ void mathex_suggest(const struct mathex_evaluation *evaluation, struct mathex_di
     if ((!wants_function && error->kind != MATHEX_UNKNOWN_VARIABLE) ||
         problem == PROBLEM_UNASSIGNED || problem == PROBLEM_NO_ORIGINAL)
         return;
-    struct lexer lexer;
-    mx_lexer_start(&lexer, error->source + error->offset, error->length - error->offset);
-    struct search search = {{lexer.name.text, lexer.name.length, NULL, 0}, wants_function, false};
+    struct span name = mx_name_at(error->source + error->offset, error->source + error->length);
+    struct search search = {{name.text, name.length, NULL, 0}, wants_function, false};
     mx_names_visit(evaluation->mathex, evaluation->variables, consider, &search);
 
     const char *best = search.nearest.best;
     if (search.is_other_kind)
         mx_append(error->message,
-                  wants_function ? "; did you mean %s*(...)?" : "; did you mean %s(...)?",
-                  lexer.name, 0);
+                  wants_function ? "; did you mean %s*(...)?" : "; did you mean %s(...)?", name, 0);
     else if (best)
         mx_append(error->message, "; did you mean %s?", (struct span){best, strlen(best)}, 0);
 }

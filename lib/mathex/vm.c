@@ -2,7 +2,14 @@
 //
 // The handlers are written once, and reached by computed goto or, with MATHEX_SWITCH or a compiler
 // that lacks it, by a switch. They inline the exact cases of arithmetic, which cannot fault. Any
-// other result goes through `check`, where one untaken branch covers every fault.
+// other result goes through `check`, where one untaken branch covers every fault. What is rare
+// is left to slow.c, which keeps this function small and its variables in registers.
+
+// Every constant that GCC hoists out of the handlers costs a saved register on each evaluation.
+#if defined(__GNUC__) && !defined(__clang__)
+#pragma GCC optimize("no-move-loop-invariants")
+#endif
+
 #include "evaluation.h"
 #include "lexer.h"
 
@@ -27,11 +34,19 @@
 // clang-format off
 #define GO_TO(instruction) do { pc = (instruction); DISPATCH(); } while (0)
 #define NEXT() GO_TO(pc + 1)
-#define FAIL(what) do { problem = PROBLEM_##what; goto raise; } while (0)
 
-// Four handlers that fetch the operand, and share the code that follows.
+// Ends a TEST, by passing over the ELSE behind it or taking its jump.
+#define BRANCH(left, right)                                                           \
+    do {                                                                              \
+        if (pc->b & ((left) > (right) ? IF_GREATER : (left) < (right) ? IF_LESS : IF_EQUAL)) \
+            GO_TO(pc + 2);                                                            \
+        GO_TO(target_of(pc + 1));                                                     \
+    } while (0)
+
+// Handlers that fetch the operand, and share the code that follows. One for an immediate comes
+// before them, where small whole numbers may take a short cut.
 #define OP_WITH_OPERAND(name)                                                         \
-    OP(name##_IMMEDIATE) operand = fxp_whole(pc->a);               goto do_##name;    \
+                         operand = fxp_whole(pc->a);               goto do_##name;    \
     OP(name##_CONSTANT)  operand = cell_of(pc)->number;            goto do_##name;    \
     OP(name)             operand = *value_at(registers, pc->a);    goto do_##name;    \
     OP(name##_VARIABLE)  operand = *value_at(e->variables, pc->a);                    \
@@ -42,6 +57,19 @@
     OP(PUSH##mode) *value_at(registers, pc->b) = accumulator;      goto load##mode;   \
     OP(LOAD##mode) load##mode: accumulator = (value);
 // clang-format on
+
+// GCC keeps a struct in memory once it is passed or returned whole, but not if that is a copy.
+static inline fxp copy(fxp x)
+{
+    return (fxp){x.coefficient, x.tag};
+}
+
+static inline void swap(fxp *a, fxp *b)
+{
+    fxp first = *a;
+    *a = *b;
+    *b = first;
+}
 
 // Enters a function with no patch, if nothing is amiss. See reclaim.c for the fence.
 static inline bool try_enter(struct mathex_evaluation *e, const struct instruction *pc,
@@ -63,40 +91,38 @@ static inline bool try_enter(struct mathex_evaluation *e, const struct instructi
     return true;
 }
 
-// The C function to call, if the site's is a built-in of one number that has no patch.
-static inline const struct mathex_function *plain_unary(const struct call_site *site)
+// Scales the coefficient of a number that is `gap` above another in its tag.
+static inline bool try_scale(uint64_t *coefficient, uintptr_t gap)
 {
-    const struct mathex_function *built_in = site->function->built_in;
-    bool plain = built_in && !built_in->call && site->count == 1;
-    return plain && !LOAD_RELAXED(site->function->patches) ? built_in : NULL;
+    return gap <= FXP_DIGITS * FXP_TAG_UNIT &&
+           fxp_try_product(*coefficient, fxp_powers_of_ten[gap / FXP_TAG_UNIT], coefficient);
 }
 
-static bool in_subroutine(const struct mathex_evaluation *e)
+// Gives the coefficients of two numbers at one tag, if they have it already or are exact and not
+// negative. Covering no more than that takes half the instructions of fxp_try_add().
+static inline bool try_align(fxp a, fxp b, uint64_t *left, uint64_t *right, intptr_t *tag)
 {
-    return opcode_of(e->frame[-1].call) == OP_GOSUB;
-}
-
-static enum problem define(struct mathex_evaluation *e, struct code *code)
-{
-    const struct code *old = LOAD_RELAXED(code->function->definition);
-    if (e->mode != MATHEX_DEFINING)
-        return PROBLEM_CANNOT_DEFINE;
-    if (old && old->kind == CODE_NATIVE)
-        return PROBLEM_BUILT_IN;
-    mx_function_define(e->mathex, code->function, code);
-    return LOAD_RELAXED(code->function->patches) ? PROBLEM_PATCHED : PROBLEM_NONE;
+    *left = a.coefficient;
+    *right = b.coefficient;
+    *tag = a.tag;
+    if (a.tag == b.tag)
+        return true;
+    if ((a.tag | b.tag) % FXP_TAG_UNIT != 0)
+        return false;
+    if (a.tag < b.tag)
+        return try_scale(right, (uintptr_t)(b.tag - a.tag));
+    *tag = b.tag;
+    return try_scale(left, (uintptr_t)(a.tag - b.tag));
 }
 
 // clang-format off
-bool mx_vm_run(struct mathex_evaluation *e, const struct instruction *pc, fxp *registers,
-               fxp *result, fxp accumulator)
+bool mx_vm_run(struct mathex_evaluation *e, const struct instruction *pc, fxp *registers)
 {
-    fxp operand, *place;
+    fxp accumulator = fxp_whole(0), operand, result, *place;
     const struct call_site *site;
-    const struct mathex_function *built_in;
     const struct code *code;
-    enum problem problem;
-    int64_t left, right;
+    uint64_t left, right;
+    intptr_t tag;
 
     HANDLERS {
 
@@ -111,7 +137,7 @@ bool mx_vm_run(struct mathex_evaluation *e, const struct instruction *pc, fxp *r
     OP_PUSH_AND_LOAD(_VARIABLE, *value_at(e->variables, pc->a))
         if (UNLIKELY(is_stand_in(accumulator))) {
             if (!bound_number(accumulator))
-                FAIL(UNKNOWN_VARIABLE);
+                goto slowly;
             accumulator = *bound_number(accumulator);
         }
         NEXT();
@@ -124,214 +150,168 @@ bool mx_vm_run(struct mathex_evaluation *e, const struct instruction *pc, fxp *r
             place = bound_number(*place);
         *place = accumulator;
         NEXT();
-    OP(UNSET)
-        for (int offset = pc->a; offset <= pc->b; offset += VALUE_SIZE)
-            *value_at(registers, offset) = stand_in_for(NULL);
-        NEXT();
     OP(CHECK)
         if (UNLIKELY(is_stand_in(*value_at(registers, pc->a))))
-            FAIL(UNASSIGNED);
+            goto slowly;
         NEXT();
 
     // ---- Arithmetic ----
 
+    OP(ADD_IMMEDIATE)
+        if (accumulator.tag == 0 && fxp_is_short(accumulator.coefficient)) {
+            accumulator.coefficient += pc->a;
+            NEXT();
+        }
     OP_WITH_OPERAND(ADD)
-        if (UNLIKELY(!fxp_try_add(accumulator, operand, &accumulator)))
+        if (UNLIKELY(!try_align(accumulator, operand, &left, &right, &tag) ||
+                     !fxp_try_add_alike(left, right, tag, &accumulator)))
             goto do_BINARY;
         NEXT();
+    OP(SUB_IMMEDIATE)
+        if (accumulator.tag == 0 && accumulator.coefficient >= pc->a) {
+            accumulator.coefficient -= pc->a;
+            NEXT();
+        }
     OP_WITH_OPERAND(SUB)
-        if (UNLIKELY(!fxp_try_sub(accumulator, operand, &accumulator)))
+        if (UNLIKELY(!try_align(accumulator, operand, &left, &right, &tag) ||
+                     !fxp_try_sub_alike(left, right, tag, &accumulator)))
             goto do_BINARY;
         NEXT();
+    OP(SUB_FROM_IMMEDIATE)
     OP_WITH_OPERAND(SUB_FROM)
-        if (UNLIKELY(!fxp_try_sub(operand, accumulator, &accumulator)))
-            goto do_BINARY;
-        NEXT();
+        swap(&accumulator, &operand);
+        goto do_SUB;
+    OP(MUL_IMMEDIATE)
     OP_WITH_OPERAND(MUL)
         if (UNLIKELY(!fxp_try_mul(accumulator, operand, &accumulator)))
             goto do_BINARY;
         NEXT();
+    OP(BINARY_FROM_IMMEDIATE)
+    OP_WITH_OPERAND(BINARY_FROM)
+        swap(&accumulator, &operand);
+        goto do_BINARY;
+    OP(BINARY_IMMEDIATE)
     OP_WITH_OPERAND(BINARY)
-        if (UNLIKELY(is_stand_in(operand))) {
-            if (!bound_number(operand))
-                FAIL(UNKNOWN_VARIABLE);
-            operand = *bound_number(operand);
-        }
-        if (pc->b & REVERSED)
-            accumulator = mx_operators[pc->b - REVERSED](operand, accumulator);
-        else
-            accumulator = mx_operators[pc->b](accumulator, operand);
+        if (UNLIKELY(is_stand_in(operand) || pc->b == TOKEN_POWER))
+            goto slowly_with_operand;
+        result = mx_operators[pc->b](copy(accumulator), copy(operand));
+        accumulator = copy(result);
     check:
         if (UNLIKELY(fxp_is_special(accumulator))) {
-            accumulator = mx_raise_fault_of(e, pc, accumulator);
-            if (has_failed(e))
+            e->accumulator = accumulator;
+            if (!mx_take_fault(e, pc, &e->accumulator))
                 goto fail;
+            accumulator = e->accumulator;
         }
         NEXT();
-    OP(APPLY)
-        accumulator = cell_of(pc)->extra->apply(accumulator, *value_at(registers, pc->b));
-        goto check;
-    OP(NEGATE)
-        accumulator = fxp_neg(accumulator);
-        NEXT();
-    OP(NOT)
-        accumulator = fxp_whole(!fxp_is_true(accumulator));
-        NEXT();
-    OP(COMPLEMENT)
-        accumulator = fxp_not(accumulator);
-        goto check;
 
-    // ---- Jumps and loops ----
+    // ---- Jumps ----
 
+    OP(TEST_IMMEDIATE)
+        if (accumulator.tag == 0)
+            BRANCH(accumulator.coefficient, pc->a);
     OP_WITH_OPERAND(TEST)
-        if (UNLIKELY(!fxp_try_compare(accumulator, operand, &left, &right))) {
-            if (is_stand_in(operand)) {
-                if (!bound_number(operand))
-                    FAIL(UNKNOWN_VARIABLE);
-                operand = *bound_number(operand);
-            }
-            if (pc->b & outcome_of(fxp_compare(accumulator, operand)))
-                GO_TO(pc + 2);
-        } else if (pc->b & (left < right ? IF_LESS : left > right ? IF_GREATER : IF_EQUAL)) {
-            GO_TO(pc + 2);
-        }
-        GO_TO(target_of(pc + 1));
+        if (UNLIKELY(!try_align(accumulator, operand, &left, &right, &tag) ||
+                     (tag & (FXP_TAG_NEGATIVE | FXP_TAG_SPECIAL))))
+            goto slowly_with_operand;
+        BRANCH(left, right);
     OP(ELSE)
     OP(JUMP)
         GO_TO(target_of(pc));
     OP(JUMP_IF)
-        GO_TO(fxp_is_true(accumulator) ? target_of(pc) : pc + 1);
+        if (UNLIKELY(fxp_is_special(accumulator)))
+            goto slowly;
+        GO_TO(accumulator.coefficient != 0 ? target_of(pc) : pc + 1);
     OP(JUMP_UNLESS)
-        GO_TO(fxp_is_true(accumulator) ? pc + 1 : target_of(pc));
+        if (UNLIKELY(fxp_is_special(accumulator)))
+            goto slowly;
+        GO_TO(accumulator.coefficient == 0 ? target_of(pc) : pc + 1);
     OP(LOOP)
-    loop:
         if (UNLIKELY(!take_step(e)))
             goto stop;
         GO_TO(target_of(pc));
-    OP(SUM)
-        if (mx_sum_begin(value_at(registers, pc->a), accumulator))
-            NEXT();
-        pc = target_of(pc);
-        goto end_loop;
-    OP(SOLVE)
-        if (mx_solve_begin(value_at(registers, pc->a), accumulator))
-            NEXT();
-        pc = target_of(pc);
-        goto end_loop;
-    OP(SUM_NEXT)
-        if (mx_sum_next(value_at(registers, pc->a), accumulator))
-            goto loop;
-        goto end_loop;
-    OP(SOLVE_NEXT)
-        if (mx_solve_next(value_at(registers, pc->a), accumulator))
-            goto loop;
-    end_loop:
-        accumulator = value_at(registers, pc->a)[LOOP_RESULT];
-        goto check;
 
     // ---- Calls ----
 
     OP(CALL)
-        site = &cell_of(pc)->call;
-        code = LOAD_RELAXED(site->function->direct);
         if (UNLIKELY(!take_step(e)))
             goto stop;
+        site = &cell_of(pc)->call;
+        code = LOAD_RELAXED(site->function->direct);
         if (!code)
             goto call_built_in;
-        *value_at(registers, site->last) = accumulator;
         place = value_at(registers, pc->b);
+        *value_at(registers, site->last) = accumulator;
         if (UNLIKELY(!try_enter(e, pc, code, place)))
             goto call_anything;
         registers = place;
         GO_TO(instructions_of(code));
+    OP(CALL_ORIGINAL)
     OP(TAIL_CALL)
+        if (UNLIKELY(!take_step(e)))
+            goto stop;
         site = &cell_of(pc)->call;
         code = LOAD_RELAXED(e->frame[-1].code);
-        if (UNLIKELY(!take_step(e)))
-            goto stop;
-        if (LOAD_RELAXED(site->function->direct) != code || code->parameters != site->count)
-            goto call_built_in;
-        // It calls itself, so it has its pin and its room already.
-        *value_at(registers, site->last) = accumulator;
-        place = value_at(registers, pc->b);
-        for (unsigned i = 0; i < site->count; i++)
-            registers[i] = place[i];
-        GO_TO(instructions_of(code));
-    OP(CALL_ORIGINAL)
-        site = &cell_of(pc)->call;
-        if (UNLIKELY(!take_step(e)))
-            goto stop;
+        if (LOAD_RELAXED(site->function->direct) == code && code->parameters == site->count) {
+            // It calls itself, so it has its pin and its room already.
+            *value_at(registers, site->last) = accumulator;
+            for (place = registers; place < registers + code->parameters; place++)
+                *place = *value_at(place, pc->b);
+            GO_TO(instructions_of(code));
+        }
     call_built_in:
-        built_in = plain_unary(site);
-        if (built_in) {
-            accumulator = built_in->unary(accumulator);
+        if (site->unary && !LOAD_RELAXED(site->function->patches)) {
+            result = site->function->built_in->unary(copy(accumulator));
+            accumulator = copy(result);
             goto check;
         }
         *value_at(registers, site->last) = accumulator;
     call_anything:
-        // A tail call lets go of the code that `pc` is in.
-        place = opcode_of(pc) == OP_TAIL_CALL ? registers : value_at(registers, pc->b);
-        code = mx_call(e, pc, registers);
-        if (code) {
-            registers = place;
-            accumulator = last_argument(code, registers);
-            GO_TO(instructions_of(code));
+        place = mx_call(e, pc, registers);
+        if (!place) {
+            if (has_failed(e))
+                goto fail;
+            accumulator = *value_at(registers, pc->b);
+            goto check;
         }
-        if (has_failed(e))
-            goto fail;
-        accumulator = *value_at(registers, pc->b);
-        goto check;
-    OP(HALT)
-        while (in_subroutine(e))
-            pop_frame(e);
-        goto leave;
+        registers = place;
+        goto begin;
+    OP(BEGIN)
+    begin:
+        code = LOAD_RELAXED(e->frame[-1].code);
+        accumulator = code->parameters > 0 ? registers[code->parameters - 1] : fxp_whole(0);
+        GO_TO(instructions_of(code));
     OP(RETURN)
-    leave:
         pc = e->frame[-1].call;
         pop_frame(e);
         registers = value_at(registers, -pc->b);
         NEXT();
-    OP(GOSUB)
-        if (e->frame == e->frames_end)
-            FAIL(CALL_DEPTH);
-        push_frame(e, LOAD_RELAXED(e->frame[-1].code), pc);
-        goto loop;
-    OP(RESUME)
-        if (!in_subroutine(e))
-            FAIL(STRAY_RETURN);
-        pc = e->frame[-1].call;
-        pop_frame(e);
-        NEXT();
+    OP(FINISH)
+        *e->result = accumulator;
+        return true;
 
-    // ---- Formulas ----
+    // ---- All the rest ----
 
-    OP(DEFINE)
-        problem = define(e, cell_of(pc)->definition);
-        if (problem != PROBLEM_NONE)
-            mx_raise(e, pc, problem);
+    slowly_with_operand:
+        e->operand = operand;
+        goto slowly;
+    OP(UNSET) OP(NEGATE) OP(NOT) OP(COMPLEMENT) OP(APPLY) OP(SUM) OP(SUM_NEXT) OP(SOLVE)
+    OP(SOLVE_NEXT) OP(GOSUB) OP(RESUME) OP(HALT) OP(DEFINE) OP(ENTER)
+    slowly:
+        e->accumulator = accumulator;
+        pc = mx_step_slowly(e, pc, registers);
         if (has_failed(e))
             goto fail;
-        accumulator = fxp_whole(0);
-        NEXT();
-    OP(ENTER)
-        if (!has_room(e, registers, e->formula->frame_size))
-            FAIL(STACK_FULL);
-        for (unsigned i = 0; i < e->formula->parameters; i++)
-            registers[i] = e->arguments[i];
-        NEXT();
-    OP(FINISH)
-        *result = accumulator;
-        return true;
+        accumulator = e->accumulator;
+        DISPATCH();
     }
 
 stop:
-    problem = mathex_interrupted(e) ? PROBLEM_INTERRUPTED : PROBLEM_STEPS;
-raise:
-    mx_raise(e, pc, problem);
+    mx_raise_stop(e, pc);
 fail:
     // Under a C function, the frames that pin it must stay until it has returned.
     if (e->nested_originals == 0)
-        unwind(e, e->frames);
+        mx_unwind(e, e->frames);
     return false;
 }
 // clang-format on

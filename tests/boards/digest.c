@@ -41,7 +41,7 @@ TEST(digests)
     static const struct mathex_function *const tables[] = {MATHEX_ALL_TABLES, NULL};
     static char arena[2048], memory[MATHEX_EVALUATION_SIZE(4)];
     struct mathex *mathex =
-        mathex_create(arena, sizeof arena, &(struct mathex_config){tables, 8, 4, 4, 4});
+        mathex_create(arena, sizeof arena, &(struct mathex_config){tables, fxp_pow, 8, 4, 4, 4});
     struct mathex_evaluation *evaluation = mathex_open(mathex, memory, sizeof memory, NULL);
     for (size_t i = 0; i < sizeof formulas / sizeof *formulas; i++) {
         struct mathex_diagnostic diagnostic;

@@ -34,7 +34,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     static char arena[8192];
     static const struct mathex_function *const tables[] = {mathex_rounding, NULL};
-    calculator = mathex_create(arena, sizeof arena, &(struct mathex_config){tables, 8, 8, 8, 8});
+    calculator =
+        mathex_create(arena, sizeof arena, &(struct mathex_config){tables, fxp_pow, 8, 8, 8, 8});
     mathex_set(calculator, "單價", fxp_pi());
     mathex_set(calculator, "單位", fxp_pi());
     terminal = (struct terminal){.rows = 24, .columns = 80};

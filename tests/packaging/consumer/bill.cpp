@@ -8,7 +8,7 @@ int main()
 {
     static char arena[4096], memory[MATHEX_EVALUATION_SIZE(4)];
     const mathex_function *const tables[] = {MATHEX_ALL_TABLES, nullptr};
-    const mathex_config config = {tables, 8, 4, 4, 4};
+    const mathex_config config = {tables, fxp_pow, 8, 4, 4, 4};
     mathex *calculator = mathex_create(arena, sizeof arena, &config);
     mathex_set(calculator, "price", fxp_from_scaled(1999, 2));
 
