@@ -1,0 +1,22 @@
+// Links what it takes to compile and evaluate the benchmark's formulas, and to word any error.
+#include "mathex.h"
+
+#ifndef POWER
+#define POWER NULL
+#endif
+
+int main(int count, char **words)
+{
+    static const struct mathex_function table[] = {{.name = "sqrt", .unary = fxp_sqrt}, {0}};
+    static const struct mathex_function *const tables[] = {table, NULL};
+    static const struct mathex_config config = {tables, POWER, 16, 16, 8, 20};
+    static const struct mathex_options options = {.mode = MATHEX_DEFINING};
+    struct mathex_diagnostic diagnostic;
+    struct mathex *mathex = mathex_create(words[0], (size_t)count, &config);
+    struct mathex_evaluation *evaluation = mathex_open(mathex, words[1], (size_t)count, &options);
+    struct mathex_formula *formula = mathex_compile(mathex, words[2], (size_t)count, &diagnostic);
+    if (!mathex_evaluate(evaluation, formula, NULL, mathex_variable(mathex, "x")))
+        mathex_error(evaluation, &diagnostic);
+    mathex_free(mathex, formula);
+    return diagnostic.message[0];
+}

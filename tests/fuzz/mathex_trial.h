@@ -1,0 +1,85 @@
+// What the fuzzers of formulas and of assembly share: an arena, and what must hold in it.
+#ifndef TESTS_FUZZ_MATHEX_TRIAL_H
+#define TESTS_FUZZ_MATHEX_TRIAL_H
+
+#include <assert.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "mathex.h"
+
+static struct mathex *mathex;
+static struct mathex_evaluation *evaluation;
+static void *arena, *memory;
+static size_t bytes_when_empty;
+
+static fxp print(const struct mathex_call *call)
+{
+    return fxp_is_negative(call->arguments[0]) ? mathex_fail(call, "negative") : call->arguments[0];
+}
+
+// The first byte of the input picks the size of the arena, so that memory runs out everywhere.
+static void begin_trial(uint8_t choice)
+{
+    static const struct mathex_function own[] = {{"print", 1, 1, .call = print}, {0}};
+    static const struct mathex_function *const tables[] = {mathex_rounding, mathex_basic, own,
+                                                           NULL};
+    size_t size = 900 + 48 * (size_t)choice;
+    arena = malloc(size);
+    memory = malloc(MATHEX_EVALUATION_SIZE(6));
+    mathex = mathex_create(arena, size, &(struct mathex_config){tables, fxp_pow, 8, 6, 4, 6});
+    evaluation = mathex_open(mathex, memory, MATHEX_EVALUATION_SIZE(6),
+                             &(struct mathex_options){MATHEX_DEFINING, 200, NULL});
+    bytes_when_empty = mathex_measure(mathex).bytes;
+}
+
+static void end_trial(void)
+{
+    mathex_close(evaluation);
+    mathex_destroy(mathex);
+    mathex_clear_all(mathex);
+    struct mathex_usage usage = mathex_measure(mathex);
+    assert(usage.bytes == bytes_when_empty && usage.variables == 0 && usage.functions == 0);
+    free(arena);
+    free(memory);
+}
+
+static void check_line(void *unused, const char *line)
+{
+    (void)unused;
+    assert(*line);
+    for (; *line; line++)
+        assert((unsigned char)*line >= ' ' && *line != 0x7F);
+}
+
+static void check_diagnostic(const struct mathex_diagnostic *diagnostic)
+{
+    assert(diagnostic->kind != MATHEX_NONE && diagnostic->offset <= diagnostic->length);
+    check_line(NULL, diagnostic->message);
+}
+
+static void run(const char *text, size_t length)
+{
+    struct mathex_diagnostic diagnostic;
+    size_t bytes = mathex_measure(mathex).bytes;
+    struct mathex_formula *formula = mathex_compile(mathex, text, length, &diagnostic);
+    if (!formula) {
+        check_diagnostic(&diagnostic);
+        assert(mathex_measure(mathex).bytes == bytes);
+        return;
+    }
+    fxp result;
+    mathex_disassemble(mathex, formula, check_line, NULL);
+    bool succeeded = mathex_evaluate(evaluation, formula, NULL, &result);
+    assert(!succeeded || fxp_fault_of(result) == FXP_OK);
+    assert(succeeded != mathex_error(evaluation, &diagnostic));
+    if (!succeeded) {
+        mathex_suggest(evaluation, &diagnostic);
+        check_diagnostic(&diagnostic);
+    }
+    if (mathex_warning(evaluation, &diagnostic))
+        check_diagnostic(&diagnostic);
+    mathex_free(mathex, formula);
+}
+
+#endif
