@@ -24,17 +24,21 @@ class Console:
         # QEMU's SiFive UART drops output when a pipe is full, but never when it goes to a file.
         self.output = tempfile.TemporaryFile()
         self.position = 0
+        # QEMU ends with the tests, however they end.
         self.process = subprocess.Popen(
-            ["timeout", "7200", *command],
+            ["setpriv", "--pdeathsig", "TERM", "timeout", "7200", *command],
             stdin=subprocess.PIPE, stdout=self.output, stderr=subprocess.DEVNULL, bufsize=0,
         )
         os.set_blocking(self.process.stdin.fileno(), False)
         self.unread = b""
         try:
-            self.banner = self.expect(rb"leave\.\r\n> ")
+            self.greet()
         except AssertionError:
             self.close()
             raise
+
+    def greet(self):
+        self.banner = self.expect(rb"leave\.\r\n> ")
 
     def __enter__(self):
         return self
@@ -94,8 +98,8 @@ class Console:
 class Batch(Console):
     """The console in batch mode, where the end of each reply is certain."""
 
-    def __init__(self, *arguments, **options):
-        super().__init__(*arguments, **options)
+    def greet(self):
+        super().greet()
         self.ask(":batch on")
 
     def reply(self):

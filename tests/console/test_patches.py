@@ -108,9 +108,9 @@ def test_a_thousand_patches_under_four_calling_jobs(virt, kind):
     virt.run("go() = 1", "old=0, new=0, other=0, r=0")
     before = virt.limits()
     virt.run(*["while(go(), (r=fib(10), r==55 ? (old+=1) : r==56 ? (new+=1) : (other+=1),"
-               " (old+new)%50 || sleep(0.0001))), print(old>0, new>0, other) &"] * 4)
-    replies = virt.run(*[*apply, "sleep(0.0001)", ":unpatch fib"] * 1000)
-    assert replies == ["patched fib", "= 0", "unpatched fib"] * 1000
+               " (old+new)%500 || sleep(0.004))), print(old>0, new>0, other) &"] * 4)
+    replies = virt.run(*[*apply, "fib(10)", ":unpatch fib"] * 1000)
+    assert replies == ["patched fib", "= 56", "unpatched fib"] * 1000
     assert virt.run("go() = 0", ":wait").count("1 1 0") == 4
     assert virt.run("go() = 1", ":patches") == ["defined go"] and virt.limits() == before
 

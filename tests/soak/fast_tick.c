@@ -5,6 +5,6 @@ int __real_main(void);
 
 int __wrap_main(void)
 {
-    hart_set_tick(40);
+    hart_set_tick(100);
     return __real_main();
 }

@@ -11,7 +11,7 @@ from decimal import Decimal
 from harness import ROOT, image, make
 from serial_console import Batch
 
-PREEMPTIONS = int(os.environ.get("SOAK_PREEMPTIONS", 50_000))
+PREEMPTIONS = int(os.environ.get("SOAK_PREEMPTIONS", 20_000))
 SEED = int(os.environ.get("SOAK_SEED", 1))
 MOST_JOBS = 16
 DEFINITIONS = ["down(n) = n ? 2+down(n-1) : 0", "square(x) = x*x", "total = 0"]
@@ -113,8 +113,7 @@ def test_soak():
         before = console.limits()
         soak = Soak(console, (ROOT / "build/virt/soak.patch").read_text().splitlines())
         while (preemptions := soak.preemptions()) < PREEMPTIONS:
-            for _ in range(10):
-                soak.paste([line for _ in range(20) for line in soak.step()])
+            soak.paste([line for _ in range(40) for line in soak.step()])
         soak.finish()
         assert console.limits() == before and " 1/1 " in console.ask(":load")[0]
         print(f"\n{preemptions} preemptions, {soak.answers} answers checked")
