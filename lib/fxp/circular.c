@@ -76,9 +76,9 @@ static void estimate_sine(struct estimate *sine, unsigned quarters, const struct
     fxp_wide_mul_high(sum, sum);
     fxp_series_sum(sum, quarters % 2 ? &fxp_cos_series : &fxp_sin_series, sum, true);
     sine->negative = quarters >> 1 & 1;
-    sine->exponent = (int)(sum->high >> 63);
-    if (sine->exponent == 0) // the sum is above 1/2
-        fxp_wide_add(sum, sum);
+    // An alternating sum stays just below its first term, so this one is between 1/2 and 1.
+    sine->exponent = 0;
+    fxp_wide_add(sum, sum);
     if (quarters % 2 == 0)
         fxp_estimate_mul(sine, rest);
 }

@@ -147,6 +147,17 @@ TEST(ties_and_near_misses)
     GIVES("log 1e-999 1e512", "-1.951171875");
 }
 
+TEST(rounding_clears_a_mark_from_1000_units_on)
+{
+    GIVES("round ~1.000000000000001000 0 6", "1");
+    GIVES("round ~1.000000000000000999 0 6", "~1");
+    GIVES("round ~1.999999999999998999 0 6", "1");
+    GIVES("round ~1.999999999999999000 0 6", "~1");
+    GIVES("round ~10000000000000010000 -5 6", "10000000000000000000");
+    GIVES("round ~10000000000000009999 -5 6", "~10000000000000000000");
+    GIVES("round ~0 2 0", "~0");
+}
+
 TEST(questions)
 {
     CHECK(fxp_is_true(fxp_inf()) && fxp_is_true(number("-1e-999")));
