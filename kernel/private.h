@@ -20,8 +20,8 @@ struct hart {
 // The scheduler's port keeps tp pointing at the hart's scheduler.
 static inline struct hart *this_hart(void)
 {
-    struct hart *hart;
-    __asm__ volatile("mv %0, tp" : "=r"(hart));
+    register struct hart *hart __asm__("tp");
+    __asm__ volatile("" : "=r"(hart));
     return hart;
 }
 

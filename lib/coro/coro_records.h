@@ -50,6 +50,8 @@ struct coro {
     uint8_t deferred;  // what an interrupt has left for the end of the sections
     unsigned sections; // open no-preempt sections
 
+    uint32_t weight; // lock: its rank among the sleepers
+
     // In a ring, hart; in a wait queue, lock.
     struct coro *next, *previous;
 
@@ -63,14 +65,13 @@ struct coro {
     // Lock: its place among the sleepers.
     coro_time deadline;
     struct coro *earlier, *later, **link;
-    uint32_t weight;
 
     // Lock, and peeked by its hart, to which every change also sends an errand.
     struct coro_ring *home; // where it belongs
     void (*injected)(void);
 
     // Hart, and peeked as statistics. With several 32-bit harts, cpu_time could be read torn.
-    volatile unsigned long switches, preemptions;
+    volatile unsigned long yields, preemptions; // a wait counts as a yield
     volatile coro_time cpu_time;
 
     // Constant while it lives.

@@ -23,8 +23,8 @@ RARE enum coro_result coro_inspect(coro_id id, struct coro_info *info)
     info->urgent = task->urgent;
     info->hart = info->state != CORO_FINISHED ? task->home->hart : NULL;
     info->cpu_time = task->cpu_time;
-    info->switches = task->switches;
     info->preemptions = task->preemptions;
+    info->switches = task->yields + info->preemptions;
     return coro_unlock(interrupts, CORO_OK);
 }
 

@@ -10,29 +10,34 @@ INLINE bool overflowed(const struct coro *task)
     return *task->canary != limit || port_stack_pointer() < limit;
 }
 
-// Sleepers go first, as waking one can leave an errand here.
-OUT_OF_LINE static void gather_ready(struct coro_hart *hart, coro_time now)
+// Wakes sleepers and runs errands, in that order, as a wake can leave an errand here. Handing
+// `now` back spares the tick's fast path a saved register.
+OUT_OF_LINE static coro_time gather_ready(coro_time now)
 {
+    struct coro_hart *hart = port_hart();
     port_acquire(port_lock());
     struct coro *first;
-    while ((first = coro_sleepers_first(hart)) != NULL && first->deadline <= now)
-        coro_unblock(first, CORO_TIMEOUT);
+    while ((first = coro_sleepers_first(hart)) != NULL && first->deadline <= now) {
+        bool sleeping = first->queue == NULL && !(first->flags & RESUMABLE);
+        coro_unblock(first, sleeping ? CORO_OK : CORO_TIMEOUT);
+    }
     hart->wake_at = first != NULL ? first->deadline : CORO_FOREVER;
     coro_run_errands(hart);
     hart->to_signal &= ~hart->bit; // this hart is about to choose anyway
     coro_unlock(0, CORO_OK);
+    return now;
 }
 
 INLINE void count_preemption(struct coro_hart *hart, struct coro *task)
 {
-    task->switches++;
     task->preemptions++;
     hart->preemptions++;
 }
 
 // The running task has been detached, moved, or put in the other class.
-RARE static void go_home(struct coro_hart *hart, struct coro *self)
+RARE static void go_home(struct coro *self)
 {
+    struct coro_hart *hart = port_hart();
     port_acquire(port_lock());
     ring_leave(self);
     coro_settle(self);
@@ -53,25 +58,27 @@ RARE static void call_injected(struct coro *self)
     port_interrupts_off();
 }
 
-INLINE void end_turn(struct coro_hart *hart, const struct coro *self)
+// Who runs now. Without a tick an urgent task only borrows the turn, and does not end it.
+OUT_OF_LINE static struct coro *choose_among_classes(struct coro *self, bool tick)
 {
-    bool urgent = self->ring == &hart->rings[URGENT];
-    if (UNLIKELY(urgent && hart->urgent_ticks < MOST_URGENT_TICKS))
-        hart->urgent_ticks++;
-    else
-        hart->urgent_ticks = 0;
-    self->ring->first = self->next;
+    struct coro_hart *hart = port_hart();
+    if (tick) {
+        bool urgent = self->ring == &hart->rings[URGENT];
+        hart->urgent_ticks =
+            urgent && hart->urgent_ticks < MOST_URGENT_TICKS ? hart->urgent_ticks + 1 : 0;
+    }
+    self->ring->first = tick ? self->next : self;
+    return choose(hart);
 }
 
 // The task comes back with interrupts still off, so no trampoline frame is piled on this one.
-INLINE void take_turns(struct coro_hart *hart, struct coro *self)
+INLINE void give_way(struct coro *self, struct coro *next)
 {
-    struct coro *next = choose(hart);
     self->interrupts = 0;
     if (UNLIKELY(PEEK(self->home) != self->ring)) {
-        go_home(hart, self);
+        go_home(self);
     } else if (LIKELY(next != self)) {
-        count_preemption(hart, self);
+        count_preemption(port_hart(), self);
         coro_port_switch(self, next);
     }
     self->interrupts = PORT_INTERRUPTS_ON;
@@ -80,10 +87,12 @@ INLINE void take_turns(struct coro_hart *hart, struct coro *self)
 void coro_preempt(coro_time now)
 {
     struct coro_hart *hart = port_hart();
-    struct coro *self = hart->current;
+    if (UNLIKELY(now >= hart->wake_at || PEEK(hart->errands) != NULL)) {
+        now = gather_ready(now);
+        hart = port_hart();
+    }
+    struct coro *self = hart->current, *next;
     charge(hart, self, now);
-    if (UNLIKELY(now >= hart->wake_at || PEEK(hart->errands) != NULL))
-        gather_ready(hart, now);
     bool tick = now >= hart->slice_end;
     if (LIKELY(tick))
         hart->slice_end = now + hart->slice;
@@ -93,14 +102,17 @@ void coro_preempt(coro_time now)
         set_alarm(hart);
         return;
     }
-    if (LIKELY(tick))
-        end_turn(hart, self);
-    else
-        self->ring->first = self; // an urgent task borrows the turn, and does not end it
+    if (LIKELY(tick && hart->rings[URGENT].first == NULL)) {
+        hart->urgent_ticks = 0;
+        next = self->next; // a plain yield
+    } else {
+        next = choose_among_classes(self, tick);
+        hart = port_hart();
+    }
     set_alarm(hart);
     if (UNLIKELY(overflowed(self)))
         coro_board_overflow();
-    take_turns(hart, self);
+    give_way(self, next);
     if (UNLIKELY(PEEK(self->injected) != NULL))
         call_injected(self);
 }

@@ -107,7 +107,7 @@ void coro_yield(void)
     if (UNLIKELY(!port_interrupts_off()))
         return;
     struct coro *self = port_current();
-    self->switches++;
+    self->yields++;
     coro_port_switch(self, self->next);
 }
 

@@ -17,7 +17,7 @@ INLINE void fill_record(struct coro *task, const struct coro_config *config)
     task->interrupts = PORT_INTERRUPTS_ON;
     task->flags = task->deferred = 0;
     task->sections = 0;
-    task->switches = 0;
+    task->yields = 0;
     task->preemptions = 0;
     task->cpu_time = 0;
 }
@@ -60,7 +60,7 @@ enum coro_result coro_start(const struct coro_config *config, coro_id *id)
     if (UNLIKELY(self->ring != home || !interrupts || self->sections != 0))
         return start_elsewhere(task, interrupts);
     ring_join(self, task);
-    self->switches++;
+    self->yields++;
     self->outcome = CORO_OK;
     return coro_port_switch_unlock(self, self->next);
 }

@@ -13,7 +13,7 @@ OUT_OF_LINE static enum coro_result switch_ring(struct coro *self)
 INLINE enum coro_result switch_away(struct coro *self, struct coro *next)
 {
     self->home->load--;
-    self->switches++;
+    self->yields++;
     return LIKELY(next != NULL) ? coro_port_switch_unlock(self, next) : switch_ring(self);
 }
 
@@ -99,10 +99,10 @@ OUT_OF_LINE static enum coro_result block_until(coro_time deadline, unsigned fla
     return coro_block(interrupts, NULL, deadline, flags);
 }
 
-OUT_OF_LINE enum coro_result coro_sleep_until(coro_time deadline)
+// Time 0 has passed like any other, and is not CORO_NO_WAIT here.
+enum coro_result coro_sleep_until(coro_time deadline)
 {
-    enum coro_result result = block_until(deadline, 0);
-    return result == CORO_TIMEOUT ? CORO_OK : result;
+    return block_until(deadline + (deadline == 0), 0);
 }
 
 enum coro_result coro_sleep(coro_time duration)

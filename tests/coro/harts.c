@@ -22,7 +22,7 @@ static void play(void *side)
         CHECK_INT(coro_pause(), CORO_OK);
         CHECK_INT(ball++, stroke);
         coro_resume(players[side == NULL]);
-        pattern_delay(stroke % 64 * 50);
+        pattern_delay(stroke % 64 * 50ul);
     }
 }
 
@@ -180,6 +180,16 @@ TEST(a_spinner_on_any_hart_is_reached_without_a_tick)
     coro_inject(id, coro_exit);
     CHECK_INT(coro_join(id, CORO_FOREVER), CORO_OK);
     end();
+}
+
+TEST(an_idle_hart_gains_no_busy_time)
+{
+    begin(FAST_TICK_US);
+    spawn_on(1, brief_life, (void *)1000000);
+    end();
+    CHECK(coro_busy_time(nth_hart(1)) > 0);
+    for (coro_time before = 0; hart_count() > 1 && before != coro_busy_time(nth_hart(1)); nap())
+        before = coro_busy_time(nth_hart(1)); // a count that went on would never let this end
 }
 
 TEST(new_tasks_spread_over_the_least_loaded_harts)

@@ -80,6 +80,7 @@ TEST(a_stale_id_is_reported_and_reaches_nobody)
     struct coro_info info;
     begin(NO_TICK_US);
     check_stale((coro_id){0});
+    CHECK_INT(coro_join((coro_id){0}, CORO_FOREVER), CORO_STALE);
     struct coro_config config = task_config(note_letter, "a");
     coro_start(&config, &old);
     check_stale(old);
@@ -148,9 +149,9 @@ TEST(an_early_cancel_is_kept_for_one_wait)
 {
     begin(NO_TICK_US);
     coro_cancel(coro_self());
-    CHECK_INT(coro_sleep_until(CORO_NO_WAIT), CORO_OK);
+    CHECK_INT(coro_pause_until(CORO_NO_WAIT), CORO_TIMEOUT);
     CHECK_INT(coro_pause(), CORO_CANCELLED);
-    CHECK_INT(coro_sleep(1), CORO_OK);
+    CHECK_INT(coro_sleep_until(0), CORO_OK);
     end();
 }
 

@@ -50,7 +50,7 @@ static void sweep(void (*step)(void), bool step_awaits_interrupt)
 {
     uint64_t nops_hit = 0;
     tester = coro_self();
-    for (unsigned long delay = 0; !(nops_hit & 1) && CHECK(delay < 2 * SPAN); delay++) {
+    for (unsigned long delay = 0; !(nops_hit & 1) && CHECK(delay < 2ul * SPAN); delay++) {
         coro_sleep(1); // an idle moment, so that earlier ticks do not count against urgent tasks
         with_interrupts_off(arm);
         pattern_delay(delay);

@@ -2,7 +2,8 @@
 // Runs on: virt-icount virt-sbi-icount virt-smp-icount unleashed-icount hifive1-icount
 #include "tests/coro/support/tasks.h"
 
-enum { TICK_US = 100, SLEEPERS = MOST_TASKS - 1, SPINNERS = XLEN == 64 ? 64 : 5 };
+#define TICK_US 100ul
+enum { SLEEPERS = MOST_TASKS - 1, SPINNERS = XLEN == 64 ? 64 : 5 };
 
 static coro_time us(uint64_t microseconds)
 {
@@ -136,8 +137,11 @@ TEST(ticks_pass_the_hart_round)
 
 TEST(a_busy_urgent_task_leaves_every_third_slice)
 {
+    unsigned long preemptions = info_of(coro_self()).preemptions;
     begin(TICK_US);
     coro_set_urgent(coro_self(), true);
+    spin_for(us(6 * TICK_US)); // alone, it keeps the hart
+    CHECK_INT(info_of(coro_self()).preemptions, preemptions);
     coro_id a = spawn(spin, NULL), b = spawn(spin, NULL);
     spin_for(us(60 * TICK_US));
     CHECK(info_of(a).cpu_time > us(9 * TICK_US) && info_of(a).cpu_time < us(11 * TICK_US));

@@ -278,6 +278,18 @@ TEST(an_overflow_ends_the_task)
     CHECK_TEXT(finish(launch(0, spoil_canary, NULL)), "stack overflow");
 }
 
+// The frame reaches into the stack below, and touches neither the guard nor the canary on its way.
+static void leap(void *unused)
+{
+    *(volatile char *)__builtin_alloca(sizeof stacks[0]) = 0;
+    work(unused);
+}
+
+TEST(a_frame_that_leaps_the_guard_is_found_at_the_next_tick)
+{
+    CHECK_TEXT(finish(launch(1, leap, NULL)), "stack overflow");
+}
+
 #ifndef CORO_MACHINE_MODE
 // Uses a little more stack each time round, and calls the scheduler at every depth.
 static void descend(void *step)

@@ -36,8 +36,8 @@ PORT_INLINE void port_set_hart(struct coro_hart *hart)
 // Good only while interrupts stay off and the caller does not switch, since a task may be moved.
 PORT_INLINE struct coro_hart *port_hart(void)
 {
-    struct coro_hart *hart;
-    __asm__ volatile("mv %0, tp" : "=r"(hart));
+    register struct coro_hart *hart __asm__("tp");
+    __asm__ volatile("" : "=r"(hart));
     return hart;
 }
 
