@@ -73,7 +73,6 @@ size_t native_bytes_used(void)
 // ---- Running a patch's code ----
 
 struct guarded_call {
-    const struct mathex_function *function;
     const struct mathex_call *call;
     fxp result;
 };
@@ -81,17 +80,17 @@ struct guarded_call {
 static void call_function(void *context)
 {
     struct guarded_call *guarded = context;
-    const struct mathex_function *function = guarded->function;
-    guarded->result = function->call != NULL ? function->call(guarded->call)
-                                             : function->unary(guarded->call->arguments[0]);
+    const struct mathex_function *function = guarded->call->context;
+    struct mathex_call call = *guarded->call;
+    call.context = function->context;
+    guarded->result =
+        function->call != NULL ? function->call(&call) : function->unary(call.arguments[0]);
 }
 
 // Stands in for each of a patch's functions, which is its context.
 static fxp guard(const struct mathex_call *call)
 {
-    struct guarded_call guarded = {call->context, call, {0}};
-    // Changed in place, since mathex_call_original() needs the very record that the VM made.
-    ((struct mathex_call *)call)->context = guarded.function->context;
+    struct guarded_call guarded = {.call = call};
     struct trap_record fault;
     // After an abort, the interrupted evaluation reports that itself.
     if (trap_try(call_function, &guarded, &fault) || fault.cause == TRAP_ABORTED)

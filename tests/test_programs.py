@@ -7,7 +7,10 @@ from harness import ROOT, host_program, image, run, run_image
 
 def programs():
     for source in sorted(ROOT.glob("tests/*/*.c")):
-        for line in re.findall(r"^// Runs on: (.*)", source.read_text(), re.MULTILINE):
+        text = source.read_text()
+        lines = re.findall(r"^// Runs on: (.*)", text, re.MULTILINE)
+        assert lines or "\nTEST(" not in text, f"{source} has tests, but no line says where they run"
+        for line in lines:
             for machine in line.split():
                 yield str(source.relative_to(ROOT).with_suffix("")), machine
 

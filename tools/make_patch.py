@@ -13,7 +13,7 @@ import zlib
 from pathlib import Path
 
 TOOLS = Path(__file__).parent
-BYTES_PER_LINE = 32
+BYTES_PER_LINE = 64
 # Two links that differ only in their base show where the pointers are.
 FIRST_BASE, SECOND_BASE = 0x80000000, 0x80100000
 

@@ -103,14 +103,14 @@ def test_a_patch_whose_enable_hook_traps_is_refused(virt):
 
 @pytest.mark.parametrize("kind", ["formula", "native"])
 def test_a_thousand_patches_under_four_calling_jobs(virt, kind):
-    apply = patch_lines("tests/console/patches/plus_one.c") if kind == "native" else [
-        ":patch fib(n) = orig(n)+1"]
+    apply = patch_lines("tests/console/patches/negate.c") if kind == "native" else [
+        ":patch fib(n) = -n"]
     virt.run("go() = 1", "old=0, new=0, other=0, r=0")
     before = virt.limits()
-    virt.run(*["while(go(), (r=fib(10), r==55 ? (old+=1) : r==56 ? (new+=1) : (other+=1),"
+    virt.run(*["while(go(), (r=fib(10), r==55 ? (old+=1) : r==-10 ? (new+=1) : (other+=1),"
                " (old+new)%500 || sleep(0.004))), print(old>0, new>0, other) &"] * 4)
     replies = virt.run(*[*apply, "fib(10)", ":unpatch fib"] * 1000)
-    assert replies == ["patched fib", "= 56", "unpatched fib"] * 1000
+    assert replies == ["patched fib", "= -10", "unpatched fib"] * 1000
     assert virt.run("go() = 0", ":wait").count("1 1 0") == 4
     assert virt.run("go() = 1", ":patches") == ["defined go"] and virt.limits() == before
 
