@@ -10,6 +10,8 @@ import termios
 import pytest
 from harness import TIMEOUT, image, machine_command
 from launching import ENVIRONMENT, command, eventually, has_ended, qemu_of, rvcalc, started
+from rvcalc import Failure
+from rvcalc.link import open_emulator
 
 SIGNALS = [signal.SIGINT, signal.SIGTERM, signal.SIGHUP]
 
@@ -38,6 +40,16 @@ def test_qemu_cannot_start(tmp_path):
     assert rvcalc("-e", 1, env={**ENVIRONMENT, "PATH": str(tmp_path)}) == (
         2, "", "rvcalc: QEMU ended with status 1: no such machine\n"
     )
+
+
+def test_qemu_has_ended_before_anything_is_sent():
+    with contextlib.ExitStack() as stack:
+        link = open_emulator(["false"], stack)
+        link.qemu.wait(TIMEOUT)
+        link.send(b"1\n")
+        assert not link.unsent and link.wait(TIMEOUT)
+        with pytest.raises(Failure, match="QEMU ended with status 1"):
+            link.receive()
 
 
 @contextlib.contextmanager

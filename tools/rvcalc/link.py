@@ -35,8 +35,10 @@ class Link:
     def flush(self) -> None:
         try:
             del self.unsent[:os.write(self.outgoing, self.unsent)]
+        except BlockingIOError:
+            pass
         except OSError:
-            pass  # either full, or closed, which reading will find out and explain
+            self.unsent.clear()  # the line is closed, which reading will find out and explain
 
     def wait(self, seconds: Optional[float], *others: int) -> list[int]:
         """Returns those of `incoming` and the others that can be read; none if time runs out."""
