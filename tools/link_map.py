@@ -1,5 +1,6 @@
 """Reads from the linker's map which source file each piece of an image came from."""
 
+import os
 import re
 from dataclasses import dataclass
 from pathlib import Path
@@ -27,7 +28,7 @@ def pieces(elf: Path) -> list[Piece]:
             output = name
         elif int(size, 16) > 0 and not re.match(r"\.(debug|comment|riscv)", output):
             archive = re.search(r"([^/]+\.a)\(", origin)
-            source = origin.removeprefix(f"{elf.parent}/").removesuffix(".o")
+            source = os.path.relpath(origin or ".", elf.parent).removesuffix(".o")
             origin = archive[1] if archive else source
             found.append(Piece(output, name, int(address, 16), int(size, 16), origin))
     return found
