@@ -142,7 +142,7 @@ void reply_unknown(const char *what, const char *sigil, const struct mathex_near
         out_string("'; see :help\n");
         return;
     }
-    out_format("'; did you mean '%s", sigil);
+    out_format("'; did you mean %s", sigil);
     out_name(nearest->best);
-    out_string("'?\n");
+    out_string("?\n");
 }

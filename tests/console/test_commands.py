@@ -41,7 +41,7 @@ def test_mistyped_names_get_a_suggestion(batch):
     batch.ask("rate=1")
     for line, meant in [(":digts 3", ":digits"), ("sqtr(4)", "sqrt"), ("rtae", "rate"),
                         (":help ruond", "round"), (":clear rat", "rate")]:
-        assert re.match(rf"error: unknown .*did you mean '?{meant}", batch.ask(line)[0])
+        assert re.match(rf"error: unknown .*did you mean {meant}", batch.ask(line)[0])
 
 
 def test_the_note_on_xor_comes_once(batch):

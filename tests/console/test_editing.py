@@ -146,7 +146,7 @@ def test_editing_needs_no_escape_codes(console):
 
 def test_typed_text_never_comes_back_as_an_escape_code_or_format(console):
     console.send(pasted("%s%n\u009b31m\u202e\x07") + "\r:%s\u009b\r:quit!\r")
-    output = console.expect(b"did you mean ':quit'")
+    output = console.expect(b"did you mean :quit")
     assert "%s%n?31m??" in output and "':%s?'" in output
     assert not set(output) & set("\x1b\u009b\u202e\x07")
 

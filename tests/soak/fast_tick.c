@@ -1,10 +1,18 @@
-// Runs the console with a very fast tick. The linker's --wrap puts this before its main().
+// Runs the console with a tick of as many microseconds as the command line's second word says.
+// The linker's --wrap puts this before its main().
+#include "boot/semihost.h"
 #include "kernel/hart.h"
+
+#include <stdlib.h>
+#include <string.h>
 
 int __real_main(void);
 
 int __wrap_main(void)
 {
-    hart_set_tick(100);
+    char line[32];
+    if (!semihost_command_line(line, sizeof line) || strchr(line, ' ') == NULL)
+        return 1;
+    hart_set_tick((uint32_t)strtoul(strchr(line, ' '), NULL, 10));
     return __real_main();
 }

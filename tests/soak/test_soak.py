@@ -13,6 +13,9 @@ from serial_console import Batch
 
 PREEMPTIONS = int(os.environ.get("SOAK_PREEMPTIONS", 20_000))
 SEED = int(os.environ.get("SOAK_SEED", 1))
+TICK_MICROSECONDS = os.environ.get("SOAK_TICK", "200")
+# Jobs that run until they get a wrong answer, so that every tick has a task to preempt.
+WATCHERS = ["while(sum(i, 1, 100, square(i)) == 338350 && fib(30) == 832040, 0) &"] * 8
 MOST_JOBS = 16
 DEFINITIONS = ["down(n) = n ? 2+down(n-1) : 0", "square(x) = x*x", "total = 0"]
 # Each gives the answers of what it replaces, by another way.
@@ -52,11 +55,13 @@ class Soak:
         pick, job = self.pick, self.pick.randrange(1, MOST_JOBS)
         kind = pick.choice(["job"] * 4 + ["sum", "sum", "control", "control", "patch", "define"])
         if kind == "job" and len(self.jobs) < MOST_JOBS:
-            formula, value = problem(pick, 200_000)
+            formula, value = problem(pick, 50_000)
             return [(f"{formula} &", value)]
         if kind == "control":
-            return [(pick.choice([f":pause {job}", f":resume {job}", f":resume {job}", f":kill {job}",
-                                  *(f":move {job} {hart}" for hart in range(4))]), None)]
+            lines = [f":move {job} {hart}" for hart in range(4)]
+            if job > len(WATCHERS):
+                lines += [f":{verb} {job}" for verb in ("pause", "resume", "resume", "kill")]
+            return [(pick.choice(lines), None)]
         if kind == "patch":
             return [(line, None) for line in self.patch()]
         if kind == "define":
@@ -98,7 +103,8 @@ class Soak:
         return int(re.search(r"preemptions (\d+)", "\n".join(frame))[1])
 
     def finish(self):
-        lines = [f":resume {job}" for job in self.jobs] + [":wait"]
+        lines = [f":kill {job + 1}" for job in range(len(WATCHERS))]
+        lines += [f":resume {job}" for job in self.jobs] + [":wait"]
         lines += [f":unpatch {name}" for name in reversed(self.patched)] + [":patches"]
         self.paste([(line, None) for line in lines])
         assert not self.jobs
@@ -108,10 +114,11 @@ def test_soak():
     elf = image("virt", "soak")
     make("patch", "SRC=examples/patch_fib.c", "PATCH_IMAGE=build/virt/soak.elf",
          "PATCH_TEXT=build/virt/soak.patch")
-    with Batch("virt-smp", elf) as console:
+    with Batch("virt-smp", elf, semihosting=TICK_MICROSECONDS) as console:
         console.run(*DEFINITIONS)
         before = console.limits()
         soak = Soak(console, (ROOT / "build/virt/soak.patch").read_text().splitlines())
+        soak.paste([(line, "no end") for line in WATCHERS])
         while (preemptions := soak.preemptions()) < PREEMPTIONS:
             soak.paste([line for _ in range(40) for line in soak.step()])
         soak.finish()
