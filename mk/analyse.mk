@@ -31,7 +31,7 @@ tidy = report=$$(clang-tidy --quiet $< -- $(COMMON_CFLAGS) $(1) 2>&1) || \
 	{ echo "$$report"; exit 1; }
 tidy/%: % $(NEWLIB)/lib/libc.a
 	$(call tidy,--target=riscv$(if $(filter rv32%,$(MARCH)),32,64)-unknown-elf -march=$(MARCH) \
-		$(FIRMWARE_CPPFLAGS) -Iconsole $(TIDY_FLAGS))
+		-ffreestanding $(FIRMWARE_CPPFLAGS) -Iconsole $(TIDY_FLAGS))
 tidy-host/%: %
 	$(call tidy,-Iboards/hifive1 $(TIDY_FLAGS))
 

@@ -7,7 +7,8 @@ import bench
 
 @pytest.mark.parametrize(("recorded", "must", "figure", "complaint"), [
     ("100", "", 105, None), ("100", "", 105.1, "has grown"), ("", "", 1, "no recorded figure"),
-    ("100", "102", 103, "past its limit"), ("110", "102", 111, None), ("100", "", None, "not measured"),
+    ("100", "102", 103, "past its limit"), ("110", "102", 111, None),
+    ("100", "", None, "not measured"),
 ])
 def test_growth_is_caught(recorded, must, figure, complaint):
     lines = ["| Row | rv64 | Must |", "| --- | --- | --- |", f"| a | {recorded} | {must} |"]

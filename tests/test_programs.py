@@ -9,7 +9,7 @@ def programs():
     for source in sorted(ROOT.glob("tests/*/*.c")):
         text = source.read_text()
         lines = re.findall(r"^// Runs on: (.*)", text, re.MULTILINE)
-        assert lines or "\nTEST(" not in text, f"{source} has tests, but no line says where they run"
+        assert lines or "\nTEST(" not in text, f"{source} does not say where it runs"
         for line in lines:
             for machine in line.split():
                 yield str(source.relative_to(ROOT).with_suffix("")), machine

@@ -85,15 +85,15 @@ def update(row: Row, unplaced: Figures, partial: bool) -> list[str]:
 
 
 def show(rows: list[Row]) -> None:
-    columns: list[str] = []
+    widths: dict[str, int] = {}
     for row in rows:
-        figures = [column for column in row if column not in ("Row", "What")]
-        if figures != columns:
-            columns = figures
-            print(f"\n{'':28}" + "".join(f"{column:>{max(9, len(column) + 2)}}" for column in columns))
-        print(f"{row['Row']:28}" + "".join(
-            f"{row[column]:>{max(9, len(column) + 2)}}" for column in columns
-        ) + ("  MISSED" if float(row["rv64"] or 0) > float(row.get("Must") or "inf") else ""))
+        columns = [column for column in row if column not in ("Row", "What")]
+        if columns != list(widths):
+            widths = {column: max(9, len(column) + 2) for column in columns}
+            print("\n" + " " * 28 + "".join(column.rjust(widths[column]) for column in columns))
+        missed = float(row["rv64"] or 0) > float(row.get("Must") or "inf")
+        cells = "".join(row[column].rjust(widths[column]) for column in columns)
+        print(row["Row"].ljust(28) + cells + ("  MISSED" if missed else ""))
 
 
 def main() -> None:
@@ -117,7 +117,7 @@ def main() -> None:
     if options.record:
         FIGURES.write_text("\n".join(lines) + "\n")
         complaints = []
-    complaints += [f"{name} ({figure:.10g}) has no row in {FIGURES}" for name, figure in figures.items()]
+    complaints += [f"{name} ({figures[name]:.10g}) has no row in {FIGURES}" for name in figures]
     if complaints:
         sys.exit("\n".join(["", *complaints]))
 

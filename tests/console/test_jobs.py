@@ -87,5 +87,6 @@ def test_output_from_several_harts_never_mixes(virt):
 
 def test_a_long_foreground_calculation_starves_nobody():
     with Batch("virt") as console:
-        replies = console.run("sleep(0.05), sum(i, 1, 1000, i) &", "t=uptime(), while(uptime()<t+1, 0)")
+        replies = console.run("sleep(0.05), sum(i, 1, 1000, i) &",
+                              "t=uptime(), while(uptime()<t+1, 0)")
         assert replies == ["[1] started", "[1] = 500500", "= 0"]

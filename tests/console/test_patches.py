@@ -11,7 +11,8 @@ from serial_console import Batch
 def patch_lines(source):
     image("virt")
     make("patch", f"SRC={source}")
-    return (ROOT / "build/virt" / source.split("/")[-1]).with_suffix(".patch").read_text().splitlines()
+    text = (ROOT / "build/virt" / source.split("/")[-1]).with_suffix(".patch")
+    return text.read_text().splitlines()
 
 
 @pytest.fixture
@@ -37,7 +38,8 @@ def test_formula_patches_stack_and_come_off(batch):
 
 
 def test_a_patch_stays_in_transition_while_a_paused_job_is_inside(batch):
-    before = batch.run("0") and batch.limits()
+    batch.ask("0")
+    before = batch.limits()
     batch.run(":patch fib(n) = (print(n), sleep(inf))", "fib(7) &")
     batch.poll(":jobs", lambda reply: any("sleeping" in line for line in reply))
     batch.run(":pause 1", ":unpatch fib")
@@ -116,10 +118,12 @@ def test_a_thousand_patches_under_four_calling_jobs(virt, kind):
 
 
 def test_a_locked_build_has_no_raw_access(fib):
-    make("BUILD=build/virt-locked", "LOCKED=1", "build/virt-locked/rvcalc.elf")
+    locked = ["BUILD=build/virt-locked", "LOCKED=1"]
+    make(*locked, "build/virt-locked/rvcalc.elf")
     with Batch("virt", ROOT / "build/virt-locked/rvcalc.elf") as console:
-        assert "unknown" in console.ask("peek8(0)")[0] and "unknown" in console.ask("poke8(0, 0)")[0]
+        for line in ("peek8(0)", "poke8(0, 0)"):
+            assert "unknown" in console.ask(line)[0]
         assert console.run(*fib) == ["error: patch refused: this build takes no native patches"]
         assert console.run(":patch fib(n) = 1", "fib(9)") == ["patched fib", "= 1"]
-    refusal = run(["make", "BUILD=build/virt-locked", "LOCKED=1", "patch", "SRC=examples/patch_fib.c"])
+    refusal = run(["make", *locked, "patch", "SRC=examples/patch_fib.c"])
     assert refusal.returncode != 0 and "takes no native patches" in refusal.stderr

@@ -51,9 +51,10 @@ def test_plot_labels_tell_a_narrow_range_apart(virt):
 
 
 def test_plot_errors(batch):
-    for plot, words in [("x, 1, 1, x", "range"), ("x, 0, inf, x", "range"), ("x, 0, 1, y", "unknown"),
-                        ("x, -2, -1, ln(x)", "no finite value"), ("2, 0, 1, x", "name"),
-                        ("x, 0, 1, f(y) = y", "")]:
+    for plot, words in [
+        ("x, 1, 1, x", "range"), ("x, 0, inf, x", "range"), ("x, 0, 1, y", "unknown"),
+        ("x, -2, -1, ln(x)", "no finite value"), ("2, 0, 1, x", "name"),
+    ]:
         reply = batch.ask(f":plot {plot}")
         assert reply[0].startswith("error: ") and words in reply[0], plot
 

@@ -1,4 +1,4 @@
-"""Four harts under a very fast tick, with jobs started, moved, paused, patched and killed at random.
+"""Four harts under a very fast tick: jobs started, moved, paused, patched and killed at random.
 
 Lines go in as pastes, and every answer is checked against Python's.
 """
@@ -19,7 +19,10 @@ WATCHERS = ["while(sum(i, 1, 100, square(i)) == 338350 && fib(30) == 832040, 0) 
 MOST_JOBS = 16
 DEFINITIONS = ["down(n) = n ? 2+down(n-1) : 0", "square(x) = x*x", "total = 0"]
 # Each gives the answers of what it replaces, by another way.
-PATCHES = {"square": ":patch square(x) = orig(x+1)-2*x-1", "fib": ":patch fib(n) = orig(n+2)-orig(n+1)"}
+PATCHES = {
+    "square": ":patch square(x) = orig(x+1)-2*x-1",
+    "fib": ":patch fib(n) = orig(n+2)-orig(n+1)",
+}
 
 
 def fib(n):
