@@ -13,7 +13,7 @@ static void print_row(uint64_t word, int top)
     out_string("bit");
     for (int bit = top; bit > bottom + 3; bit -= 4)
         out_format(" %-4d", bit);
-    out_format(" %-2d%2d\nbin", bottom + 3, bottom);
+    out_string(bottom == 0 ? " 3  0\nbin" : " 35\nbin");
     for (int bit = top; bit >= bottom; bit--)
         out_format(bit % 4 == 3 ? " %u" : "%u", (unsigned)(word >> bit & 1));
     out_string("\nhex");
@@ -56,9 +56,9 @@ bool command_bits(char *arguments)
     } else if (fxp_to_int64(outcome.value, &signed_word)) {
         print_word(outcome.value, (uint64_t)signed_word);
     } else {
-        out_string("error: :bits needs a whole number that fits 64 bits, not ");
-        reply_value(outcome.value);
-        out_string("\n");
+        char text[FXP_TEXT_SIZE];
+        fxp_format(text, sizeof text, outcome.value);
+        reply_error_about(":bits needs a whole number that fits 64 bits, not ", text, "");
     }
     return true;
 }

@@ -94,7 +94,10 @@ OWN_FRAME static void give_height(struct curve *curve)
 {
     fxp bottom = fxp_min(curve->bottom, curve->top), top = fxp_max(curve->bottom, curve->top);
     fxp margin = fxp_from_int64(0);
-    if (fxp_compare(bottom, top) == FXP_EQUAL)
+    // Differences in the last three digits of rounded values are noise, not shape.
+    bool is_rounded = fxp_is_marked(bottom) || fxp_is_marked(top);
+    fxp noise = fxp_mul(fxp_abs(top), fxp_from_scaled(is_rounded, 16));
+    if (fxp_compare(fxp_sub(top, bottom), noise) <= 0)
         margin = fxp_is_zero(top) ? fxp_from_int64(1) : fxp_abs(top);
     curve->bottom = fxp_sub(bottom, margin);
     curve->top = fxp_add(top, margin);

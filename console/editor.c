@@ -19,8 +19,8 @@ static struct keys keys;
 static struct line line;
 static struct history history;
 static struct row row = {.prompt = first_prompt};
-// The last text typed, but for blanks, even if the line had no room for it.
-static int last_typed;
+// Whether the row was given one, even if the line had no room for it.
+static bool typed_backslash;
 static bool size_is_fresh = true;
 
 struct line *editor_line(void)
@@ -34,6 +34,11 @@ void editor_next_line(bool inside_block)
     row.prompt = inside_block ? further_prompt : first_prompt;
     row.scroll = 0;
     keys.plain = terminal.batch;
+}
+
+void editor_forget_keys(void)
+{
+    keys = (struct keys){.plain = terminal.batch};
 }
 
 void editor_hide(void)
@@ -60,7 +65,7 @@ static void end_row(const char *ending)
         row_finish(&row, &line);
         out_string(ending);
     }
-    last_typed = 0;
+    typed_backslash = false;
     size_is_fresh = false;
 }
 
@@ -69,7 +74,7 @@ static enum editor_event enter(void)
     size_t code = mathex_trim(line.text, line.length);
     bool continued = code > line.start && line.text[code - 1] == '\\';
     // The rest of a refused line must be refused with it, not run as a line of its own.
-    bool continued_unseen = line.damage != LINE_WHOLE && last_typed == '\\';
+    bool continued_unseen = line.damage != LINE_WHOLE && typed_backslash;
     end_row("\n");
 
     if (continued || continued_unseen) {
@@ -111,8 +116,7 @@ enum editor_event editor_feed(int input)
         return EDITOR_TYPING;
     }
     int key = keys_decode(&keys, (unsigned char)input);
-    if (key > ' ' && key < KEY_NONE)
-        last_typed = key;
+    typed_backslash |= key == '\\';
     if (key == KEY_DELETE_OR_QUIT && line.length == 0) {
         end_row("\n");
         return EDITOR_QUIT;
@@ -152,7 +156,7 @@ int editor_swallow(int input)
     if (key == KEY_POSITION)
         terminal_take_size(keys.numbers[0], keys.numbers[1]);
     if (input == '\033' && input_peek_soon() == TTY_EMPTY) {
-        keys = (struct keys){0};
+        editor_forget_keys();
         return KEY_INTERRUPT;
     }
     return key == KEY_POSITION ? KEY_NONE : key;

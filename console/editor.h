@@ -19,6 +19,9 @@ enum editor_event editor_feed(int input);
 // Takes a byte that is no part of a line, and returns the key that it ends, or KEY_NONE.
 int editor_swallow(int input);
 
+// Input was discarded, and with it perhaps the end of a paste or of an escape sequence.
+void editor_forget_keys(void);
+
 // The caller may change a finished line's text, until editor_next_line().
 struct line *editor_line(void);
 

@@ -106,6 +106,8 @@ static bool refuse_damaged(const struct line *line)
 
 static void run_line(struct line *line)
 {
+    // In batch mode jobs could not speak since the last reply, and some may have ended.
+    jobs_serve(editor_hide);
     if (refuse_damaged(line))
         return;
     if (assembly_is_open())
@@ -133,6 +135,7 @@ static void report_interrupt(void)
     if (!input_end_line())
         return;
     out_string("error: interrupted\n");
+    editor_forget_keys();
     abandon_blocks();
 }
 

@@ -19,11 +19,11 @@ struct access {
     uint64_t value;
 };
 
-#define TRANSFER(type)                                           \
-    if (access->writes)                                          \
-        *(volatile type *)access->address = (type)access->value; \
-    else                                                         \
-        access->value = *(volatile type *)access->address
+#define TRANSFER(bits)                                                               \
+    if (access->writes)                                                              \
+        *(volatile uint##bits##_t *)access->address = (uint##bits##_t)access->value; \
+    else                                                                             \
+        access->value = *(volatile uint##bits##_t *)access->address
 
 static void transfer(void *context)
 {
@@ -31,13 +31,13 @@ static void transfer(void *context)
     // Devices must see pokes and peeks in the order that the formula made them.
     __asm__ volatile("fence iorw, iorw" ::: "memory");
     if (access->bits == 8) {
-        TRANSFER(uint8_t);
+        TRANSFER(8);
     } else if (access->bits == 16) {
-        TRANSFER(uint16_t);
+        TRANSFER(16);
     } else if (access->bits == 32) {
-        TRANSFER(uint32_t);
+        TRANSFER(32);
     } else {
-        TRANSFER(uint64_t);
+        TRANSFER(64);
     }
 }
 

@@ -8,7 +8,7 @@
 
 #include <string.h>
 
-enum { COLUMNS = CURVE_COLUMNS, ROWS = 15, LABEL_DIGITS = 4, OFF_PICTURE = -1 };
+enum { COLUMNS = CURVE_COLUMNS, ROWS = 15, LABEL_DIGITS = 4, LABEL_COLUMNS = 16, OFF_PICTURE = -1 };
 
 static bool is_less(fxp a, fxp b)
 {
@@ -43,7 +43,10 @@ OWN_FRAME static int label(char text[FXP_TEXT_SIZE], const fxp *from, const fxp 
     fxp value = curve_between(from, to, halves, 2);
     if (halves == 1 && is_less(fxp_mul(fxp_abs(value), fxp_from_int64(100000)), *to))
         value = fxp_from_int64(0);
-    return (int)fxp_format_digits(text, FXP_TEXT_SIZE, value, label_digits(from, to), NULL);
+    size_t length = 0;
+    for (int digits = label_digits(from, to); length == 0; digits--)
+        length = fxp_format_digits(text, LABEL_COLUMNS + 1, value, digits, NULL);
+    return (int)length;
 }
 
 static void draw_row(const struct curve *curve, int row)

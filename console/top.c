@@ -14,8 +14,6 @@
 #include "kernel/time.h"
 #include "kernel/tty.h"
 
-#include <ctype.h>
-
 enum { FIRST_FRAME_MS = 250, FRAME_MS = 1000, GRAPH_ROWS = 4, BAR_COLUMNS = LOAD_HISTORY - 2 };
 enum { TASK_COLUMNS = 45, FULL_COLUMNS = 80 };
 
@@ -170,15 +168,16 @@ static void take_first_sample(struct sample *sample)
 }
 
 // The key is used up, unless it starts pasted text: without it, that would mean something else.
-static bool key_pressed(void)
+// The q that the header asks for is exempt, if it came after the header.
+static bool key_pressed(bool typed_ahead)
 {
     for (int input; (input = input_read()) != TTY_EMPTY;) {
         int key = input == TTY_LOST ? input : editor_swallow(input);
         if (key == KEY_NONE)
             continue;
-        int next = input_peek_soon();
-        bool is_quit = key == 'q' && (next < 0 || !isalpha(next));
-        if (input == TTY_LOST || (key == input && next != TTY_EMPTY && !is_quit))
+        bool starts_text =
+            key == input && (typed_ahead || key != 'q') && input_peek_soon() != TTY_EMPTY;
+        if (input == TTY_LOST || starts_text)
             input_unread(input);
         return true;
     }
@@ -199,13 +198,13 @@ bool command_top(char *arguments)
     for (; time_now() < next_frame; coro_pause_until(next_frame))
         if (input_interrupted())
             return true;
-    for (;;) {
+    for (bool first = true;; first = false) {
         jobs_serve(erase_frame);
         if (time_now() >= next_frame) {
             next_frame = time_after(FRAME_MS, TIME_MS);
             draw_frame(&last);
         }
-        if (terminal.batch || key_pressed())
+        if (terminal.batch || key_pressed(first))
             return true;
         coro_pause_until(next_frame);
     }

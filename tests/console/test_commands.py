@@ -124,7 +124,8 @@ def test_bits(batch):
     assert rows[0] == f"= {0xDEADBEEFCAFEF00D}  0xdeadbeefcafef00d"
     assert (rows[2][3:] + rows[5][3:]).replace(" ", "") == f"{0xDEADBEEFCAFEF00D:b}"
     assert rows[1].split()[1] == "63" and rows[4].split()[1] == "31"
-    assert "whole number" in batch.ask(":bits 2.5")[0]
+    assert rows[1].split()[-2:] == ["39", "35"]
+    assert batch.ask(":bits 1/3*3")[0].endswith("not 0.9999999999999999999")
 
 
 @pytest.mark.parametrize("board", ["virt", "hifive1"])

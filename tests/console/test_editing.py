@@ -66,6 +66,14 @@ def test_a_pasted_control_character_is_no_editing_key(console):
     assert console.type(pasted("12\b3"))[0].startswith("error: ")
 
 
+def test_interrupting_a_pasted_line_ends_the_paste(console):
+    console.send(pasted("while(1, 0)\r"))
+    console.expect(b"running for")
+    console.send("\x03")
+    console.expect(b"interrupted\r\n> ")
+    assert console.type(f"12{LEFT}3") == ["= 132"]
+
+
 def test_a_pasted_tab_completes_nothing(console):
     console.type("rate=5")
     assert console.type("ra\t=7") == ["= 7"]

@@ -1,6 +1,7 @@
 """Background jobs and the load average."""
 
 import re
+import time
 
 from serial_console import Batch
 
@@ -40,6 +41,12 @@ def test_the_console_answers_and_the_load_climbs_beside_a_spinning_job(batch):
     assert re.fullmatch(r"0\.\d\d 0\.0\d 0\.0\d 2/2 \d+", line)
     assert float(batch.value("load(1)")) > float(batch.value("load(15)"))
     assert re.search(r"[.:#]\| last 5 min", "\n".join(batch.ask(":top")))
+
+
+def test_a_job_that_ended_between_replies_frees_its_number(batch):
+    batch.ask("sleep(0.01), 5 &")
+    time.sleep(1)
+    assert batch.run("sleep(inf) &") in (["[1] = 5", "[1] started"], ["[1] started"])
 
 
 def test_pause_resume_and_kill(batch):

@@ -38,7 +38,7 @@ def test_line_length(board):
     assert board.value("1+" * (limit // 2 - 1) + "10") == str(limit // 2 + 9)
     for length in (limit + 1, 20 * limit):
         assert refused(board, "kept=1".ljust(length - 1) + "0", "line bytes")
-    assert board.ask("kept=1".ljust(limit + 5) + "\\") == []
+    assert board.ask("kept=1".ljust(limit + 5) + "\\ # more") == []
     assert refused(board, "kept=2", "line bytes")
 
 

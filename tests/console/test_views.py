@@ -2,6 +2,7 @@
 
 import math
 import re
+import time
 
 import pytest
 
@@ -50,6 +51,11 @@ def test_plot_labels_tell_a_narrow_range_apart(virt):
     assert y_labels(rows) == pytest.approx([math.log(1e6 + n) for n in (2, 1, 0)], abs=1e-8)
 
 
+def test_plot_draws_no_rounding_noise_and_fits_the_screen(virt):
+    assert set(points(virt.ask(":plot x, 0, 1, sin(x)**2+cos(x)**2")).values()) == {7}
+    assert max(map(len, virt.ask(":plot x, 0, 60, -1e-100-x*1e-118"))) < 80
+
+
 def test_plot_errors(batch):
     for plot, words in [
         ("x, 1, 1, x", "range"), ("x, 0, inf, x", "range"), ("x, 0, 1, y", "unknown"),
@@ -78,8 +84,15 @@ def test_top_takes_one_key_and_no_pasted_text(keys):
     with Terminal() as terminal:
         terminal.send(":top\r\n")
         terminal.shows_match("console")
+        time.sleep(0.1)
         terminal.send(f"{keys}\r")
         terminal.shows("> 6*7", "= 42", ">")
+
+
+def test_top_in_a_paste_takes_nothing_from_the_next_line():
+    with Terminal() as terminal:
+        terminal.send("q=100\r:top\rq-1\r")
+        terminal.shows("> q-1", "= 99", ">")
 
 
 def test_top_fits_the_screen_and_lets_jobs_finish():
