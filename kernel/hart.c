@@ -102,15 +102,15 @@ bool hart_has_sstc(void)
 
 uint64_t hart_instructions(void)
 {
-#if __riscv_xlen == 32
+#if MODE_SUPERVISOR
+    return csr_read(instret);
+#else // and so rv32
     uint32_t high, low;
     do {
-        high = csr_read(instreth);
-        low = csr_read(instret);
-    } while (high != csr_read(instreth));
+        high = csr_read(minstreth);
+        low = csr_read(minstret);
+    } while (high != csr_read(minstreth));
     return (uint64_t)high << 32 | low;
-#else
-    return csr_read(instret);
 #endif
 }
 

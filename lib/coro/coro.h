@@ -52,8 +52,9 @@ typedef struct __attribute__((aligned(2 * sizeof(void *)))) { // so that GCC kee
 
 // ---- Tasks ----
 
-// The stack that the library itself may need, under whatever the task uses, when optimised.
-#define CORO_STACK_RESERVE (48 * sizeof(void *))
+// The stack that a preemption may need under whatever the task uses, in an optimised build whose
+// coro_board_* functions have small frames.
+#define CORO_STACK_RESERVE (64 * sizeof(void *))
 
 struct coro_config {
     struct coro *record; // need not be initialised, and must not be a live task's
@@ -126,7 +127,7 @@ enum coro_result coro_preempt_enable(void);
 
 // Task only. Waits until ready(data) is true, asking at first and whenever woken. `ready` runs
 // under the scheduler's lock, so no wake-up slips in between the answer and the wait; it must be
-// short, and not call this library. Waiters are woken in the order they came.
+// short, and not call this library. Waiters are woken in the order they came, detached or not.
 enum coro_result coro_wait(struct coro_queue *queue, bool (*ready)(void *data), void *data,
                            coro_time deadline);
 void coro_wake_one(struct coro_queue *queue);

@@ -62,7 +62,11 @@ enum coro_result coro_channel_init(struct coro_channel *channel, uintptr_t *slot
 {
     if (slots == NULL || capacity == 0)
         return CORO_MISUSE;
-    *channel = (struct coro_channel){.slots = slots, .capacity = capacity};
+    // Field by field, or the compiler may call memset.
+    channel->slots = slots;
+    channel->capacity = capacity;
+    channel->oldest = channel->count = 0;
+    channel->senders.first = channel->receivers.first = NULL;
     return CORO_OK;
 }
 

@@ -5,6 +5,7 @@
 #include <limits.h>
 #include <string.h>
 
+#include "boot/csr.h"
 #include "lib/coro/scheduler.h"
 
 static enum coro_result result;
@@ -270,8 +271,10 @@ TEST(a_task_that_ends_leaves_no_errand_behind)
 {
     begin(NO_TICK_US);
     struct coro_config config = task_config(exit_with_an_errand, NULL);
+    csr_clear(CSR_IE, 1 << IRQ_SOFTWARE); // or the errand would be run before it can be seen
     coro_start(&config, NULL);
     CHECK(nth_hart(0)->errands == NULL);
+    csr_set(CSR_IE, 1 << IRQ_SOFTWARE);
     end();
 }
 

@@ -22,14 +22,15 @@ def read_lines(stream, count):
     return text.decode()
 
 
-def test_the_example_runs_as_the_readme_says(tmp_path):
+@pytest.mark.parametrize("level", ["-O2", "-Os"])
+def test_the_example_runs_as_the_readme_says(tmp_path, level):
     session = re.search(r"```console\n(.*?)```", README, re.DOTALL)[1].replace("\\\n", "")
     build, boot, *output = session.splitlines()
     (tmp_path / "lib").mkdir()
     (tmp_path / "lib/coro").symlink_to(ROOT / "lib/coro")
     (tmp_path / "examples").symlink_to(ROOT / "examples")
     build = build.removeprefix("$ ").replace("riscv64-unknown-elf-", CROSS_COMPILE)
-    built = run(["sh", "-c", f"{build} -Wall -Wextra -Wconversion -Werror"], cwd=tmp_path)
+    built = run(["sh", "-c", f"{build} {level} -Wall -Wextra -Wconversion -Werror"], cwd=tmp_path)
     assert built.returncode == 0, built.stderr
     with subprocess.Popen(
         shlex.split(boot.removeprefix("$ ")), cwd=tmp_path,

@@ -1,4 +1,4 @@
-// Ends in the way that its command line names, for test_fatal.py.
+// Ends in the way that its command line names, for test_kernel.py.
 #include "boot/csr.h"
 #include "boot/semihost.h"
 #include "kernel/hart.h"

@@ -1,4 +1,4 @@
-"""How a program ends: with main()'s status, or with the report of a fatal trap."""
+"""The kernel from outside: how a program ends, and its time at the FE310's true rate."""
 
 import re
 
@@ -50,3 +50,8 @@ def test_an_overflow_of_the_main_stack_names_the_task(machine):
 @pytest.mark.parametrize("machine", MACHINES)
 def test_a_trap_with_interrupts_off_is_fatal_in_any_task(machine):
     assert report(machine, "locked").startswith("illegal instruction in task culprit")
+
+
+def test_time_is_kept_at_32768_counts_a_second():
+    result = run_image("hifive1-icount", image("hifive1", "tests/kernel/time", emulated=False))
+    assert re.search(r"tests run: [1-9]\d*, failed: 0", result.stderr), result.stderr
