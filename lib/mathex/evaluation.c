@@ -111,7 +111,7 @@ void mx_raise(struct mathex_evaluation *e, const struct instruction *pc, enum pr
     const struct code *code = running_bytecode(e);
     fault->index = (uint16_t)(pc - instructions_of(code));
     fault->problem = (uint8_t)problem;
-    STORE_RELEASE(fault->code, code);
+    STORE_RELEASE(fault->code, code == e->formula ? formula_pin(e) : code);
     e->has_fault = true;
 }
 

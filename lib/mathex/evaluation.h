@@ -94,6 +94,12 @@ static inline bool has_room(const struct mathex_evaluation *e, const fxp *start,
     return bytes <= (size_t)((const char *)e->values_end - (const char *)start);
 }
 
+// Stands for the formula in a fault. Its own address would pin whatever takes its place once freed.
+static inline const struct code *formula_pin(const struct mathex_evaluation *e)
+{
+    return (const void *)e;
+}
+
 static inline bool has_failed(const struct mathex_evaluation *e)
 {
     return LOAD_RELAXED(e->error.code) != NULL;

@@ -83,6 +83,8 @@ static bool describe(const struct mathex_evaluation *e, const struct fault *faul
     const struct code *code = LOAD_RELAXED(fault->code);
     if (!code)
         return false;
+    if (code == formula_pin(e))
+        code = e->formula;
     const char *source = source_of(code), *message = messages;
     const char *place = source + places_of(code)[fault->index], *end = source + code->source_length;
     // An operator's instruction may also read its right operand, which is then the next name.

@@ -75,11 +75,16 @@ const char *calculate_on(struct mathex_evaluation *evaluation, const char *line)
     return reply;
 }
 
-const char *calculate(const char *line)
+struct mathex_evaluation *calculator_open(void)
 {
     static char memory[MATHEX_EVALUATION_SIZE(CALL_DEPTH)];
-    struct mathex_options options = {.mode = MATHEX_DEFINING};
-    struct mathex_evaluation *evaluation = mathex_open(mathex, memory, sizeof memory, &options);
+    return mathex_open(mathex, memory, sizeof memory,
+                       &(struct mathex_options){.mode = MATHEX_DEFINING});
+}
+
+const char *calculate(const char *line)
+{
+    struct mathex_evaluation *evaluation = calculator_open();
     calculate_on(evaluation, line);
     mathex_close(evaluation);
     return reply;

@@ -25,7 +25,9 @@ bool calculator_start_in(size_t size, const struct mathex_function *table);
 // Replies "= 1", "~ 0.3333333333333333333", "defined f" or "error: ...", after any "warning: ...;
 // ".
 const char *calculate(const char *line);
-// The same on an evaluation of the caller's.
+// Opens the evaluation that calculate() otherwise opens and closes for each line.
+struct mathex_evaluation *calculator_open(void);
+// Replies on an evaluation of the caller's.
 const char *calculate_on(struct mathex_evaluation *evaluation, const char *line);
 // These reply "ok" or "error: ...".
 const char *assemble(const char *name, const char *text);

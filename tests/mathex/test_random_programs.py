@@ -1,0 +1,244 @@
+"""Seeded random programs give the same replies from lib/mathex as from a walk of their trees.
+
+The walk shares nothing with the library: it computes in fractions and never sees the text, which
+is printed with as few brackets as the table of priorities allows.
+"""
+
+import decimal
+import operator
+import random
+from fractions import Fraction
+
+import pytest
+
+from harness import host_program, run
+
+PRIORITY = {
+    "**": 13, "*": 11, "/": 11, "%": 11, "+": 10, "-": 10, "<<": 9, ">>": 9,
+    "<": 8, "<=": 8, ">": 8, ">=": 8, "==": 7, "!=": 7, "&": 6, "^": 5, "|": 4, "&&": 3, "||": 2,
+}
+PREFIX, CHOICE, ASSIGN, ATOM = 12, 1, 0, 14
+PLAIN = {
+    "+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv,
+    "%": lambda a, b: a - b * int(a / b), "<": operator.lt, "<=": operator.le, ">": operator.gt,
+    ">=": operator.ge, "==": operator.eq, "!=": operator.ne, "**": lambda a, b: a ** int(b),
+}
+BITWISE = {
+    "&": operator.and_, "|": operator.or_, "^": operator.xor,
+    "<<": operator.lshift, ">>": operator.rshift,
+}
+BUILT_INS = {"max": max, "min": min, "abs": lambda values: abs(values[0])}
+LITERALS = ["0", "1", "2", "3", "4", "5", "10", "0.5", "1.25", "2.50", "65535", "65536", "1e2"]
+NAMES = ["a", "b", "c", "p", "q"]
+
+
+class Failure(Exception):
+    """The library must report an error with these words."""
+
+
+class OutOfScope(Exception):
+    """The result is rounded, not finite or too costly, which other tests cover."""
+
+
+def exact(value):
+    value = Fraction(value)
+    with decimal.localcontext(prec=19) as context:
+        context.clear_flags()
+        context.divide(value.numerator, value.denominator)
+        if context.flags[decimal.Inexact] or abs(value) > 1e18 or 0 < abs(value) < 1e-18:
+            raise OutOfScope
+    return value
+
+
+def operate(symbol, left, right):
+    if symbol in ("<<", ">>") and int(right) < 0:
+        raise Failure("negative shift")
+    if symbol in ("<<", ">>", "**") and (abs(right) > 20 or right.denominator != 1):
+        raise OutOfScope
+    try:
+        if symbol in BITWISE:
+            return exact(BITWISE[symbol](int(left), int(right)))
+        return exact(PLAIN[symbol](left, right))
+    except ZeroDivisionError:
+        raise OutOfScope from None
+
+
+def assigned_names(node):
+    if isinstance(node, (tuple, list)):
+        if node and node[0] == "assign":
+            yield node[1]
+        for child in node:
+            yield from assigned_names(child)
+
+
+class Walker:
+    def __init__(self):
+        self.variables, self.functions, self.steps = {}, {}, 0
+
+    def read(self, name, scope):
+        value = scope[name][0] if name in scope else self.variables.get(name)
+        if value is None:
+            raise Failure(f"'{name}'")
+        return value
+
+    def call(self, name, values):
+        if name in BUILT_INS:
+            return BUILT_INS[name](values)
+        parameters, body = self.functions[name]
+        if parameters is None:
+            return self.walk(body, {f"${i + 1}": [(values + [0, 0])[i]] for i in range(2)})
+        if len(parameters) != len(values):
+            raise Failure("argument")
+        scope = {local: [None] for local in assigned_names(body)}
+        return self.walk(body, scope | {p: [value] for p, value in zip(parameters, values)})
+
+    def walk(self, node, scope):
+        self.steps += 1
+        if self.steps > 3000:
+            raise OutOfScope
+        return Fraction(self.value_of(node, scope))
+
+    def value_of(self, node, scope):
+        def walk(child):
+            return self.walk(child, scope)
+
+        match node:
+            case "number", text:
+                return Fraction(text)
+            case "name", name:
+                return self.read(name, scope)
+            case "prefix", symbol, child:
+                x = walk(child)
+                return {"-": -x, "+": x, "!": x == 0, "~": ~int(x), "^": ~int(x)}[symbol]
+            case "binary", "&&", left, right:
+                return walk(left) and walk(right)
+            case "binary", "||", left, right:
+                return walk(left) or walk(right)
+            case "binary", symbol, left, right:
+                return operate(symbol, walk(left), walk(right))
+            case "choice", condition, yes, no:
+                return walk(yes if walk(condition) else no)
+            case "assign", name, symbol, child:
+                x = operate(symbol, self.read(name, scope), walk(child)) if symbol else walk(child)
+                if name in scope:
+                    scope[name][0] = x
+                else:
+                    self.variables[name] = x
+                return x
+            case "sequence", parts:
+                return [walk(part) for part in parts][-1]
+            case "call", "while", (condition, body):
+                last = 0
+                while walk(condition):
+                    last = walk(body)
+                return last
+            case "call", "sum", ((_, name), first, last, term):
+                count, last, total = walk(first), walk(last), 0
+                while count <= last:
+                    total = exact(total + self.walk(term, scope | {name: [count]}))
+                    count = exact(count + 1)
+                return total
+            case "call", name, arguments:
+                return self.call(name, [walk(argument) for argument in arguments])
+
+
+def show(node, least=ASSIGN):
+    match node:
+        case "number" | "name", text:
+            priority = ATOM
+        case "prefix", symbol, child:
+            priority, text = PREFIX, symbol + show(child, PREFIX)
+        case "binary", "**", left, right:
+            priority, text = PRIORITY["**"], f"{show(left, ATOM)}**{show(right, PREFIX)}"
+        case "binary", symbol, left, right:
+            priority = PRIORITY[symbol]
+            text = show(left, priority) + symbol + show(right, priority + 1)
+        case "choice", condition, yes, no:
+            priority = CHOICE
+            text = f"{show(condition, CHOICE + 1)} ? {show(yes)} : {show(no, CHOICE)}"
+        case "assign", name, symbol, child:
+            priority, text = ASSIGN, f"{name} {symbol}= {show(child)}"
+        case "sequence", parts:
+            priority, text = ATOM, f"({', '.join(map(show, parts))})"
+        case "call", name, arguments:
+            priority, text = ATOM, f"{name}({', '.join(map(show, arguments))})"
+    return text if priority >= least else f"({text})"
+
+
+def grow(rng, depth, names, functions):
+    def child():
+        return grow(rng, depth - rng.randint(1, 2), names, functions)
+
+    def children(least, most):
+        return [child() for _ in range(rng.randint(least, most))]
+
+    name, small = rng.choice(names), ("number", rng.choice("0123"))
+    if depth <= 0:
+        return rng.choice([("name", name), ("number", rng.choice(LITERALS))])
+    match rng.randrange(16):
+        case 0:
+            return "prefix", rng.choice("-+!~^"), child()
+        case 1 | 2:
+            return "choice", child(), child(), child()
+        case 3 | 4:
+            return "assign", name, rng.choice(["", "", "", "+", "-", "*", "/"]), child()
+        case 5:
+            return "sequence", children(1, 3)
+        case 6:
+            return "call", rng.choice(["max", "min"]), children(1, 3)
+        case 7 | 8 if functions:
+            callee, count = rng.choice(functions)
+            return "call", callee, children(*((count, count) if rng.random() < 0.9 else (0, 3)))
+        case 9:
+            turn = "binary", "<", ("assign", name, "+", ("number", "1")), small
+            return "call", "while", [turn, child()]
+        case 10:
+            return "call", "sum", [("name", rng.choice(NAMES)), child(), small, child()]
+        case 11:
+            return "call", "abs", [child()]
+    return "binary", rng.choice([*PRIORITY, *"+-*<" * 3]), child(), child()
+
+
+def program(rng):
+    """Yields lines with their replies: a number, the words of an error, or None for any."""
+    walker, functions = Walker(), []
+    yield ":clear", None
+    walker.variables = {name: Fraction(rng.choice(LITERALS[:10])) for name in NAMES[:4]}
+    yield ", ".join(f"{name}={float(x)}" for name, x in walker.variables.items()), None
+    for name in "fgh":
+        parameters = rng.choice([[], ["p"], ["p", "q"], ["q", "a"], None])
+        body = grow(rng, 4, ["$1", "$2", "a"] if parameters is None else NAMES, functions)
+        walker.functions[name] = parameters, body
+        functions.append((name, len(parameters or [])))
+        yield (f"$({name}, {show(body)})" if parameters is None
+               else f"{name}({', '.join(parameters)}) = {show(body)}"), f"defined {name}"
+    for _ in range(12):
+        tree = grow(rng, 5, NAMES, functions)
+        before, walker.steps = dict(walker.variables), 0
+        try:
+            yield show(tree), walker.walk(tree, {})
+        except Failure as failure:
+            yield show(tree), str(failure)
+        except OutOfScope:
+            walker.variables = before
+    for name, value in walker.variables.items():
+        yield name, value
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_mathex_on_the_host_agrees_with_a_tree_walk(seed):
+    rng = random.Random(seed)
+    cases = [case for _ in range(1200) for case in program(rng)]
+    result = run([host_program("tests/mathex/replies")],
+                 input="".join(f"{line}\n" for line, _ in cases))
+    assert result.returncode == 0, result.stderr
+    numbers = 0
+    for index, ((line, expected), reply) in enumerate(
+            zip(cases, result.stdout.splitlines(), strict=True)):
+        story = "\n".join(text for text, _ in cases[max(index - 22, 0):index + 1]) + f"\n{reply}"
+        if isinstance(expected, Fraction):
+            assert reply.startswith("= ") and Fraction(reply[2:]) == expected, story
+            numbers += 1
+        elif expected is not None:
+            assert expected in reply, story
+    assert numbers > 10000
