@@ -27,8 +27,10 @@ void *mx_arena_take(struct mathex *mathex, size_t size)
         if (hole->size < size)
             continue;
         hole->size -= size;
-        if (hole->size == 0)
+        if (hole->size == 0) {
             *link = hole->next;
+            mathex->latest = NULL;
+        }
         return (char *)hole + hole->size;
     }
     if ((size_t)(mathex->draft_limit - mathex->draft_end) < size)
@@ -47,7 +49,10 @@ static void join_with_next(struct hole *hole)
 
 void mx_arena_give(struct mathex *mathex, void *block, size_t size)
 {
-    struct hole *hole = block, *before = NULL, **link = &mathex->holes;
+    // Blocks often come back in order of address, so the search goes on from the latest.
+    struct hole *hole = block,
+                *before = mathex->latest && mathex->latest < hole ? mathex->latest : NULL;
+    struct hole **link = before ? &before->next : &mathex->holes;
     while (*link && *link < hole) {
         before = *link;
         link = &before->next;
@@ -57,6 +62,7 @@ void mx_arena_give(struct mathex *mathex, void *block, size_t size)
     join_with_next(hole);
     if (before)
         join_with_next(before);
+    mathex->latest = before;
 }
 
 size_t mx_arena_free_bytes(const struct mathex *mathex)
@@ -77,6 +83,7 @@ void mx_arena_open_draft(struct mathex *mathex)
     if (!hole)
         return;
     *largest = hole->next;
+    mathex->latest = NULL;
     mathex->draft_start = mathex->draft_end = (char *)hole;
     mathex->draft_limit = (char *)hole + hole->size;
 }

@@ -65,7 +65,8 @@ enum { SLOT_NOWHERE, SLOT_PI, SLOT_E, SLOT_ANS, FIRST_FREE_SLOT };
 struct mathex {
     struct mathex_config config;
 
-    struct hole *holes; // free memory, in order of address
+    struct hole *holes;  // free memory, in order of address
+    struct hole *latest; // the one before the last block to come back, or NULL
     size_t capacity;
     // While compiling, the largest hole is set aside: the draft grows up from its start, and blocks
     // that fit nowhere else are cut from its end.
