@@ -6,7 +6,7 @@ import sys
 import mpmath
 import pytest
 
-from harness import BOARDS, ROOT, host_program, image, run
+from harness import ROOT, host_program, image, run
 
 SCRIPTS = sorted((ROOT / "examples/fibonacci").glob("*.calc"))
 
@@ -18,10 +18,11 @@ def fibonacci_numbers(count):
         a, b = b, a + b
 
 
-@pytest.mark.parametrize("board", [BOARDS[0], BOARDS[-1]])
+@pytest.mark.parametrize("board", ["virt", "hifive1"])
 def test_fibonacci_scripts_are_exact(board):
     typed, expected = "", ""
-    for script in SCRIPTS:
+    # The HiFive1's console has no assembler.
+    for script in (s for s in SCRIPTS if board != "hifive1" or not s.stem.startswith("asm")):
         count = 19 if script.stem == "recursive" else 94
         typed += ":clear\n" + script.read_text() + "".join(f"f({n})\n" for n in range(count))
         expected += script.with_suffix(".expected").read_text()
