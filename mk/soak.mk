@@ -2,11 +2,10 @@
 
 PREEMPTIONS ?= 10000000
 SEED ?= 1
-TICK ?= 25
 
 $(BUILD)/soak.elf: $(call objects,tests/soak/fast_tick $(CONSOLE_SOURCES)) $(SYSTEM)
 	$(link) -Wl,--wrap=main
 
 .PHONY: soak
-soak: need-test ## start, move, pause, patch and kill jobs for PREEMPTIONS=10000000 [SEED=1] [TICK=25 us]
-	SOAK_PREEMPTIONS=$(PREEMPTIONS) SOAK_SEED=$(SEED) SOAK_TICK=$(TICK) $(pytest) -s tests/soak
+soak: need-test ## start, move, pause, patch and kill jobs for PREEMPTIONS=10000000 [SEED=1]
+	SOAK_PREEMPTIONS=$(PREEMPTIONS) SOAK_SEED=$(SEED) $(pytest) -s tests/soak

@@ -8,12 +8,13 @@ import random
 import re
 from decimal import Decimal
 
+import pytest
+
 from harness import ROOT, image, make
 from serial_console import Batch
 
-PREEMPTIONS = int(os.environ.get("SOAK_PREEMPTIONS", 20_000))
+PREEMPTIONS = int(os.environ.get("SOAK_PREEMPTIONS", 50_000))
 SEED = int(os.environ.get("SOAK_SEED", 1))
-TICK_MICROSECONDS = os.environ.get("SOAK_TICK", "200")
 # Jobs that run until they get a wrong answer, so that every tick has a task to preempt.
 WATCHERS = ["while(sum(i, 1, 100, square(i)) == 338350 && fib(30) == 832040, 0) &"] * 8
 MOST_JOBS = 16
@@ -113,16 +114,22 @@ class Soak:
         assert not self.jobs
 
 
-def test_soak():
+# Harts on host threads race for real, but QEMU gives them only thousands of ticks a second. Taking
+# turns under -icount they get a tick every 750 instructions, and ten times as many a second.
+@pytest.mark.parametrize(("microseconds", "extra", "share"), [
+    pytest.param("3", ["-icount", "shift=2"], 1, id="in_turns"),
+    pytest.param("100", [], 0.05, id="in_parallel"),
+])
+def test_soak(microseconds, extra, share):
     elf = image("virt", "soak")
     make("patch", "SRC=examples/patch_fib.c", "PATCH_IMAGE=build/virt/soak.elf",
          "PATCH_TEXT=build/virt/soak.patch")
-    with Batch("virt-smp", elf, semihosting=TICK_MICROSECONDS) as console:
+    with Batch("virt-smp", elf, extra, semihosting=microseconds) as console:
         console.run(*DEFINITIONS)
         before = console.limits()
         soak = Soak(console, (ROOT / "build/virt/soak.patch").read_text().splitlines())
         soak.paste([(line, "no end") for line in WATCHERS])
-        while (preemptions := soak.preemptions()) < PREEMPTIONS:
+        while (preemptions := soak.preemptions()) < PREEMPTIONS * share:
             soak.paste([line for _ in range(40) for line in soak.step()])
         soak.finish()
         assert console.limits() == before and " 1/1 " in console.ask(":load")[0]
