@@ -13,7 +13,12 @@ import pytest
 from harness import ROOT, image, make
 from serial_console import Batch
 
-PREEMPTIONS = int(os.environ.get("SOAK_PREEMPTIONS", 50_000))
+PREEMPTIONS = int(os.environ.get("SOAK_PREEMPTIONS", 0))
+# Harts on host threads race for real, but QEMU is slow to give them ticks. So the long run has them
+# take turns under -icount, with a tick every 750 instructions.
+RUNS = {"in_parallel": ("100", [], max(PREEMPTIONS // 20, 20_000))}
+if PREEMPTIONS:
+    RUNS["in_turns"] = ("3", ["-icount", "shift=2"], PREEMPTIONS)
 SEED = int(os.environ.get("SOAK_SEED", 1))
 # Jobs that run until they get a wrong answer, so that every tick has a task to preempt.
 WATCHERS = ["while(sum(i, 1, 100, square(i)) == 338350 && fib(30) == 832040, 0) &"] * 8
@@ -114,13 +119,8 @@ class Soak:
         assert not self.jobs
 
 
-# Harts on host threads race for real, but QEMU gives them only thousands of ticks a second. Taking
-# turns under -icount they get a tick every 750 instructions, and ten times as many a second.
-@pytest.mark.parametrize(("microseconds", "extra", "share"), [
-    pytest.param("3", ["-icount", "shift=2"], 1, id="in_turns"),
-    pytest.param("100", [], 0.05, id="in_parallel"),
-])
-def test_soak(microseconds, extra, share):
+@pytest.mark.parametrize(("microseconds", "extra", "wanted"), RUNS.values(), ids=RUNS)
+def test_soak(microseconds, extra, wanted):
     elf = image("virt", "soak")
     make("patch", "SRC=examples/patch_fib.c", "PATCH_IMAGE=build/virt/soak.elf",
          "PATCH_TEXT=build/virt/soak.patch")
@@ -129,7 +129,7 @@ def test_soak(microseconds, extra, share):
         before = console.limits()
         soak = Soak(console, (ROOT / "build/virt/soak.patch").read_text().splitlines())
         soak.paste([(line, "no end") for line in WATCHERS])
-        while (preemptions := soak.preemptions()) < PREEMPTIONS * share:
+        while (preemptions := soak.preemptions()) < wanted or soak.answers < 50:
             soak.paste([line for _ in range(40) for line in soak.step()])
         soak.finish()
         assert console.limits() == before and " 1/1 " in console.ask(":load")[0]
