@@ -159,7 +159,7 @@ static inline bool patch_covers(const struct patch *patch, const struct function
 
 // sum and solve keep their state in registers, so that they nest and recurse on the VM's stack.
 // The first is the user's variable, and the second holds the lower bound at the start.
-enum { LOOP_VARIABLE, LOOP_START, LOOP_RESULT, SUM_REGISTERS = 4, SOLVE_REGISTERS = 8 };
+enum { LOOP_VARIABLE, LOOP_START, LOOP_RESULT, SUM_REGISTERS = 4, SOLVE_REGISTERS = 12 };
 
 // Each returns true if the body is to run once more, and otherwise leaves LOOP_RESULT.
 bool mx_sum_begin(fxp *state, const fxp *to);

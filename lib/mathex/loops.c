@@ -18,15 +18,26 @@ static NOT_INLINE bool is_less(const fxp *a, const fxp *b)
     return fxp_compare(*a, *b) == FXP_LESS;
 }
 
+static bool is_equal(const fxp *a, const fxp *b)
+{
+    return !is_less(a, b) && !is_less(b, a);
+}
+
 static bool is_marked(const fxp *finite)
 {
     return (finite->tag & FXP_TAG_MARKED) != 0;
 }
 
+static void mark_if(fxp *x, bool marked)
+{
+    if (marked && !fxp_is_special(*x))
+        x->tag |= FXP_TAG_MARKED;
+}
+
 static bool finish(fxp *state, const fxp *finite, bool marked)
 {
     state[LOOP_RESULT] = *finite;
-    state[LOOP_RESULT].tag |= marked ? FXP_TAG_MARKED : 0;
+    mark_if(&state[LOOP_RESULT], marked);
     return false;
 }
 
@@ -54,8 +65,9 @@ bool mx_sum_begin(fxp *state, const fxp *to)
     if (fxp_is_special(state[SUM_COUNT]) || fxp_is_special(*to))
         return finish_outside_domain(state);
     // With a rounded bound, the number of terms is in doubt.
-    finish(state, &zero, is_marked(&state[SUM_COUNT]) || is_marked(to));
     state[SUM_TO] = *to;
+    mark_if(&state[SUM_TO], is_marked(&state[SUM_COUNT]));
+    finish(state, &zero, is_marked(&state[SUM_TO]));
     return sum_has_term(state);
 }
 
@@ -63,14 +75,18 @@ bool mx_sum_next(fxp *state, const fxp *term)
 {
     fxp *count = &state[SUM_COUNT], *before = &state[LOOP_VARIABLE];
     compute(&state[SUM_TOTAL], fxp_add, &state[SUM_TOTAL], term);
-    if (is_faulted(&state[SUM_TOTAL]))
+    if (is_faulted(&state[SUM_TOTAL]) || !is_less(count, &state[SUM_TO]))
         return false;
     *before = *count;
     compute(count, fxp_add, count, &one);
-    if (!is_marked(count) || is_less(before, count))
+    if (!is_marked(count))
         return sum_has_term(state);
-    // The count is too large for 1 to show in it.
-    return is_less(count, &state[SUM_TO]) && finish_outside_domain(state);
+    // A rounded count may stand still, or land on an exact bound that it has really passed.
+    mark_if(&state[SUM_TOTAL], true);
+    bool lands_on_bound = is_equal(count, &state[SUM_TO]);
+    if (!is_less(before, count) || (lands_on_bound && !is_marked(&state[SUM_TO])))
+        return finish_outside_domain(state);
+    return sum_has_term(state);
 }
 
 // Dekker's method. NEAR is the latest point and FAR the latest of the other sign, so a root lies
@@ -82,7 +98,11 @@ enum {
     NEAR_HEIGHT,
     FAR,
     FAR_HEIGHT,
-    FIRST_RISE, // from the height at one bound to that at the other
+    WIDE_RISE, // from one of those heights to the other, when the points were last far apart
+    CENTRE,    // of the first bounds,
+    NUDGE,     // and a small part of their distance
+    SUSPECT,   // a point whose height is a rounded 0,
+    PROBES,    // and the count of trials made to see whether that is a root
     STEP,
 };
 _Static_assert(STEP + 1 == SOLVE_REGISTERS, "the compiler reserves these");
@@ -90,8 +110,28 @@ _Static_assert(STEP + 1 == SOLVE_REGISTERS, "the compiler reserves these");
 enum {
     STEP_TO_TRY_ZERO = 62, // halving alone would take thousands of steps to reach a root at 0
     STEPS_TO_JUDGE = 16,   // bounds that met sooner were too close to tell a root from a jump
+    MOST_PROBES = 64,
 };
-static const fxp least_fall = {10000, 0}; // by which the rise between the bounds shrinks at a root
+
+// Points are far apart if they differ in the first nine digits. By the time they meet at a root,
+// the rise between them has shrunk a hundredfold.
+static const fxp nine_digits = {1000000000, 0}, least_fall = {100, 0}, nudges_in_half = {500000, 0};
+
+static void measure(fxp *distance, const fxp *a, const fxp *b)
+{
+    compute(distance, fxp_sub, a, b);
+    transform(distance, fxp_abs, distance);
+}
+
+// `middle` must be neither of the others.
+static void go_half_way(fxp *middle, const fxp *a, const fxp *b)
+{
+    compute(middle, fxp_sub, b, a);
+    compute(middle, fxp_div, middle, &two);
+    compute(middle, fxp_add, middle, a);
+    if (fxp_is_special(*middle)) // only points on either side of 0 can be so far apart
+        *middle = zero;
+}
 
 // A trial is an exact number, however it was found.
 static bool run_trial(fxp *state)
@@ -106,7 +146,10 @@ bool mx_solve_begin(fxp *state, const fxp *high)
     if (fxp_is_special(state[TRIAL]) || fxp_is_special(*high))
         return finish_outside_domain(state);
     state[NEAR] = *high;
-    state[NEAR_HEIGHT] = state[STEP] = zero;
+    state[NEAR_HEIGHT] = state[PROBES] = state[STEP] = zero;
+    go_half_way(&state[CENTRE], &state[TRIAL], high);
+    measure(&state[NUDGE], &state[CENTRE], high);
+    compute(&state[NUDGE], fxp_div, &state[NUDGE], &nudges_in_half);
     return run_trial(state);
 }
 
@@ -117,19 +160,13 @@ static bool trial_is_between(const fxp *state)
            is_less(&state[TRIAL], &state[ascending ? FAR : NEAR]);
 }
 
-static void measure_rise(const fxp *state, fxp *rise)
-{
-    compute(rise, fxp_sub, &state[NEAR_HEIGHT], &state[FAR_HEIGHT]);
-    transform(rise, fxp_abs, rise);
-}
-
 // No number is left between the bounds. At a pole or a jump the sign changes with no root.
 static bool conclude(fxp *state)
 {
     fxp *rise = &state[TRIAL];
-    measure_rise(state, rise);
+    measure(rise, &state[NEAR_HEIGHT], &state[FAR_HEIGHT]);
     compute(rise, fxp_mul, rise, &least_fall);
-    if (state[STEP].coefficient > STEPS_TO_JUDGE && !is_less(rise, &state[FIRST_RISE]))
+    if (state[STEP].coefficient > STEPS_TO_JUDGE && !is_less(rise, &state[WIDE_RISE]))
         return finish_outside_domain(state);
     transform(&state[NEAR_HEIGHT], fxp_abs, &state[NEAR_HEIGHT]);
     transform(&state[FAR_HEIGHT], fxp_abs, &state[FAR_HEIGHT]);
@@ -147,22 +184,38 @@ static void follow_secant(fxp *state, fxp *height)
     compute(&state[TRIAL], fxp_add, &state[TRIAL], &state[NEAR]);
 }
 
-static void go_half_way(fxp *state)
+// A rounded 0 may be a root, or a height too small to show, as exp(-x*x) is at 100. It is a root if
+// the height a nudge away is not 0. Otherwise a bound moves inward until its height has a sign.
+static bool probe(fxp *state)
 {
-    compute(&state[TRIAL], fxp_sub, &state[FAR], &state[NEAR]);
-    compute(&state[TRIAL], fxp_div, &state[TRIAL], &two);
-    compute(&state[TRIAL], fxp_add, &state[TRIAL], &state[NEAR]);
-    if (fxp_is_special(state[TRIAL])) // only bounds on either side of 0 can be so far apart
-        state[TRIAL] = zero;
+    uint64_t probes = state[PROBES].coefficient++;
+    state[SUSPECT] = state[TRIAL];
+    if (probes == 0) {
+        compute(&state[TRIAL], is_less(&state[TRIAL], &state[CENTRE]) ? fxp_add : fxp_sub,
+                &state[TRIAL], &state[NUDGE]);
+        if (is_equal(&state[TRIAL], &state[SUSPECT]))
+            return finish(state, &state[SUSPECT], true);
+    } else if (state[STEP].coefficient < 2 && probes < MOST_PROBES) {
+        go_half_way(&state[TRIAL], &state[SUSPECT], &state[NEAR]);
+    } else {
+        return finish_outside_domain(state);
+    }
+    return run_trial(state);
 }
 
-bool mx_solve_next(fxp *state, const fxp *height)
+static bool are_far_apart(const fxp *state)
+{
+    fxp width, size;
+    measure(&width, &state[NEAR], &state[FAR]);
+    compute(&width, fxp_mul, &width, &nine_digits);
+    measure(&size, &state[NEAR], &zero);
+    return is_less(&size, &width);
+}
+
+// Takes in a height that has a sign, and chooses the next trial.
+static bool narrow(fxp *state, const fxp *height)
 {
     uint64_t step = state[STEP].coefficient++;
-    if (!fxp_is_true(*height))
-        return fxp_is_special(*height) ? finish_outside_domain(state)
-                                       : finish(state, &state[TRIAL], is_marked(height));
-
     // The trial becomes NEAR, and TRIAL holds the point before it.
     fxp *height_before = &state[LOOP_VARIABLE], before = state[NEAR];
     *height_before = state[NEAR_HEIGHT];
@@ -177,13 +230,24 @@ bool mx_solve_next(fxp *state, const fxp *height)
     } else if (step == 1) {
         return finish_outside_domain(state);
     }
-    if (step == 1)
-        measure_rise(state, &state[FIRST_RISE]);
+    if (step == 1 || are_far_apart(state))
+        measure(&state[WIDE_RISE], &state[NEAR_HEIGHT], &state[FAR_HEIGHT]);
 
     follow_secant(state, height_before);
     if (step == STEP_TO_TRY_ZERO)
         state[TRIAL] = zero;
     if (step % 4 == 0 || !trial_is_between(state))
-        go_half_way(state);
+        go_half_way(&state[TRIAL], &state[NEAR], &state[FAR]);
     return trial_is_between(state) ? run_trial(state) : conclude(state);
+}
+
+bool mx_solve_next(fxp *state, const fxp *height)
+{
+    uint64_t probes = state[PROBES].coefficient;
+    if (height->coefficient == 0)
+        return probes > 0 || is_marked(height) ? probe(state) : finish(state, &state[TRIAL], false);
+    if (!fxp_is_true(*height))
+        return finish_outside_domain(state);
+    state[PROBES] = zero;
+    return probes == 1 ? finish(state, &state[SUSPECT], true) : narrow(state, height);
 }

@@ -25,7 +25,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         for (end = start; end < size && data[end] != ';';)
             end++;
         // A block of its own shows any read past the part's end.
-        char *part = memcpy(malloc(end - start), data + start, end - start);
+        char *part = memcpy(malloc(end > start ? end - start : 1), data + start, end - start);
         run_part(part, end - start);
         free(part);
     }

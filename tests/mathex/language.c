@@ -77,6 +77,9 @@ TEST(sum_counts_by_ones)
     REPLY("sum(i, 1, inf, i)", "warning: domain: sum has no value there; = nan");
     REPLY("sum(i, 1e30, 2e30, 1)", "warning: domain: sum has no value there; = nan");
     REPLY("sum(i, 1e30, 1e30, 1)", "= 1");
+    REPLY("sum(i, 1e-30, 2, 1)", "warning: domain: sum has no value there; = nan");
+    REPLY("sum(i, 1e-30, 2.5, 1)", "~ 3");
+    REPLY("sum(i, approx(1), 3, 1)", "~ 3");
     FAULT("1+sum(i, 1, 3, 9e999)", "overflow", "1+@sum(i, 1, 3, 9e999)");
     REPLY("while(0, 5)+(n=3, while(n, n-=1)+7)", "= 7");
 }
@@ -91,9 +94,27 @@ TEST(solve_finds_roots_and_nothing_else)
     REPLY("solve(x, -1, 2, x*x*x)", "= 0");
     REPLY("solve(x, -9e999, 9e999, x-1/3)", "~ 0.3333333333333333333");
     REPLY("round(solve(a, 0, 99, solve(x, 0, 99, x*x-a)-3), 12)", "= 9");
+    REPLY("solve(x, 0, 100, (x-1)*exp(-x*x))", "~ 1");
+    REPLY("solve(x, -100, 2, (x-1)*exp(-x*x))", "~ 1");
+    REPLY("solve(x, 1, 5, approx(x)-1)+solve(x, 1, 5, approx(x)-5)", "~ 6");
+    REPLY("solve(x, 1, 1.000000000000000002, approx(x)-1)", "~ 1");
+    REPLY("solve(x, 0, 5, cbrt(x-1/3))", "~ 0.3333333333333333333");
+    REPLY("round(solve(x, 0, 1000, exp(x)-5), 12)", "= 1.609437912434");
+    REPLY("round(solve(x, 0, 1, exp(x)-1.000001), 15)", "= 0.0000009999995");
     static const char *const rootless[] = {
-        "solve(x, 0, 2, x*x+1)", "solve(x, 1, 2, tan(x))", "solve(x, 0, 10, floor(x)-2.5)",
-        "solve(x, 0, inf, x-1)", "solve(x, 0, 1, nan)",
+        "solve(x, 0, 100, exp(-x*x))",
+        "solve(x, 99, 100, exp(-x*x))",
+        "solve(x, 0, 300, exp(-x*x)-exp(-(x-290)**2))",
+        "solve(x, 1, 100, exp(x)/(x*x-2))",
+        "solve(x, 0.1, 3, ln(x)*1e-3+1/(x*x-2))",
+        "solve(x, 0, 1e6, floor(x)-2.5)",
+        "solve(x, 0, 1e6, x*0.8+(x>=5e4)*50-40025)",
+        "solve(x, -1, 2, x<0 ? -1 : 1)",
+        "solve(x, 0, 2, x*x+1)",
+        "solve(x, 1, 2, tan(x))",
+        "solve(x, 0, 10, floor(x)-2.5)",
+        "solve(x, 0, inf, x-1)",
+        "solve(x, 0, 1, nan)",
     };
     for (size_t i = 0; i < sizeof rootless / sizeof *rootless; i++)
         REPLY(rootless[i],
