@@ -64,16 +64,18 @@ enum field { FIELD_NONE, FIELD_REGISTER, FIELD_VARIABLE, FIELD_CELL, FIELD_JUMP 
     X(ENTER, "enter", NONE, NONE)   /* sets up a formula's frame, unless it is small */ \
     X(FINISH, "finish", NONE, NONE) /* returns to C */
 
+// clang-format off
 enum opcode {
 #define X(name, ...) OP_##name, OP_##name##_VARIABLE, OP_##name##_CONSTANT, OP_##name##_IMMEDIATE,
     OPERAND_OPCODES(X)
 #undef X
 #define X(name, ...) OP_##name,
-        PLAIN_OPCODES(X)
+    PLAIN_OPCODES(X)
 #undef X
-            OPCODES,
+    OPCODES,
     OP_FIRST_PLAIN = OP_SAVE,
 };
+// clang-format on
 
 enum {
     IF_LESS = 1,

@@ -232,12 +232,10 @@ static bool try_short_token(struct lexer *lexer)
         if (following != TOKEN_INVALID || token == TOKEN_DOLLAR)
             return false;
         lexer->compound = token;
-    } else if (following == TOKEN_INVALID) {
-        return false;
-    } else if (is_digit(*start)) {
+    } else if (following != TOKEN_INVALID && is_digit(*start)) {
         lexer->number = fxp_whole((uint64_t)(*start - '0'));
         token = TOKEN_NUMBER;
-    } else if (is_letter(*start)) {
+    } else if (following != TOKEN_INVALID && is_letter(*start)) {
         lexer->name = (struct span){start, 1};
         token = TOKEN_NAME;
     } else {

@@ -11,9 +11,11 @@ void mx_append_text(char *line, struct span text, size_t most)
     size_t used = strlen(line), length = text.length;
     if (most > LINE_SIZE - 1 - used)
         most = LINE_SIZE - 1 - used;
-    if (length > most)
+    if (length > most) {
+        // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): most < text.length
         for (length = most; length > 0 && (text.text[length] & 0xC0) == 0x80;)
             length--;
+    }
     memcpy(line + used, text.text, length);
     line[used + length] = '\0';
 }
@@ -29,21 +31,17 @@ static void append_number(char *line, unsigned number, unsigned base, size_t lea
 
 void mx_append(char *line, const char *pattern, struct span name, unsigned number)
 {
-    while (*pattern) {
-        struct span plain = {pattern, strcspn(pattern, "%")};
-        mx_append_text(line, plain, plain.length);
-        pattern += plain.length;
-        if (!*pattern)
-            return;
-        if (pattern[1] == 's') {
+    for (const char *mark; (mark = strchr(pattern, '%')); pattern = mark + 2) {
+        mx_append_text(line, (struct span){pattern, (size_t)(mark - pattern)}, LINE_SIZE);
+        if (mark[1] == 's') {
             mx_append_text(line, name, MOST_QUOTED_BYTES);
             if (name.length > MOST_QUOTED_BYTES)
-                mx_append_text(line, (struct span){"...", 3}, 3);
+                mx_append_text(line, (struct span){"...", 3}, LINE_SIZE);
         } else {
-            append_number(line, number, pattern[1] == 'x' ? 16 : 10, pattern[1] == 'x' ? 4 : 1);
+            append_number(line, number, mark[1] == 'x' ? 16 : 10, mark[1] == 'x' ? 4 : 1);
         }
-        pattern += 2;
     }
+    mx_append_text(line, (struct span){pattern, strlen(pattern)}, LINE_SIZE);
 }
 
 static unsigned number_for(const struct mathex_evaluation *e, const struct fault *fault)

@@ -157,26 +157,27 @@ TEST(what_is_not_chosen_is_not_there)
     CHECK(!mathex_create(arena, sizeof arena, &(struct mathex_config){.variables = 200}));
 }
 
-static const char *refusal_of(const char *start, const char *part, unsigned count)
+static const char *refusal_of(const char *start, const char *part, unsigned count, const char *end)
 {
     static char arena[400000], line[70000];
     size_t used = (size_t)snprintf(line, sizeof line, "%s", start);
     for (unsigned i = 0; i < count; i++)
         used += (size_t)snprintf(line + used, sizeof line - used, part, i);
-    line[used++] = '1';
+    used += (size_t)snprintf(line + used, sizeof line - used, "%s", end);
     mathex = mathex_create(arena, sizeof arena, &(struct mathex_config){NULL, NULL, 3000, 1, 1, 1});
     return mathex_compile(mathex, line, used, &diagnostic) ? "" : diagnostic.message;
 }
 
 TEST(the_bytecode_s_own_limits_are_errors)
 {
-    CHECK_TEXT(refusal_of("", " ", 65534), "");
-    CHECK_TEXT(refusal_of("", " ", 65535), "the text is too long: the limit is 65535 bytes");
-    CHECK_TEXT(refusal_of("", "x+", 4000), "");
-    CHECK_TEXT(refusal_of("", "x+", 4100), "too much code: the limit is 32767 bytes");
-    CHECK_TEXT(refusal_of("f(", "1,", 254), "expected ')'");
-    CHECK_TEXT(refusal_of("f(", "1,", 255), "too many arguments: the limit is 255");
-    CHECK_TEXT(refusal_of("", "x+(", 2001), "too many values at once: the limit is 2000");
+    CHECK_TEXT(refusal_of("", " ", 65534, "1"), "");
+    CHECK_TEXT(refusal_of("", " ", 65535, "1"), "the text is too long: the limit is 65535 bytes");
+    CHECK_TEXT(refusal_of("", "x+", 4000, "1"), "");
+    CHECK_TEXT(refusal_of("", "x+", 4100, "1"), "too much code: the limit is 32767 bytes");
+    CHECK_TEXT(refusal_of("f(", "1,", 254, "1"), "expected ')'");
+    CHECK_TEXT(refusal_of("f(", "1,", 255, "1"), "too many arguments: the limit is 255");
+    CHECK_TEXT(refusal_of("f(", "p%u,", 255, "q) = 1"), "too many arguments: the limit is 255");
+    CHECK_TEXT(refusal_of("", "x+(", 2001, "1"), "too many values at once: the limit is 2000");
 }
 
 TEST(a_job_has_its_own_variables_and_cannot_define)
@@ -260,6 +261,10 @@ TEST(a_listing_shows_folding_and_fusing)
     CHECK(mathex_disassemble_function(mathex, "f", note, "\n"));
     CHECK_TEXT(text, "0    test     lt 2\n1    else     -> 3\n2    return\n3    sub      1\n"
                      "4    tailcall f/1 #1\n5    return\n");
+    assemble("h", "div #0 $2 #0");
+    text[0] = '\0';
+    CHECK(mathex_disassemble_function(mathex, "h", note, "\n") &&
+          strstr(text, "2    div      #1\n"));
     CHECK(!mathex_disassemble_function(mathex, "sqrt", note, "\n"));
 }
 

@@ -3,6 +3,7 @@
 #include "support/calculator.h"
 #include "tests/check.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #define REPLY(line, reply) CHECK_TEXT(calculate(line), reply)
@@ -27,6 +28,8 @@ TEST(comparisons_hold_in_every_form)
     REPLY("n=nan, (n<1)+(n<=1)+(n>1)+(n>=1)+(n==n)", "= 0");
     REPLY("(n<1 ? 1 : 0)+(1>=n ? 2 : 0)+(n!=n ? 4 : 0)+(n ? 8 : 0)+!n*16", "= 20");
     REPLY("x=-1.5, (x<-1.25 ? 1 : 0)+(2>x*x ? 2 : 0)+(3>=x*x ? 4 : 0)+(x<inf ? 8 : 0)", "= 13");
+    REPLY("(n || 5)+(-inf || 5)", "= -inf");
+    REPLY("n || 5", "= 5");
     REPLY("x=inf, (x && 2)+(x==x ? 4 : 0)", "= 6");
     REPLY("x=0xFFFFFFFFFFFFFFFF, x>1 ? x-1 : 0", "= 18446744073709551614");
 }
@@ -151,6 +154,8 @@ TEST(pasted_text_gives_the_same_result_or_a_message)
     FAULT("a²", "unknown variable", "@a²");
     FAULT("1\u202F000", "expected an operator", "1\u202F@000");
     FAULT("1e−", "exponent", "1e−@");
+    CHECK(strstr(calculate("1e−0000000000000000000000000000000000000000000000000000000000000001"),
+                 "exponent") != NULL);
     FAULT("1\x1B", "U+001B", "1@\x1B");
     static const char *const malformed[] = {
         "a\x80",
@@ -245,15 +250,16 @@ TEST(a_syntax_error_says_what_was_expected_and_changes_nothing)
         {"solve(x, 1, 2@)", "solve(name"},
         {"0b1@2", "too large for the base"},
         {"1@_", "between digits"},
+        {"$(@1)", "$(name, body)"},
+        {"1e+@x", "exponent"},
         {"1 @; 2", "unexpected ';'"},
     };
     calculator_start(NULL);
     size_t bytes = bytes_in_use();
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
-        char line[40] = "";
-        size_t before = strcspn(cases[i][0], "@");
-        memcpy(line, cases[i][0], before);
-        memcpy(line + before, cases[i][0] + before + 1, strlen(cases[i][0]) - before);
+        char line[40];
+        int before = (int)strcspn(cases[i][0], "@");
+        snprintf(line, sizeof line, "%.*s%s", before, cases[i][0], cases[i][0] + before + 1);
         FAULT(line, cases[i][1], cases[i][0]);
         CHECK_INT(bytes_in_use(), bytes);
     }

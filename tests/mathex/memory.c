@@ -73,6 +73,7 @@ TEST(calls_stop_at_their_limit)
     CHECK(strstr(calculate("g(n) = max(1, 2, 3, 4, 5, 6, 7, g(n)), g(1)"), "the stack's limit") !=
           NULL);
     REPLY("f(20, 1, 1)", "= 20");
+    CHECK(strstr(calculate(nest("solve(x, 0, 1, ", "x", ")", 9)), "the stack's limit") != NULL);
 }
 
 // The smallest board's arena is about this large for its pointers.
@@ -92,6 +93,22 @@ TEST(long_lines_fit_a_small_arena)
     for (unsigned i = 0; i < FUNCTIONS; i++)
         CHECK(calculate(numbered("f%u(x) = x*v1+%u.5", i))[0] == 'd');
     REPLY("f7(v15)", "= 22.5");
+}
+
+TEST(a_full_arena_refuses_all_and_compiles_in_its_largest_hole)
+{
+    struct mathex_formula *last = NULL;
+    calculator_start(NULL);
+    const char *padded = nest(" ", "1", "", 600);
+    struct mathex_formula *large = mathex_compile(mathex, padded, strlen(padded), &diagnostic);
+    for (struct mathex_formula *next; (next = mathex_compile(mathex, "1", 1, &diagnostic));)
+        last = next;
+    for (unsigned i = 0; mathex_set(mathex, numbered("v%u", i), fxp_pi());)
+        i++;
+    CHECK(strstr(patch("abs(x) = 1"), "out of memory") != NULL);
+    mathex_free(mathex, last);
+    mathex_free(mathex, large);
+    REPLY("pi-pi+pi-pi+pi-pi+pi-pi+pi-pi+pi-pi+pi-pi+pi-pi", "~ 0");
 }
 
 TEST(an_error_in_a_freed_formula_holds_no_memory)
@@ -114,6 +131,12 @@ static const char *patch_from_c(const char *unused)
     (void)unused;
     return mathex_patch_table(mathex, table, NULL, NULL, &diagnostic) ? "ok"
                                                                       : "error: out of memory";
+}
+
+static const char *register_from_c(const char *name)
+{
+    struct mathex_function function = {name, .unary = fxp_neg};
+    return mathex_register(mathex, &function, NULL) ? "ok" : "error: out of memory";
 }
 
 static const char *assemble_f(const char *text)
@@ -150,6 +173,7 @@ TEST(running_out_at_any_point_changes_nothing)
     starve(patch, "f() = (t=orig()+2.5, sqrt(t)+other+abs(t))", "ok");
     starve(assemble_f, "a: add #0 $1.5 #1\nprint #1\nb: jz #0 :c\ndiv #1 $2 #0\nc:", "ok");
     starve(patch_from_c, "", "ok");
+    starve(register_from_c, nest("long_", "name", "", 80), "ok");
 }
 
 TEST(a_million_lines_leave_only_what_is_live)

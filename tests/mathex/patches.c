@@ -235,6 +235,36 @@ TEST(c_calls_what_it_replaced)
     CHECK_INT(cleaned, 1);
 }
 
+static fxp pass_many(const struct mathex_call *call)
+{
+    static const fxp zeros[200];
+    fxp result = fxp_nan();
+    mathex_call_original(call, zeros, 200, &result);
+    return result;
+}
+
+TEST(an_original_needs_a_patch_and_room)
+{
+    static const struct mathex_function table[] = {{"max", 0, 0, .call = pass_many}, {0}};
+    calculator_start(table);
+    REPLY("max()", "error: unknown function: there is nothing under the patch");
+    CHECK(mathex_patch_table(mathex, table, NULL, NULL, &diagnostic));
+    CHECK(strstr(calculate("max()"), "the stack's limit") != NULL);
+}
+
+static void patch_abs(void)
+{
+    PATCH("abs(x) = 5");
+    CHECK_TEXT(patches(), "1 abs active;");
+}
+
+TEST(a_job_in_another_function_takes_up_a_patch_at_once)
+{
+    start();
+    calculate("f() = abs(-1)+pause()+abs(-1)");
+    CHECK_INT(run_job("f()", patch_abs), 6);
+}
+
 static jmp_buf escape;
 
 static void jump_out(void)
