@@ -1,0 +1,46 @@
+"""The make targets that a newcomer meets first."""
+
+import os
+import re
+import subprocess
+
+import pytest
+
+from harness import ROOT, TIMEOUT, image, run
+
+
+def test_help_lists_the_targets():
+    listed = set(re.findall(r"^  make (\S+)", run(["make", "help"]).stdout, re.MULTILINE))
+    assert listed >= {"run", "debug", "test", "bench", "flash", "install", "patch", "clean"}
+
+
+@pytest.mark.parametrize("installs", [True, False])
+def test_a_missing_package_is_announced_then_installed_or_named(tmp_path, installs):
+    # Stand-ins come first on PATH, so nothing is really installed.
+    stand_ins = {
+        "sudo": '"$@"',
+        "apt-get": f'[ "$1" != install ] || cp "$0" {tmp_path}/odd-gcc' if installs else "true",
+    }
+    for name, script in stand_ins.items():
+        (tmp_path / name).write_text(f"#!/bin/sh\n{script}\n")
+        (tmp_path / name).chmod(0o755)
+    on_debian = os.path.exists("/etc/debian_version")
+    result = run(["make", "need-build", "CROSS_COMPILE=odd-"],
+                 env=os.environ | {"PATH": f"{tmp_path}:{os.environ['PATH']}"})
+    assert ("Installing Debian packages" in result.stderr) == on_debian
+    assert "gcc-riscv64-unknown-elf" in result.stderr
+    assert (result.returncode == 0) == (installs and on_debian)
+
+
+def test_debug_waits_for_gdb():
+    elf = image("virt")
+    debug = subprocess.Popen(
+        ["timeout", str(TIMEOUT), "make", "debug"], cwd=ROOT, text=True,
+        stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.PIPE,
+    )
+    hint = next(line for line in debug.stderr if "Waiting for" in line)
+    commands = [hint.split("'")[1], "break main", "continue", "detach"]
+    gdb = run(["gdb-multiarch", "-nx", "-batch", elf,
+               *(word for command in commands for word in ("-ex", command))])
+    assert debug.communicate("6*7\n")[0] == "42\n"
+    assert "Breakpoint 1, main ()" in gdb.stdout
