@@ -29,6 +29,8 @@ def rvcalc(*arguments, board="hifive1", env=ENVIRONMENT, **options):
 @contextlib.contextmanager
 def started(words, **options):
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    # The launcher leaves alone a signal that is ignored, as some are in a background test run.
+    words = ["env", "--default-signal", *words]
     with subprocess.Popen(words, env=ENVIRONMENT, text=True, **pipes | options) as process:
         try:
             yield process
