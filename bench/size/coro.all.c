@@ -25,4 +25,5 @@ int main(void)
     KEEP(coro_busy_time);
     KEEP(coro_least_loaded);
     KEEP(coro_set_slice);
+    return 0;
 }

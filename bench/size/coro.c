@@ -4,4 +4,5 @@
 int main(void)
 {
     keep_tasks();
+    return 0;
 }
