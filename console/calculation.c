@@ -2,8 +2,8 @@
 #include "console/calculation.h"
 
 #include "console/calculator.h"
-#include "console/native.h"
 #include "console/out.h"
+#include "console/patch_area.h"
 #include "console/reply.h"
 #include "kernel/hart.h"
 
@@ -67,7 +67,7 @@ void calculation_stop(struct calculation *calculation)
     mathex_interrupt(calculation->evaluation); // for a loop in bytecode
     coro_cancel(calculation->task.id);         // for sleep()
     // Only a native patch needs the injected call, which would cost the HiFive1 stack.
-    if (NATIVE_AREA_BYTES > 0)
+    if (PATCH_AREA_BYTES > 0)
         task_abort(&calculation->task);
     coro_set_urgent(calculation->task.id, true);
     task_continue(&calculation->task);

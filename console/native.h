@@ -1,17 +1,8 @@
-// Patches written in C: their place in memory, their hooks, and the guard around each call.
+// :native, which takes a patch written in C from its first line to its clean-up.
 #ifndef CONSOLE_NATIVE_H
 #define CONSOLE_NATIVE_H
 
-#include "capacities.h"
-
 #include <stdbool.h>
-#include <stddef.h>
-
-#ifdef CONSOLE_LOCKED
-#define NATIVE_AREA_BYTES 0
-#else
-#define NATIVE_AREA_BYTES CAPACITY_PATCH_AREA
-#endif
 
 // Something other than the next line of a patch has come: refuses any patch that was being loaded.
 void native_break_off(void);
@@ -21,7 +12,5 @@ void native_spoil(void);
 
 // Runs the clean-up hooks that are due, and frees their patches. Returns whether there were any.
 bool native_settle(void (*make_room)(void));
-
-size_t native_bytes_used(void);
 
 #endif

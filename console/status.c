@@ -4,8 +4,8 @@
 #include "console/calculator.h"
 #include "console/commands.h"
 #include "console/jobs.h"
-#include "console/native.h"
 #include "console/out.h"
+#include "console/patch_area.h"
 #include "console/reply.h"
 #include "kernel/hart.h"
 #include "kernel/load.h"
@@ -56,7 +56,7 @@ bool command_limits(char *arguments)
     print_use("functions", CAPACITY_FUNCTIONS, usage.functions);
     print_use("jobs", CAPACITY_JOBS, jobs_count());
     print_use("arena bytes", usage.capacity, usage.bytes);
-    print_use("patch bytes", NATIVE_AREA_BYTES, native_bytes_used());
+    print_use("patch bytes", PATCH_AREA_BYTES, patch_area_used());
     return true;
 }
 

@@ -68,7 +68,7 @@ def main() -> None:
     cross = options.cross
 
     symbols = tool(f"{cross}nm", options.image)
-    if " native_area" not in symbols:
+    if " patch_area\n" not in symbols:
         sys.exit(f"error: {options.image} takes no native patches; formula patches still work")
     image_id = tool(f"{cross}readelf", "--notes", options.image).split("Build ID:")[1].split()[0]
 

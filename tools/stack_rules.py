@@ -15,7 +15,7 @@ POINTERS: Rules = {
     "console/commands:command->run": ["@console/commands:*"],
     "console/foreground:done": ["console/foreground:has_finished", "console/jobs:none_in_state"],
     "console/*:make_room": ["console/*:editor_hide", "*:hide_status", "*:erase_frame"],
-    "console/native:*": [],  # a native patch's own code, which has the rest of the stack
+    "console/patch_call:*": [],  # a native patch's own code, which has the rest of the stack
     TASK_ENTRY: ["kernel/start:run_main", "console/calculation:calculation_main"],
     "kernel/task:cleanup": ["console/calculation:wake_console"],
     "kernel/trap:function": [
@@ -25,7 +25,7 @@ POINTERS: Rules = {
     "lib/coro/sync:ready": ["kernel/tty:half_empty"],
     "lib/coro/task:cleanup": ["kernel/task:finish"],
     "lib/mathex/call:function->call": [
-        "@lib/mathex/functions:*", "@console/*:*_functions", "console/native:guard",
+        "@lib/mathex/functions:*", "@console/*:*_functions", "console/patch_call:patch_call_function",
     ],
     "lib/mathex/disassemble:write": ["console/assembly:print_listing"],
     "lib/mathex/functions:combine": ["&lib/mathex/functions:*"],

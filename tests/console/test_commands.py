@@ -66,7 +66,7 @@ def test_help_fits_a_screen_and_explains_every_name(batch):
 
 def test_the_examples_in_the_help_work(virt):
     names = re.search(r"(?s)Functions(.*)Commands", "\n".join(virt.ask(":help")))[1].split()
-    virt.ask(f"gpio={address_of('virt', 'native_area')}")
+    virt.ask(f"gpio={address_of('virt', 'patch_area')}")
     for name in [*names, ":plot", ":bits", ":time", ":dis", ":patch", ":unpatch", ":fix"]:
         example = virt.ask(f":help {name}")[2].removeprefix("  Example: ")
         assert not any(line.startswith(("error", "warning")) for line in virt.ask(example)), example
