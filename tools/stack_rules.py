@@ -25,7 +25,7 @@ POINTERS: Rules = {
     "lib/coro/sync:ready": ["kernel/tty:half_empty"],
     "lib/coro/task:cleanup": ["kernel/task:finish"],
     "lib/mathex/call:function->call": [
-        "@lib/mathex/functions:*", "@console/*:*_functions", "console/patch_call:patch_call_function",
+        "@lib/mathex/functions:*", "@console/*:*_functions", "*:patch_call_function",
     ],
     "lib/mathex/disassemble:write": ["console/assembly:print_listing"],
     "lib/mathex/functions:combine": ["&lib/mathex/functions:*"],
