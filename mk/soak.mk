@@ -2,10 +2,12 @@
 
 PREEMPTIONS ?= 10000000
 SEED ?= 1
+TICK_MICROSECONDS ?= 15
 
 $(BUILD)/soak.elf: $(call objects,tests/soak/fast_tick $(CONSOLE_SOURCES)) $(SYSTEM)
 	$(link) -Wl,--wrap=main
 
 .PHONY: soak
 soak: need-test ## start, move, pause, patch and kill jobs for PREEMPTIONS=10000000 [SEED=1]
-	SOAK_PREEMPTIONS=$(PREEMPTIONS) SOAK_SEED=$(SEED) $(pytest) -s tests/soak
+	SOAK_PREEMPTIONS=$(PREEMPTIONS) SOAK_SEED=$(SEED) SOAK_TICK=$(TICK_MICROSECONDS) \
+		$(pytest) -s tests/soak

@@ -8,17 +8,11 @@ import random
 import re
 from decimal import Decimal
 
-import pytest
-
 from harness import ROOT, image, make
 from serial_console import Batch
 
-PREEMPTIONS = int(os.environ.get("SOAK_PREEMPTIONS", 0))
-# Harts on host threads race for real, but QEMU is slow to give them ticks. So the long run has them
-# take turns under -icount, with a tick every 750 instructions.
-RUNS = {"in_parallel": ("100", [], max(PREEMPTIONS // 20, 20_000))}
-if PREEMPTIONS:
-    RUNS["in_turns"] = ("3", ["-icount", "shift=2"], PREEMPTIONS)
+PREEMPTIONS = int(os.environ.get("SOAK_PREEMPTIONS", 20_000))
+TICK_MICROSECONDS = os.environ.get("SOAK_TICK", "100")
 SEED = int(os.environ.get("SOAK_SEED", 1))
 # Jobs that run until they get a wrong answer, so that every tick has a task to preempt.
 WATCHERS = ["while(sum(i, 1, 100, square(i)) == 338350 && fib(30) == 832040, 0) &"] * 8
@@ -119,17 +113,16 @@ class Soak:
         assert not self.jobs
 
 
-@pytest.mark.parametrize(("microseconds", "extra", "wanted"), RUNS.values(), ids=RUNS)
-def test_soak(microseconds, extra, wanted):
+def test_soak():
     elf = image("virt", "soak")
     make("patch", "SRC=examples/patch_fib.c", "PATCH_IMAGE=build/virt/soak.elf",
          "PATCH_TEXT=build/virt/soak.patch")
-    with Batch("virt-smp", elf, extra, semihosting=microseconds) as console:
+    with Batch("virt-smp", elf, semihosting=TICK_MICROSECONDS) as console:
         console.run(*DEFINITIONS)
         before = console.limits()
         soak = Soak(console, (ROOT / "build/virt/soak.patch").read_text().splitlines())
         soak.paste([(line, "no end") for line in WATCHERS])
-        while (preemptions := soak.preemptions()) < wanted or soak.answers < 50:
+        while (preemptions := soak.preemptions()) < PREEMPTIONS or soak.answers < 50:
             soak.paste([line for _ in range(40) for line in soak.step()])
         soak.finish()
         assert console.limits() == before and " 1/1 " in console.ask(":load")[0]
