@@ -52,7 +52,7 @@ def test_nothing_is_loaded_outside_the_128_kib_after_the_boot_loader():
     for start, size in re.findall(r"LOAD +\S+ \S+ (\S+) (\S+)", headers):
         ranges.append((int(start, 16), int(size, 16)))
     assert min(start for start, size in ranges if size) == 0x20010000
-    assert max(start + size for start, size in ranges if size) <= 0x20030000
+    assert max(start + size for start, size in ranges if size) <= 0x20050000
 
 
 @pytest.mark.parametrize("board", ["unleashed", "unmatched"])

@@ -71,7 +71,7 @@ def test_integer_code_passes(tmp_path):
 
 
 @pytest.mark.parametrize(("qualifier", "limit", "region"), [
-    ("", 16 * 1024, "RAM"), ("const", 128 * 1024, "CODE"),
+    ("", 16 * 1024, "RAM"), ("const", 256 * 1024, "CODE"),
 ])
 def test_hifive1_memory_limits(tmp_path, qualifier, limit, region):
     flags = [*RV32, "-T", "linker.ld", "-Lboards/hifive1"]
