@@ -12,6 +12,16 @@ static inline uint32_t bench_instructions(void)
     return (uint32_t)count;
 }
 
+// Defines `uint32_t name(void)`, which counts a loop of the statement over i from 0 to count - 1.
+#define BENCH_LOOP(name, count, statement)               \
+    __attribute__((noinline)) static uint32_t name(void) \
+    {                                                    \
+        uint32_t start = bench_instructions();           \
+        for (int i = 0; i < (count); i++)                \
+            statement;                                   \
+        return bench_instructions() - start;             \
+    }
+
 // Prints a row whose figure is total / count.
 void bench_report(const char *row, uint64_t total, uint32_t count);
 

@@ -1,266 +1,137 @@
-// Counts the instructions of lib/fxp's calls, and of soft double's on the same values.
+// Counts all that a caller pays for lib/fxp's arithmetic, and for soft double's on the same values.
 #include "fxp.h"
 
 #include "bench/bench.h"
+#include "bench/operands.h"
 
 #include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 
-enum { PAIRS = 1000, DOUBLE_DIGITS = 17 };
+// Each loop computes r from a and b, or z from x and y.
+static fxp a[BATCH], b[BATCH], r[BATCH];
+static double x[BATCH], y[BATCH], z[BATCH];
 
-// One value in both formats, with as many digits as each holds.
-struct operand {
-    fxp decimal;
-    double binary;
-};
+#define LOOPS(name, ours, theirs)                 \
+    BENCH_LOOP(ours_##name, BATCH, r[i] = (ours)) \
+    BENCH_LOOP(theirs_##name, BATCH, z[i] = (theirs))
 
-static uint64_t seed;
-
-static uint32_t random_below(uint32_t limit)
+// Whole cents are exact in a double, so these two round a tie as fxp does.
+static inline double cents(double amount)
 {
-    seed = seed * 6364136223846793005U + 1442695040888963407U;
-    return (uint32_t)((seed >> 32) * limit >> 32);
+    return rint(amount * 100);
 }
 
-static double random_fraction(void)
+// The benchmarks' libm has no angle function but sin.
+static double cosine(double angle)
 {
-    return (random_below(UINT32_MAX) + 0.5) / UINT32_MAX;
+    return sin(1.5707963267948966 - angle);
 }
 
-// About `value`, with all 19 digits filled. Like a typed number, it is exact and unmarked.
-static struct operand filled(double value)
+// The angle of a point, by a step of Newton's method from a guess. A wrong guess is moved.
+static double angle_near(double guess, double height, double width)
 {
-    int exponent = -18;
-    double leading = value;
-    for (; leading < 1; exponent--)
-        leading *= 10;
-    for (; leading >= 10; exponent++)
-        leading /= 10;
-    char text[FXP_TEXT_SIZE];
-    int length = snprintf(text, sizeof text, "%lu%09lu%lue%d", (unsigned long)(leading * 1e8),
-                          (unsigned long)random_below(1000000000), (unsigned long)random_below(10),
-                          exponent);
-    struct operand x = {.binary = value};
-    fxp_parse(text, (size_t)length, &x.decimal, NULL);
-    return x;
+    double c = cosine(guess), s = sin(guess);
+    return guess + (height * c - width * s) / (width * c + height * s);
 }
 
-static struct operand money(void)
+LOOPS(add, fxp_add(a[i], b[i]), x[i] + y[i])
+LOOPS(sub, fxp_sub(a[i], b[i]), x[i] - y[i])
+LOOPS(mul, fxp_mul(a[i], b[i]), x[i] * y[i])
+LOOPS(div, fxp_div(a[i], b[i]), x[i] / y[i])
+LOOPS(mul_places, fxp_mul_places(a[i], b[i], 2, FXP_HALF_EVEN),
+      rint(cents(x[i]) * cents(y[i]) / 100) / 100)
+LOOPS(div_places, fxp_div_places(a[i], b[i], 2, FXP_HALF_EVEN),
+      rint(cents(x[i]) * 100 / cents(y[i])) / 100)
+LOOPS(sqrt, fxp_sqrt(a[i]), sqrt(x[i]))
+LOOPS(exp, fxp_exp(a[i]), exp(x[i]))
+LOOPS(ln, fxp_ln(a[i]), log(x[i]))
+LOOPS(sin, fxp_sin(a[i]), sin(x[i]))
+LOOPS(tan, fxp_tan(a[i]), sin(x[i]) / cosine(x[i]))
+LOOPS(atan, fxp_atan(a[i]), angle_near(as_double(r[i]), x[i], 1))
+LOOPS(asin, fxp_asin(a[i]), angle_near(as_double(r[i]), x[i], sqrt(1 - x[i] * x[i])))
+LOOPS(pow, fxp_pow(a[i], b[i]), pow(x[i], y[i]))
+
+static fxp positive(void)
 {
-    uint32_t cents = 1 + random_below(9999999);
-    return (struct operand){fxp_from_scaled(cents, 2), cents / 100.0};
+    return fxp_abs(draw_full());
 }
 
-static struct operand full(void)
+static fxp below_20(void)
 {
-    return filled(pow(10, 9 * random_fraction() - 3));
+    return draw_full_below(20);
 }
 
-static struct operand up_to_20(void)
+static fxp below_5(void)
 {
-    return filled(20 * random_fraction());
+    return draw_full_below(5);
 }
 
-static struct operand up_to_5(void)
+static fxp below_1(void)
 {
-    return filled(5 * random_fraction());
+    return draw_full_below(1);
 }
 
-static struct operand up_to_1(void)
-{
-    return filled(random_fraction());
-}
+// The digits to which a result must agree with double's. It keeps fewer where the function
+// magnifies the error of its rounded operands, as a sum does when its terms cancel.
+enum { CLOSE = 14, LOOSE = 9 };
 
-// Its logarithm is all but exactly a tie, so that it takes the retry.
-static struct operand near_tie(void)
-{
-    return (struct operand){fxp_from_scaled(1000000000000000003, 18), 1};
-}
+#define BOTH(name) ours_##name, theirs_##name
 
-static double double_add(double a, double b)
-{
-    return a + b;
-}
-
-static double double_sub(double a, double b)
-{
-    return a - b;
-}
-
-static double double_mul(double a, double b)
-{
-    return a * b;
-}
-
-static double double_div(double a, double b)
-{
-    return a / b;
-}
-
-static fxp mul_to_cents(fxp a, fxp b)
-{
-    return fxp_mul_places(a, b, 2, FXP_HALF_EVEN);
-}
-
-static fxp div_to_cents(fxp a, fxp b)
-{
-    return fxp_div_places(a, b, 2, FXP_HALF_EVEN);
-}
-
-// A function of one operand has no `second`. Some rows have no soft double beside them.
 static const struct row {
     const char *name;
-    struct operand (*first)(void), (*second)(void);
-    union {
-        fxp (*binary)(fxp, fxp);
-        fxp (*unary)(fxp);
-    } ours;
-    union {
-        double (*binary)(double, double);
-        double (*unary)(double);
-    } theirs;
+    fxp (*first)(void), (*second)(void); // a function of one operand has no second
+    uint32_t (*ours)(void), (*theirs)(void);
+    int digits;
+    bool checks_only; // what double does here is no fair rival
 } rows[] = {
-    {"fxp.add.money", money, money, {fxp_add}, {double_add}},
-    {"fxp.mul.money", money, money, {fxp_mul}, {double_mul}},
-    {"fxp.add", full, full, {fxp_add}, {double_add}},
-    {"fxp.sub", full, full, {fxp_sub}, {double_sub}},
-    {"fxp.mul", full, full, {fxp_mul}, {double_mul}},
-    {"fxp.div", full, full, {fxp_div}, {double_div}},
-    {"fxp.div.money", money, money, {fxp_div}, {double_div}},
-    {"fxp.mul_places.money", money, money, {mul_to_cents}, {NULL}},
-    {"fxp.div_places.money", money, money, {div_to_cents}, {NULL}},
-    {"fxp.sqrt", full, NULL, {.unary = fxp_sqrt}, {.unary = sqrt}},
-    {"fxp.exp", up_to_20, NULL, {.unary = fxp_exp}, {.unary = exp}},
-    {"fxp.ln", full, NULL, {.unary = fxp_ln}, {.unary = log}},
-    {"fxp.ln.retry", near_tie, NULL, {.unary = fxp_ln}, {NULL}},
-    {"fxp.sin", up_to_20, NULL, {.unary = fxp_sin}, {.unary = sin}},
-    {"fxp.tan", up_to_20, NULL, {.unary = fxp_tan}, {NULL}},
-    {"fxp.atan", full, NULL, {.unary = fxp_atan}, {NULL}},
-    {"fxp.asin", up_to_1, NULL, {.unary = fxp_asin}, {NULL}},
-    {"fxp.pow", full, up_to_5, {fxp_pow}, {pow}},
+    {"fxp.add.money", draw_money, draw_money, BOTH(add), CLOSE, false},
+    {"fxp.mul.money", draw_money, draw_money, BOTH(mul), CLOSE, false},
+    {"fxp.div.money", draw_money, draw_money, BOTH(div), CLOSE, false},
+    {"fxp.add.typed", draw_typed, draw_typed, BOTH(add), LOOSE, false},
+    {"fxp.mul.typed", draw_typed, draw_typed, BOTH(mul), CLOSE, false},
+    {"fxp.div.typed", draw_typed, draw_typed, BOTH(div), CLOSE, false},
+    {"fxp.add.mixed", draw_full, draw_typed, BOTH(add), LOOSE, false},
+    {"fxp.mul.mixed", draw_full, draw_typed, BOTH(mul), CLOSE, false},
+    {"fxp.div.mixed", draw_full, draw_typed, BOTH(div), CLOSE, false},
+    {"fxp.add.full", draw_full, draw_full, BOTH(add), LOOSE, false},
+    {"fxp.sub.full", draw_full, draw_full, BOTH(sub), LOOSE, false},
+    {"fxp.mul.full", draw_full, draw_full, BOTH(mul), CLOSE, false},
+    {"fxp.div.full", draw_full, draw_full, BOTH(div), CLOSE, false},
+    {"fxp.mul_places.money", draw_money, draw_money, BOTH(mul_places), CLOSE, true},
+    {"fxp.div_places.money", draw_money, draw_money, BOTH(div_places), CLOSE, true},
+    {"fxp.sqrt", positive, NULL, BOTH(sqrt), CLOSE, false},
+    {"fxp.exp", below_20, NULL, BOTH(exp), CLOSE, false},
+    {"fxp.ln", positive, NULL, BOTH(ln), LOOSE, false},
+    {"fxp.sin", below_20, NULL, BOTH(sin), LOOSE, false},
+    {"fxp.tan", below_20, NULL, BOTH(tan), LOOSE, true},
+    {"fxp.atan", draw_full, NULL, BOTH(atan), LOOSE, true},
+    {"fxp.asin", below_1, NULL, BOTH(asin), LOOSE, true},
+    {"fxp.pow", positive, below_5, BOTH(pow), LOOSE, false},
 };
-
-// Counts one call. The empty call goes through the same code, so that all else cancels.
-#define COUNT(call)                        \
-    uint32_t start = bench_instructions(); \
-    call;                                  \
-    return bench_instructions() - start
-
-#define OPAQUE __attribute__((noinline, used)) static
-
-OPAQUE uint32_t count_fxp(const struct row *row, fxp a, fxp b)
-{
-    COUNT(row->second ? row->ours.binary(a, b) : row->ours.unary(a));
-}
-
-OPAQUE uint32_t count_double(const struct row *row, double a, double b)
-{
-    COUNT(row->second ? row->theirs.binary(a, b) : row->theirs.unary(a));
-}
-
-// A bare return, whatever the caller takes its type to be.
-__asm__(".pushsection .text\nnothing: ret\n.popsection");
-void nothing(void);
-#define NOTHING_LIKE(function) ((__typeof__(&*(function)))nothing)
-
-static void report_double(const char *row, uint64_t total)
-{
-    char name[40];
-    snprintf(name, sizeof name, "double.%s", row);
-    bench_report(name, total, PAIRS);
-}
 
 static void measure(const struct row *row)
 {
-    struct row empty = *row;
-    empty.ours.binary = NOTHING_LIKE(fxp_add);
-    empty.theirs.binary = NOTHING_LIKE(pow);
     uint64_t ours = 0, theirs = 0;
-    seed = 1;
-    for (int i = 0; i < PAIRS; i++) {
-        struct operand a = row->first(), b = row->second ? row->second() : a;
-        ours += count_fxp(row, a.decimal, b.decimal) - count_fxp(&empty, a.decimal, b.decimal);
-        if (row->theirs.binary)
-            theirs += count_double(row, a.binary, b.binary) - count_double(&empty, 0, 0);
+    draw_restart();
+    for (int done = 0; done < SAMPLES; done += BATCH) {
+        for (int i = 0; i < BATCH; i++) {
+            a[i] = row->first();
+            b[i] = row->second ? row->second() : a[i];
+            x[i] = as_double(a[i]);
+            y[i] = as_double(b[i]);
+        }
+        ours += row->ours() - empty_loop();
+        theirs += row->theirs() - empty_loop();
+        for (int i = 0; i < BATCH; i++)
+            check_result(row->name, r[i], z[i], row->digits);
     }
-    bench_report(row->name, ours, PAIRS);
-    if (row->theirs.binary)
+    bench_report(row->name, ours, SAMPLES);
+    if (!row->checks_only)
         report_double(row->name, theirs);
-}
-
-// newlib's conversions allocate a few blocks once, and then keep their own free list.
-void *_calloc_r(struct _reent *context, size_t count, size_t size)
-{
-    static uint64_t pool[256];
-    static size_t used;
-    (void)context;
-    size_t start = used;
-    used += (count * size + sizeof *pool - 1) / sizeof *pool;
-    return used <= sizeof pool / sizeof *pool ? &pool[start] : NULL;
-}
-
-void *malloc(size_t size)
-{
-    return _calloc_r(_REENT, 1, size);
-}
-
-void __assert_func(const char *file, int line, const char *function, const char *condition)
-{
-    (void)file, (void)line, (void)function, (void)condition;
-    __builtin_trap();
-}
-
-OPAQUE uint32_t count_format(__typeof__(fxp_format) *format, char *text, fxp x)
-{
-    COUNT(format(text, FXP_TEXT_SIZE, x));
-}
-
-OPAQUE uint32_t count_parse(__typeof__(fxp_parse) *parse, const char *text, size_t length)
-{
-    fxp x;
-    COUNT(parse(text, length, &x, NULL));
-}
-
-// Only the digits, without the layout that printf would add.
-OPAQUE uint32_t count_dtoa(__typeof__(_dtoa_r) *dtoa, double x)
-{
-    int point, sign;
-    char *end;
-    COUNT(dtoa(_REENT, x, 2, DOUBLE_DIGITS, &point, &sign, &end));
-}
-
-OPAQUE uint32_t count_strtod(__typeof__(strtod) *parse, const char *text)
-{
-    COUNT(parse(text, NULL));
-}
-
-static void measure_text(void)
-{
-    uint64_t format = 0, parse = 0, double_format = 0, double_parse = 0;
-    seed = 1;
-    for (int i = 0; i < PAIRS; i++) {
-        struct operand x = full();
-        char text[FXP_TEXT_SIZE];
-        format += count_format(fxp_format, text, x.decimal) -
-                  count_format(NOTHING_LIKE(fxp_format), text, x.decimal);
-        parse += count_parse(fxp_parse, text, strlen(text)) -
-                 count_parse(NOTHING_LIKE(fxp_parse), text, 0);
-        fxp_format_digits(text, sizeof text, x.decimal, DOUBLE_DIGITS, NULL);
-        double_format += count_dtoa(_dtoa_r, x.binary) - count_dtoa(NOTHING_LIKE(_dtoa_r), 0);
-        double_parse += count_strtod(strtod, text) - count_strtod(NOTHING_LIKE(strtod), text);
-    }
-    bench_report("fxp.parse", parse, PAIRS);
-    report_double("fxp.parse", double_parse);
-    bench_report("fxp.format", format, PAIRS);
-    report_double("fxp.format", double_format);
 }
 
 int main(void)
 {
     for (size_t i = 0; i < sizeof rows / sizeof *rows; i++)
         measure(&rows[i]);
-    measure_text();
     return 0;
 }

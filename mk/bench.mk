@@ -1,4 +1,4 @@
-# Counts instructions and bytes, and holds them against the figures in docs/figures.md.
+# Counts instructions and bytes, and holds them against bench/limits.toml and bench/recorded.tsv.
 
 BENCHES := $(basename $(filter-out bench/console.c,$(wildcard bench/$(ONLY)*.c)))
 SIZE_PROBES := $(basename $(wildcard bench/size/$(ONLY)*.c))
@@ -29,8 +29,8 @@ bench-images: need-qemu
 	$(MAKE) BOARD=virt $(BENCH_RV64) >/dev/null
 	$(if $(BENCH_RV32),$(MAKE) BOARD=hifive1 EMULATED=1 $(BENCH_RV32) >/dev/null)
 
-bench: bench-images ## count instructions and bytes [ONLY=fxp]; fails if a figure has grown by 5%
+bench: bench-images ## count instructions and bytes [ONLY=fxp]; fails past a Must, or on 5% growth
 	$(measure)
 
-bench-record: bench-images ## write a fresh run's figures into docs/figures.md
+bench-record: bench-images ## record a fresh run, and write the tables in the manual
 	$(measure) --record

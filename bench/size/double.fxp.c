@@ -5,7 +5,7 @@
 int main(int count, char **words)
 {
     double x = strtod(words[0], words);
-    x = pow(sin(log(exp(sqrt(x)))), (x + count) * x / count);
+    x = pow(sin(log(exp(sqrt(x)))), (x + count) * x / (x - count));
     return *_dtoa_r(_REENT, x, 2, 17, &count, &count, words);
 }
 

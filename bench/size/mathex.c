@@ -2,7 +2,7 @@
 #include "mathex.h"
 
 #ifndef POWER
-#define POWER NULL
+#define POWER fxp_pow
 #endif
 
 int main(int count, char **words)
