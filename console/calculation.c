@@ -6,6 +6,7 @@
 #include "console/patch_area.h"
 #include "console/reply.h"
 #include "kernel/hart.h"
+#include "kernel/protect.h"
 
 #define EVALUATION_BYTES MATHEX_EVALUATION_SIZE(CAPACITY_CALL_DEPTH)
 
@@ -68,7 +69,7 @@ void calculation_stop(struct calculation *calculation)
     coro_cancel(calculation->task.id);         // for sleep()
     // Only a native patch needs the injected call, which would cost the HiFive1 stack.
     if (PATCH_AREA_BYTES > 0)
-        task_abort(&calculation->task);
+        protect_abort(&calculation->task);
     coro_set_urgent(calculation->task.id, true);
     task_continue(&calculation->task);
 }
@@ -107,7 +108,7 @@ bool calculation_report(const struct calculation *calculation, const char *prefi
 {
     const struct trap_record *fault = task_fault(&calculation->task);
     if (fault != NULL) {
-        out_format("%serror: %s in the %s task", prefix, trap_name(fault->cause),
+        out_format("%serror: %s in the %s task", prefix, cause_name(fault->cause),
                    calculation->task.name);
         out_format(", at pc %#lx, address %#lx\n", (unsigned long)fault->pc,
                    (unsigned long)fault->address);

@@ -8,7 +8,7 @@ const struct mathex_help memory_help[] = {{0}};
 
 #else
 
-#include "kernel/trap.h"
+#include "kernel/protect.h"
 
 #include <stdio.h>
 
@@ -67,9 +67,9 @@ static fxp memory_access(const struct mathex_call *call)
     else if (access.address % (access.bits / 8) != 0)
         snprintf(message, sizeof message, "misaligned address 0x%lx: not a multiple of %u",
                  (unsigned long)address, (unsigned)access.bits / 8);
-    else if (!trap_try(transfer, &access, &fault))
+    else if (!protect_call(transfer, &access, &fault))
         snprintf(message, sizeof message, "bad address 0x%lx: %s", (unsigned long)address,
-                 trap_name(fault.cause));
+                 cause_name(fault.cause));
     else
         return fxp_from_uint64(access.value);
     return mathex_fail(call, message);

@@ -3,6 +3,7 @@
 
 #include "console/foreground.h"
 #include "console/out.h"
+#include "kernel/protect.h"
 
 #include <stdio.h>
 
@@ -26,11 +27,11 @@ fxp patch_call_function(const struct mathex_call *call)
     struct guarded_call guarded = {.call = call};
     struct trap_record fault;
     // After an abort, the interrupted evaluation reports that itself.
-    if (trap_try(call_function, &guarded, &fault) || fault.cause == TRAP_ABORTED)
+    if (protect_call(call_function, &guarded, &fault) || fault.cause == TRAP_ABORTED)
         return guarded.result;
     char message[sizeof((struct mathex_diagnostic *)0)->message];
     snprintf(message, sizeof message, "the patch trapped: %s at pc 0x%lx, address 0x%lx",
-             trap_name(fault.cause), (unsigned long)fault.pc, (unsigned long)fault.address);
+             cause_name(fault.cause), (unsigned long)fault.pc, (unsigned long)fault.address);
     return mathex_fail(call, message);
 }
 
@@ -58,7 +59,7 @@ static bool try_hook(struct mathex_evaluation *evaluation, void *context)
 {
     (void)evaluation;
     struct hook *hook = context;
-    hook->trapped = !trap_try(hook->run, hook, &hook->fault);
+    hook->trapped = !protect_call(hook->run, hook, &hook->fault);
     return true;
 }
 
@@ -68,7 +69,7 @@ static bool run_hook(void (*run)(void *), const struct rvcalc_patch *patch, cons
     struct hook hook = {.run = run, .patch = patch};
     foreground_run(try_hook, &hook, REPORT_ERROR);
     if (hook.trapped && hook.fault.cause != TRAP_ABORTED)
-        out_format("error: the patch's %s hook trapped: %s\n", name, trap_name(hook.fault.cause));
+        out_format("error: the patch's %s hook trapped: %s\n", name, cause_name(hook.fault.cause));
     return hook.accepted;
 }
 

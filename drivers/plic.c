@@ -38,6 +38,12 @@ void plic_enable(uintptr_t plic, unsigned context, unsigned source)
     plic_complete(plic, context, source);
 }
 
+void plic_disable(uintptr_t plic, unsigned context, unsigned source)
+{
+    uintptr_t enables = enables_of(plic, context, source);
+    mmio_write32(enables, mmio_read32(enables) & ~(1u << source % 32));
+}
+
 unsigned plic_claim(uintptr_t plic, unsigned context)
 {
     return mmio_read32(control_of(plic, context) + CLAIM);

@@ -7,7 +7,9 @@
 // From any state, turns sources 1 to `sources` off and lets the context take any priority.
 void plic_init(uintptr_t plic, unsigned context, unsigned sources);
 
+// Each reads and then writes a word that 32 sources share, so the caller does the locking.
 void plic_enable(uintptr_t plic, unsigned context, unsigned source);
+void plic_disable(uintptr_t plic, unsigned context, unsigned source);
 
 // Returns a pending source, which stays silent until it is completed, or 0 if there is none.
 unsigned plic_claim(uintptr_t plic, unsigned context);

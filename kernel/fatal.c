@@ -36,17 +36,25 @@ static void write_registers(const struct trap_frame *frame)
     }
 }
 
+void fatal_halt(void)
+{
+    interrupts_off();
+    csr_write(CSR_IE, 0);
+    for (;;)
+        __asm__ volatile("wfi");
+}
+
 void fatal_check(void)
 {
     if (atomic_load_explicit(&reporting, memory_order_relaxed))
-        kernel_halt();
+        fatal_halt();
 }
 
 void fatal_trap(const struct trap_record *record, const struct trap_frame *frame)
 {
     interrupts_off();
     if (atomic_exchange(&reporting, true))
-        kernel_halt();
+        fatal_halt();
     for (unsigned id = 0; id < HART_LIMIT; id++) {
         if (hart_online(id))
             platform_send_ipi(id);
@@ -54,7 +62,7 @@ void fatal_trap(const struct trap_record *record, const struct trap_frame *frame
 
     const struct task *task = task_self();
     tty_write_polled("\r\nfatal: ");
-    tty_write_polled(trap_name(record->cause));
+    tty_write_polled(cause_name(record->cause));
     tty_write_polled(task != NULL ? " in task " : " outside the kernel's tasks");
     tty_write_polled(task != NULL ? task->name : "");
     write_hex(" on hart ", hart_self(), 1);
@@ -65,5 +73,5 @@ void fatal_trap(const struct trap_record *record, const struct trap_frame *frame
     }
     tty_write_polled("\r\n");
     platform_power_off(FATAL_STATUS);
-    kernel_halt();
+    fatal_halt();
 }

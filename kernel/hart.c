@@ -13,11 +13,15 @@ _Static_assert(BOARD_FIRST_HART + BOARD_HARTS <= HART_LIMIT, "HART_LIMIT is too 
 
 enum { TICK_MS = 10, ARRIVAL_SECONDS = 10 };
 
-_Static_assert(BOARD_TRAP_STACK_BYTES % 16 == 0, "the record starts where the stack ends");
+// An application whose interrupt handlers need more sets this.
+#ifndef CAPACITY_TRAP_STACK
+#define CAPACITY_TRAP_STACK BOARD_TRAP_STACK_BYTES
+#endif
+_Static_assert(CAPACITY_TRAP_STACK % 16 == 0, "the record starts where the stack ends");
 
 // vector.S finds the trap stack just below the hart's record.
 static struct {
-    char trap_stack[BOARD_TRAP_STACK_BYTES];
+    char trap_stack[CAPACITY_TRAP_STACK];
     _Alignas(16) struct hart hart;
 } harts[BOARD_HARTS];
 
@@ -31,9 +35,8 @@ void hart_init(unsigned id)
     struct hart *hart = hart_of(id);
     hart->id = (unsigned char)id;
     coro_hart_init(&hart->scheduler, id, (unsigned long)time_from(TICK_MS, TIME_MS));
-    csr_write(CSR_TVEC, trap_vector);
 #if MODE_SUPERVISOR
-    hart->has_sstc = trap_probe_sstc();
+    hart->has_sstc = sstc_probe();
 #endif
     hart->sample_at = load_sample(time_now());
     csr_set(CSR_IE, 1 << IRQ_TIMER | 1 << IRQ_SOFTWARE);

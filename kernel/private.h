@@ -2,8 +2,9 @@
 #ifndef KERNEL_PRIVATE_H
 #define KERNEL_PRIVATE_H
 
+#include "boot/csr.h"
+#include "kernel/check.h"
 #include "kernel/task.h"
-#include "kernel/trap.h"
 
 struct hart {
     struct coro_hart scheduler;
@@ -25,29 +26,38 @@ static inline struct hart *this_hart(void)
     return hart;
 }
 
+static inline bool interrupts_are_on(void)
+{
+    return csr_read(CSR_STATUS) & STATUS_IE;
+}
+
 // hart.c: gives the calling hart a scheduler; and, as a task, brings up the other harts.
 void hart_init(unsigned id);
 void hart_start_others(void);
 
-// vector.S: whether this hart may write stimecmp. Interrupts must be off.
-bool trap_probe_sstc(void);
+// sstc.S: whether this hart may write stimecmp. Interrupts must be off.
+bool sstc_probe(void);
 
 // load.c: takes the samples that are due, and returns when the next one is.
 coro_time load_sample(coro_time now);
 
-// guard.c: the boot hart calls the first, and then every hart the second.
-void guard_init(void);
-void guard_enable(void);
+// stack_guard.c: the boot hart calls the first, and then every hart the second.
+void stack_guard_init(void);
+void stack_guard_enable(void);
 // Makes a guard of the TASK_GUARD_BYTES at this address. Fails if they cannot be one.
-bool guard_place(unsigned char *guard);
-// Whether nothing has been written there, as far as the processor would not have trapped on it.
-bool guard_intact(const unsigned char *guard);
+bool stack_guard_place(unsigned char *guard);
+// Whether the guard is as it was placed: nothing has been written there.
+bool stack_guard_intact(const unsigned char *guard);
+// Lets the calling hart use the guard's spare page as stack. Fails unless `address` lies in that.
+bool stack_guard_lend(const unsigned char *guard, uintptr_t address);
 
 // The byte that fills a stack before its task starts.
 enum { STACK_PAINT = 0xa5 };
 
-// trap.c: ends the caller's innermost guarded call, if it is in one, as aborted.
-void trap_abort(void);
+// protect.c: gives the task's innermost protected call its record, and returns a stack pointer from
+// which the task can run protect_unwind() to end that call. NULL if it is in none.
+const void *protect_fail(struct task *task, const struct trap_record *record);
+_Noreturn void protect_unwind(void);
 
 // All of a trapped hart's registers, by number, with the pc in the place of x0.
 enum { FRAME_PC = 0, FRAME_SP = 2, FRAME_REGISTERS = 32 };
@@ -61,10 +71,8 @@ void trap_handle(struct trap_frame *frame);
 
 // fatal.c: reports a trap, with its registers unless `frame` is NULL, and stops the machine.
 _Noreturn void fatal_trap(const struct trap_record *record, const struct trap_frame *frame);
-// Stops the calling hart for good if another has begun such a report.
+// Both stop the calling hart for good; the second only if another has begun such a report.
+_Noreturn void fatal_halt(void);
 void fatal_check(void);
-
-// start.c: stops the calling hart for good.
-_Noreturn void kernel_halt(void);
 
 #endif

@@ -3,6 +3,7 @@
 #include "boot/csr.h"
 #include "boot/platform.h"
 #include "kernel/hart.h"
+#include "kernel/irq.h"
 #include "kernel/private.h"
 #include "kernel/tty.h"
 
@@ -10,26 +11,13 @@ int main(void);
 
 static struct task main_task;
 
-struct task *task_main(void)
-{
-    return &main_task;
-}
-
-void kernel_halt(void)
-{
-    interrupts_off();
-    csr_write(CSR_IE, 0);
-    for (;;)
-        __asm__ volatile("wfi");
-}
-
 // On a board that cannot power off, the other tasks go on.
 static void run_main(void *unused)
 {
     (void)unused;
     hart_start_others();
     int status = main();
-    if (!guard_intact(kernel_main_stack))
+    if (!stack_guard_intact(kernel_main_stack))
         coro_board_overflow();
     tty_drain();
     platform_power_off(status);
@@ -48,17 +36,38 @@ static void start_main(unsigned hart)
         fatal_trap(&(struct trap_record){.cause = TRAP_STACK_OVERFLOW}, NULL);
 }
 
+// Offering also feeds the UART, so this ends even with interrupts off.
+static void write_from_handler(const char *text, size_t length)
+{
+    for (size_t done = 0; done < length;)
+        done += tty_offer(text + done, length - done);
+}
+
+static void warn_of_stray(unsigned source)
+{
+    static const char before[] = "warning: interrupt ";
+    static const char after[] = " has no handler, and was masked\r\n";
+    write_from_handler(before, sizeof before - 1);
+    for (unsigned place = 1000; place > 0; place /= 10)
+        if (source >= place)
+            write_from_handler(&"0123456789"[source / place % 10], 1);
+    write_from_handler(after, sizeof after - 1);
+}
+
 // The other harts are started by the boot hart's first task, which orders them after all this.
 void kernel_main(unsigned hart)
 {
     bool first = hart_count() == 0;
     if (first) {
-        tty_init(hart);
+        irq_init(hart);
+        irq_report_strays_to(warn_of_stray);
+        tty_init();
         csr_set(CSR_IE, 1 << IRQ_EXTERNAL);
-        guard_init();
+        stack_guard_init();
     }
+    csr_write(CSR_TVEC, trap_vector);
     hart_init(hart);
-    guard_enable();
+    stack_guard_enable();
     if (first)
         start_main(hart);
     coro_run();

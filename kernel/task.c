@@ -6,6 +6,26 @@
 
 #include <string.h>
 
+// Every record that has ever held a task, in order of first use. The list only grows, so reading it
+// needs no lock. Two tasks can append at once, since each swaps `list_end` for a link of its own.
+static struct task *_Atomic first_record;
+static struct task *_Atomic *_Atomic list_end = &first_record;
+
+static void append_record(struct task *task)
+{
+    atomic_store_explicit(atomic_exchange(&list_end, &task->next), task, memory_order_release);
+}
+
+struct task *task_next(const struct task *task)
+{
+    return atomic_load_explicit(task != NULL ? &task->next : &first_record, memory_order_acquire);
+}
+
+struct task *task_main(void)
+{
+    return task_next(NULL);
+}
+
 static void run(void *data)
 {
     struct task *task = data;
@@ -16,9 +36,10 @@ static void run(void *data)
 static void finish(void *data)
 {
     struct task *task = data;
+    KERNEL_CHECK(!interrupts_are_on() && !task_finished(task));
     void (*cleanup)(void *) = task->cleanup;
     void *argument = task->data;
-    if (!task->faulted && !guard_intact(task->stack - TASK_GUARD_BYTES)) {
+    if (!task->faulted && !stack_guard_intact(task->stack - TASK_GUARD_BYTES)) {
         task->fault = (struct trap_record){.cause = TRAP_STACK_OVERFLOW};
         task->faulted = true;
     }
@@ -35,7 +56,7 @@ static void fill_record(struct task *task, const struct task_config *config, uns
     task->entry = config->entry;
     task->cleanup = config->cleanup;
     task->data = config->data;
-    task->guard = NULL;
+    task->innermost = NULL;
     task->faulted = task->suspended = false;
     task->hart = (unsigned char)hart;
     atomic_store_explicit(&task->aborted, false, memory_order_relaxed);
@@ -46,9 +67,13 @@ enum coro_result task_start(struct task *task, const struct task_config *config)
 {
     unsigned hart = config->hart == TASK_ANY_HART ? hart_least_loaded() : config->hart;
     if (!task_finished(task) || !hart_online(hart) || config->entry == NULL ||
-        config->stack_size < TASK_GUARD_BYTES + CORO_STACK_RESERVE || !guard_place(config->stack))
+        config->stack_size < TASK_GUARD_BYTES + CORO_STACK_RESERVE ||
+        !stack_guard_place(config->stack))
         return CORO_MISUSE;
+    bool is_new = task->name == NULL;
     fill_record(task, config, hart);
+    if (is_new)
+        append_record(task);
     size_t size = (size_t)(task->stack_end - task->stack);
     memset(task->stack, STACK_PAINT, size);
     struct coro_config start = {
@@ -109,13 +134,6 @@ enum coro_result task_move(struct task *task, unsigned hart)
         return CORO_STALE;
     task->hart = (unsigned char)hart;
     return task->suspended ? CORO_OK : task_continue(task);
-}
-
-// The scheduler's lock orders the flag before the injected call.
-enum coro_result task_abort(struct task *task)
-{
-    atomic_store_explicit(&task->aborted, true, memory_order_relaxed);
-    return coro_inject(task->id, trap_abort);
 }
 
 // The task may be running meanwhile. The lowest word is the scheduler's canary.

@@ -1,20 +1,24 @@
 // Tasks as the kernel runs them: coroutines with a name, a guarded stack and a record of any fault.
 //
 // Everything in coro.h applies to a task through its `id`. The kernel uses coro_local() itself.
+//
+// A trap or a stack overflow ends just the task that caused it, or its call from kernel/protect.h.
+// One in main() or in an interrupt handler stops the machine with a report, and so does any trap
+// but an overflow while interrupts are off.
 #ifndef KERNEL_TASK_H
 #define KERNEL_TASK_H
 
 #include "coro.h"
-#include "kernel/trap.h"
+#include "kernel/cause.h"
 
 #include <stdatomic.h>
 
-// The low end of every stack is a guard that the task must not reach. Under S-mode it is a page
-// that is never mapped again, so stacks are static, and are used for nothing else.
+// The low end of every stack is a guard that the task must not reach. Under S-mode its pages
+// are taken out of the address space, so stacks are static, and are used for nothing else.
 #ifdef CORO_MACHINE_MODE
 enum { TASK_GUARD_BYTES = 16, TASK_STACK_ALIGNMENT = 16 };
 #else
-enum { TASK_GUARD_BYTES = 4096, TASK_STACK_ALIGNMENT = 4096 };
+enum { TASK_GUARD_BYTES = 8192, TASK_STACK_ALIGNMENT = 4096 };
 #endif
 
 // The type of a stack with `bytes` above its guard, CORO_STACK_RESERVE included, as in
@@ -48,18 +52,21 @@ struct task_config {
     bool urgent;
 };
 
-// All zeros before its first use.
+// Static, since the kernel keeps it in a list from its first use on. It may be used again.
 struct task {
+    // To be read only.
     coro_id id;
     const char *name;
+    void (*entry)(void *data);
+    void *data;
 
     // The rest is the kernel's.
     struct coro coro;
     unsigned char *stack, *stack_end; // above the guard
-    void (*entry)(void *data), (*cleanup)(void *data);
-    void *data;
-    struct trap_guard *guard; // the task's own: its innermost guarded call
-    struct trap_record fault; // written by the task, and published by `live`
+    void (*cleanup)(void *data);
+    struct task *_Atomic next;
+    struct protected_call *innermost; // the task's own
+    struct trap_record fault;         // written by the task, and published by `live`
     bool faulted;
     bool suspended; // this and `hart` belong to whoever controls the task
     unsigned char hart;
@@ -85,15 +92,15 @@ const struct trap_record *task_fault(const struct task *task);
 struct task *task_self(void);
 struct task *task_main(void);
 
+// Goes through every record that has held a task, finished or not, in order of first use. NULL
+// gives the first, and the last gives NULL.
+struct task *task_next(const struct task *task);
+
 // Stop, restart and move a task, whatever it is doing; a sleep keeps its deadline, and a suspended
 // task stays so when moved. One controller at a time. CORO_MISUSE: the hart is not online.
 enum coro_result task_suspend(struct task *task);
 enum coro_result task_continue(struct task *task);
 enum coro_result task_move(struct task *task, unsigned hart);
-
-// Makes the task's guarded calls fail with TRAP_ABORTED: those under way when it is next
-// preempted, which for a running task is at once, and all later ones. It ends no wait.
-enum coro_result task_abort(struct task *task);
 
 struct task_info {
     struct coro_info coro; // a suspended task is CORO_DETACHED

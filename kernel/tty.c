@@ -6,8 +6,9 @@
 #include "board.h"
 #include "coro.h"
 #include "drivers/mmio.h"
-#include "drivers/plic.h"
 #include "drivers/uart/uart.h"
+#include "kernel/check.h"
+#include "kernel/irq.h"
 
 enum { XON = 0x11, XOFF = 0x13 };
 
@@ -22,11 +23,10 @@ enum {
     OUTPUT_SLOTS = BOARD_TTY_OUTPUT_BYTES,
 };
 
-// Fixed by tty_init().
-static unsigned plic_context;
-static bool holds_sender; // bytes left in the UART are safe, because the sender then waits
+// Whether bytes left in the UART are safe, because the sender then waits. Fixed by tty_init().
+static bool holds_sender;
 
-// The lock guards the UART and all that follows.
+// The lock covers the UART and all that follows.
 static struct coro_spinlock lock;
 static coro_id reader;
 static struct coro_queue writers;
@@ -148,28 +148,19 @@ static void send(void)
     }
 }
 
+// Every change to the rings ends here.
 static void update_interrupts(void)
 {
+    KERNEL_CHECK(coro_spin_is_held(&lock));
+    KERNEL_CHECK(input.count <= INPUT_FULL && output.count <= OUTPUT_SLOTS);
+    KERNEL_CHECK(input.ctrl_c_count >= 0 && input.ctrl_c_count <= input.count);
     uart_set_interrupts(BOARD_UART, can_receive(), output.count > 0 || flow_control_due());
 }
 
-void tty_init(unsigned hart)
-{
-    plic_context = BOARD_PLIC_CONTEXT(hart);
-    holds_sender = BOARD_UART_HOLDS_SENDER || !uart_has_baud_rate(BOARD_UART);
-    sender_stopped = !holds_sender; // an XOFF from before a reset may still hold it
-    uart_init(BOARD_UART, BOARD_UART_DIVISOR);
-    plic_init(BOARD_PLIC, plic_context, BOARD_PLIC_SOURCES);
-    plic_enable(BOARD_PLIC, plic_context, BOARD_UART_SOURCE);
-    update_interrupts();
-}
-
 // It masks at the UART and never at the PLIC, which would then ignore the completion.
-void tty_handle_interrupt(void)
+static void handle_interrupt(void *unused)
 {
-    unsigned source = plic_claim(BOARD_PLIC, plic_context);
-    if (source == 0)
-        return;
+    (void)unused;
     acquire();
     bool received = receive();
     bool was_sending = output.count > 0;
@@ -180,7 +171,18 @@ void tty_handle_interrupt(void)
     if (was_sending)
         coro_wake_all(&writers);
     release();
-    plic_complete(BOARD_PLIC, plic_context, source);
+}
+
+void tty_init(void)
+{
+    static struct irq_handler handler = {BOARD_UART_SOURCE, .handle = handle_interrupt};
+    holds_sender = BOARD_UART_HOLDS_SENDER || !uart_has_baud_rate(BOARD_UART);
+    sender_stopped = !holds_sender; // an XOFF from before a reset may still hold it
+    uart_init(BOARD_UART, BOARD_UART_DIVISOR);
+    irq_attach(&handler);
+    acquire();
+    update_interrupts();
+    release();
 }
 
 void tty_listen(void)
@@ -213,7 +215,7 @@ bool tty_take_ctrl_c(void)
 }
 
 // Takes a little at a time, since interrupts are off and the receive FIFO is filling.
-static size_t queue(const char *bytes, size_t count)
+size_t tty_offer(const char *bytes, size_t count)
 {
     enum { MOST_AT_ONCE = 64 };
     size_t taken = 0;
@@ -234,7 +236,7 @@ static bool half_empty(void *unused)
 
 void tty_write(const char *bytes, size_t count)
 {
-    for (size_t done = 0; done < count; done += queue(bytes + done, count - done)) {
+    for (size_t done = 0; done < count; done += tty_offer(bytes + done, count - done)) {
         if (output.count == OUTPUT_SLOTS)
             coro_wait(&writers, half_empty, NULL, CORO_FOREVER);
     }

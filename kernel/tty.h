@@ -12,11 +12,8 @@ enum {
     TTY_CTRL_C = 0x03,
 };
 
-// Starts the UART, and routes its interrupt to the caller's hart, which must unmask IRQ_EXTERNAL.
-void tty_init(unsigned hart);
-
-// The trap handler calls this for IRQ_EXTERNAL.
-void tty_handle_interrupt(void);
+// Starts the UART, and attaches its interrupt. The kernel calls this before main().
+void tty_init(void);
 
 // From now on the calling task is resumed whenever input arrives. So it may call coro_pause()
 // after TTY_EMPTY, and no byte is slept through.
@@ -31,6 +28,10 @@ bool tty_take_ctrl_c(void);
 
 // Queues the bytes, waiting for room as needed. It uses up no coro_resume() meant for the caller.
 void tty_write(const char *bytes, size_t count);
+
+// Queues what fits of the first 64 bytes, and returns how many. It never waits, so an interrupt
+// handler may call it.
+size_t tty_offer(const char *bytes, size_t count);
 
 // Waits until all that was written has left the UART.
 void tty_drain(void);

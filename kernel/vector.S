@@ -45,20 +45,3 @@ trap_vector:
     XLEN_LOAD sp, 2 * XLEN_BYTES(sp)
     MODE_RETURN
     .size trap_vector, . - trap_vector
-
-#if MODE_SUPERVISOR
-// Without Sstc the write traps, past the instruction that says yes.
-    .globl trap_probe_sstc
-    .type trap_probe_sstc, @function
-trap_probe_sstc:
-    li a0, 0
-    li t1, -1
-    lla t0, 1f
-    csrrw t0, stvec, t0
-    csrw stimecmp, t1
-    li a0, 1
-    .balign 4
-1:  csrw stvec, t0
-    ret
-    .size trap_probe_sstc, . - trap_probe_sstc
-#endif

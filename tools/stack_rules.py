@@ -18,10 +18,12 @@ POINTERS: Rules = {
     "console/patch_call:*": [],  # a native patch's own code, which has the rest of the stack
     TASK_ENTRY: ["kernel/start:run_main", "console/calculation:calculation_main"],
     "kernel/task:cleanup": ["console/calculation:wake_console"],
-    "kernel/trap:function": [
+    "kernel/irq:handler->handle": ["kernel/tty:handle_interrupt"],
+    "kernel/irq:report_stray": ["kernel/start:warn_of_stray"],
+    "kernel/protect:function": [
         "&console/memory:*", "*:call_function", "*:run_enable", "*:run_cleanup",
     ],
-    INJECTED: ["kernel/trap:trap_abort"],
+    INJECTED: ["kernel/protect:abort_innermost"],
     "lib/coro/sync:ready": ["kernel/tty:half_empty"],
     "lib/coro/task:cleanup": ["kernel/task:finish"],
     "lib/mathex/call:function->call": [
@@ -55,5 +57,5 @@ TASK_END = "&lib/coro/task:coro_exit"
 # Entered by a trap or a switch of stacks, or only once a stack has already overflowed.
 APART = [
     "*:trap_vector", "*:coro_trap_entry", "*:coro_trampoline", "*:coro_port_begin", "*:coro_exit",
-    "kernel/task:run", "kernel/trap:unwind", TASK_END, "*:coro_board_overflow",
+    "kernel/task:run", "*:protect_unwind", TASK_END, "*:coro_board_overflow",
 ]

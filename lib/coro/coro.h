@@ -219,6 +219,12 @@ __attribute__((noreturn)) void coro_board_overflow(void);
 
 #include "coro_records.h"
 
+// For assertions: whether anybody holds it.
+static inline bool coro_spin_is_held(const struct coro_spinlock *spinlock)
+{
+    return *(const volatile uint32_t *)&spinlock->held != 0;
+}
+
 #ifdef __cplusplus
 }
 #endif

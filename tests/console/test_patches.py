@@ -90,6 +90,14 @@ def test_a_patch_that_traps_or_loops_fails_only_its_calculation(virt, faulty):
     assert virt.run(":unpatch spin", ":patches", "6*7") == ["unpatched spin", "= 42"]
 
 
+def test_a_patch_that_spins_at_the_end_of_its_stack_cannot_hang_the_machine(faulty):
+    """The tick that samples the load, every five seconds, takes one lock inside another."""
+    with Batch("virt") as console:
+        console.run(*faulty, "lowest() = ceil(stack_pointer()/4096)*4096 - 16384")
+        assert "= 0" in console.run("spin_at(lowest(), 432) &", "sleep(5.5)", ":kill all")
+        assert re.match(r"\d\.\d\d ", console.ask(":load")[0]) and console.value("6*7") == "42"
+
+
 def test_hooks_run_once_and_clean_up_waits_for_the_last_task(virt, faulty):
     virt.run(*faulty, "state = state_address()", "spin() &")
     virt.poll("peek8(state)", lambda reply: reply == ["= 2"])

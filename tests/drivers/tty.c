@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "boot/boot.h"
+#include "kernel/irq.h"
 #include "support/chip.h"
 #include "support/one_task.h"
 #include "tests/check.h"
@@ -21,7 +22,8 @@ static void boot(bool emulated)
         uart.divisor = 0;
     terminal.waits = emulated;
     board_init();
-    tty_init(0);
+    irq_init(0);
+    tty_init();
     tty_listen();
     // The rings outlive a test.
     while (tty_read() != TTY_EMPTY)
@@ -117,7 +119,8 @@ TEST(a_sender_that_was_stopped_before_a_reset_goes_on)
 {
     boot(false);
     terminal.allowance = 0;
-    tty_init(0);
+    irq_init(0);
+    tty_init();
     terminal_type("1+1", 3);
     CHECK_TEXT(read_all(0), "1+1");
 }

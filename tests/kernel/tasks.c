@@ -1,9 +1,9 @@
-// The kernel's tasks: their control, their stacks, and the traps that end them or a guarded call.
+// The kernel's tasks: their control, their stacks, and the traps that end them or a protected call.
 // Runs on: virt virt-sbi virt-smp virt-smp-sbi unleashed-smp hifive1
 #include "board.h"
 #include "boot/xlen.h"
 #include "kernel/hart.h"
-#include "kernel/task.h"
+#include "kernel/protect.h"
 #include "kernel/time.h"
 #include "tests/check.h"
 
@@ -45,7 +45,7 @@ static const char *finish(struct task *task)
     CHECK(task_finished(task));
     progress = 0;
     stop = false;
-    return task_fault(task) != NULL ? trap_name(task_fault(task)->cause) : "none";
+    return task_fault(task) != NULL ? cause_name(task_fault(task)->cause) : "none";
 }
 
 static struct task_info info_of(const struct task *task)
@@ -102,6 +102,17 @@ TEST(a_bad_start_is_refused)
     CHECK_INT(task_start(launch(0, work, NULL), &good), CORO_MISUSE);
     stop = true;
     CHECK_TEXT(finish(&tasks[0]), "none");
+}
+
+TEST(each_record_is_listed_once_however_often_it_is_used)
+{
+    for (int i = 0; i < 2 * TASKS; i++)
+        finish(launch(i % TASKS, do_nothing, NULL));
+    CHECK(task_next(NULL) == task_main());
+    unsigned listed = 0, ours = 0;
+    for (const struct task *task = NULL; (task = task_next(task)) != NULL; listed++)
+        ours |= task != task_main() ? 1u << (task - tasks) : 0;
+    CHECK(listed == 1 + TASKS && ours == (1u << TASKS) - 1);
 }
 
 static void tell_main(void *data)
@@ -202,9 +213,9 @@ static void trap_in_a_section(void *address)
 static void try_twice(void *address)
 {
     struct trap_record inner;
-    CHECK(!trap_try(trap_in_a_section, address, &inner));
+    CHECK(!protect_call(trap_in_a_section, address, &inner));
     CHECK(inner.cause == LOAD_ACCESS_FAULT && inner.address == (uintptr_t)address);
-    CHECK(trap_try(do_nothing, NULL, &inner));
+    CHECK(protect_call(do_nothing, NULL, &inner));
     store_to(address);
 }
 
@@ -212,29 +223,29 @@ static void try_often(void *address)
 {
     for (int i = 0; i < 200; i++) {
         struct trap_record outer;
-        CHECK(!trap_try(try_twice, address, &outer));
+        CHECK(!protect_call(try_twice, address, &outer));
         CHECK(outer.cause == STORE_ACCESS_FAULT && outer.address == (uintptr_t)address);
         CHECK_INT(coro_preempt_enable(), CORO_MISUSE);
         task_move(task_self(), hart_least_loaded());
     }
 }
 
-TEST(guarded_calls_nest_under_preemption_and_migration)
+TEST(protected_calls_nest_under_preemption_and_migration)
 {
     for (int i = 0; i < TASKS; i++)
         launch(i, try_often, (char *)NOWHERE + (size_t)16 * (size_t)i);
     for (int i = 0; i < TASKS; i++)
         CHECK_TEXT(finish(&tasks[i]), "none");
     struct trap_record record;
-    CHECK(!trap_try(run_nonsense, NULL, &record) && record.cause == ILLEGAL_INSTRUCTION);
+    CHECK(!protect_call(run_nonsense, NULL, &record) && record.cause == ILLEGAL_INSTRUCTION);
 }
 
 static void be_aborted(void *unused)
 {
     struct trap_record record;
-    CHECK(!trap_try(work, unused, &record));
-    CHECK_TEXT(trap_name(record.cause), "aborted");
-    CHECK(!trap_try(do_nothing, NULL, &record));
+    CHECK(!protect_call(work, unused, &record));
+    CHECK_TEXT(cause_name(record.cause), "aborted");
+    CHECK(!protect_call(do_nothing, NULL, &record));
 }
 
 static void work_and_then_be_aborted(void *unused)
@@ -243,15 +254,15 @@ static void work_and_then_be_aborted(void *unused)
     be_aborted(unused);
 }
 
-TEST(abort_ends_guarded_calls_and_nothing_else)
+TEST(abort_ends_protected_calls_and_nothing_else)
 {
     struct task *task = launch(0, be_aborted, NULL);
     await_progress();
-    CHECK_INT(task_abort(task), CORO_OK);
+    CHECK_INT(protect_abort(task), CORO_OK);
     CHECK_TEXT(finish(task), "none");
-    CHECK_INT(task_abort(task), CORO_STALE);
+    CHECK_INT(protect_abort(task), CORO_STALE);
 
-    task_abort(launch(0, work_and_then_be_aborted, NULL));
+    protect_abort(launch(0, work_and_then_be_aborted, NULL));
     await_progress();
     stop = true;
     CHECK_TEXT(finish(task), "none");
@@ -304,10 +315,10 @@ static void descend(void *step)
     }
 }
 
-static void descend_guarded(void *unused)
+static void descend_protected(void *unused)
 {
     struct trap_record record;
-    CHECK(!trap_try(descend, unused, &record));
+    CHECK(!protect_call(descend, unused, &record));
     CHECK_INT(record.cause, TRAP_STACK_OVERFLOW);
 }
 
@@ -317,7 +328,7 @@ TEST(a_guard_page_stops_a_runaway_before_it_does_harm)
     memset(tasks[0].stack, 'x', STACK_BYTES);
     CHECK_TEXT(finish(launch(1, descend, NULL)), "stack overflow");
     CHECK_TEXT(finish(launch(1, descend, &stop)), "stack overflow");
-    finish(launch(1, descend_guarded, NULL));
+    finish(launch(1, descend_protected, NULL));
     for (int i = 0; i < STACK_BYTES; i++)
         CHECK_INT(tasks[0].stack[i], 'x');
 }
@@ -344,8 +355,8 @@ TEST(preempted_tasks_format_different_numbers)
 
 TEST(every_cause_has_a_name)
 {
-    CHECK_TEXT(trap_name(4), "misaligned load");
-    CHECK_TEXT(trap_name(13), "load page fault");
-    CHECK_TEXT(trap_name(14), "unknown trap");
-    CHECK_TEXT(trap_name(1000), "unknown trap");
+    CHECK_TEXT(cause_name(4), "misaligned load");
+    CHECK_TEXT(cause_name(13), "load page fault");
+    CHECK_TEXT(cause_name(14), "unknown trap");
+    CHECK_TEXT(cause_name(1000), "unknown trap");
 }

@@ -52,6 +52,12 @@ def test_a_trap_with_interrupts_off_is_fatal_in_any_task(machine):
     assert report(machine, "locked").startswith("illegal instruction in task culprit")
 
 
+def test_an_interrupt_with_no_handler_is_reported_once():
+    result = run_image("virt", program("virt"), "stray")
+    assert result.stdout.count("warning: interrupt 11 has no handler, and was masked\n") == 1
+    assert result.returncode == 41
+
+
 def test_time_is_kept_at_32768_counts_a_second():
     result = run_image("hifive1-icount", image("hifive1", "tests/kernel/time", emulated=False))
     assert re.search(r"tests run: [1-9]\d*, failed: 0", result.stderr), result.stderr

@@ -18,6 +18,22 @@ static fxp spin(const struct mathex_call *call)
         continue;
 }
 
+// spin_at(lowest, left) spins with `left` bytes of the stack that ends at `lowest`.
+static fxp spin_at(const struct mathex_call *call)
+{
+    uint64_t lowest = 0, left = 0;
+    fxp_to_uint64(call->arguments[0], &lowest);
+    fxp_to_uint64(call->arguments[1], &left);
+    __asm__ volatile("mv sp, %0\n 1: j 1b" : : "r"(lowest + left));
+    __builtin_unreachable();
+}
+
+static fxp stack_pointer(const struct mathex_call *call)
+{
+    (void)call;
+    return fxp_from_uint64((uintptr_t)__builtin_frame_address(0));
+}
+
 static unsigned descend(volatile unsigned *above)
 {
     volatile unsigned here = *above + 1;
@@ -48,6 +64,8 @@ static void clean_up(void)
 static const struct mathex_function functions[] = {
     {"trap", .call = trap},
     {"spin", .call = spin},
+    {"spin_at", 2, 2, .call = spin_at},
+    {"stack_pointer", .call = stack_pointer},
     {"recurse", .call = recurse},
     {"state_address", .call = state_address, .context = (void *)&state},
     {0},

@@ -3,7 +3,7 @@
 
 #include "chip.h"
 #include "coro.h"
-#include "kernel/tty.h"
+#include "kernel/irq.h"
 #include "tests/check.h"
 
 unsigned task_resumes, task_interrupts;
@@ -16,7 +16,7 @@ static void take_interrupt(void)
         return;
     in_handler = true;
     task_interrupts++;
-    tty_handle_interrupt();
+    irq_serve();
     in_handler = false;
 }
 

@@ -1,6 +1,9 @@
 // Ends in the way that its command line names, for test_kernel.py.
+#include "board.h"
 #include "boot/csr.h"
 #include "boot/semihost.h"
+#include "drivers/mmio.h"
+#include "drivers/plic.h"
 #include "kernel/hart.h"
 #include "kernel/task.h"
 
@@ -27,6 +30,15 @@ static void start_culprit(void)
     coro_pause();
 }
 
+// The alarm of virt's real-time clock, set for a time long past.
+static void raise_stray_interrupt(void)
+{
+    plic_enable(BOARD_PLIC, BOARD_PLIC_CONTEXT(hart_self()), 11);
+    mmio_write32(0x101010, 1);
+    mmio_write32(0x101008, 0);
+    coro_sleep(BOARD_TIMER_HZ / 100);
+}
+
 int main(void)
 {
     char line[32] = "";
@@ -39,5 +51,7 @@ int main(void)
         task_main()->stack[-1] = 0;
     if (strstr(line, "locked"))
         start_culprit();
+    if (strstr(line, "stray"))
+        raise_stray_interrupt();
     return 40 + (int)hart_count();
 }

@@ -1,7 +1,10 @@
 // Guards the low end of each task's stack.
 //
 // In supervisor mode all memory is mapped to itself but for the guards, so an overflow traps before
-// it does harm. In machine mode a guard is painted slack, and an overflow is found after the event.
+// it does harm. A guard is two pages, of which the upper is spare: trap.c lends it to a task that
+// cannot be stopped just yet.
+//
+// In machine mode a guard is a few painted bytes, and an overflow is found after the event.
 #include "boot/boot.h"
 #include "boot/csr.h"
 #include "boot/platform.h"
@@ -23,9 +26,10 @@ enum { BRANCH = 0x01, LEAF = 0xef };
 // The start of RAM, as far as the linker lets an image reach, is mapped a page at a time.
 enum { FINE_MEGAPAGES = 32 };
 
-_Static_assert((int)TASK_GUARD_BYTES == PAGE, "a guard is a page");
+_Static_assert((int)TASK_GUARD_BYTES == 2 * PAGE, "a guard is two pages");
 
-// Written before other harts start; after that, only ever cleared, with a fence on every hart.
+// Written before other harts start. After that a guard's entries belong to its task, or to whoever
+// is starting that, who then has every hart fence.
 static _Alignas(PAGE) struct {
     uintptr_t gigapages[ENTRIES], megapages[ENTRIES], pages[FINE_MEGAPAGES * ENTRIES];
 } tables;
@@ -46,7 +50,7 @@ static void map(uintptr_t *table, size_t count, uintptr_t address, uintptr_t ste
         table[i] = entry(address + i * step, flags);
 }
 
-void guard_init(void)
+void stack_guard_init(void)
 {
     map(tables.pages, (size_t)FINE_MEGAPAGES * ENTRIES, ram_start(), PAGE, LEAF);
     map(tables.megapages, ENTRIES, ram_start(), MEGAPAGE, LEAF);
@@ -56,42 +60,58 @@ void guard_init(void)
 }
 
 // The fences name no address, which the FU740's erratum CIP-1200 makes unreliable.
-void guard_enable(void)
+void stack_guard_enable(void)
 {
     __asm__ volatile("sfence.vma" ::: "memory");
     csr_write(satp, SATP_SV39 | (uintptr_t)tables.gigapages >> PAGE_SHIFT);
     __asm__ volatile("sfence.vma" ::: "memory");
 }
 
-bool guard_place(unsigned char *guard)
+// The entries of a guard's two pages.
+static uintptr_t *entries_of(const unsigned char *guard)
+{
+    return &tables.pages[((uintptr_t)guard - ram_start()) / PAGE];
+}
+
+bool stack_guard_place(unsigned char *guard)
 {
     uintptr_t offset = (uintptr_t)guard - ram_start();
-    if (offset % PAGE != 0 || offset >= FINE_MEGAPAGES * MEGAPAGE)
+    if (offset % PAGE != 0 || offset > FINE_MEGAPAGES * MEGAPAGE - TASK_GUARD_BYTES)
         return false;
-    if (tables.pages[offset / PAGE] != 0) {
-        tables.pages[offset / PAGE] = 0;
+    if (!stack_guard_intact(guard)) {
+        entries_of(guard)[0] = entries_of(guard)[1] = 0;
         platform_sync_page_tables();
     }
     return true;
 }
 
-bool guard_intact(const unsigned char *guard)
+bool stack_guard_intact(const unsigned char *guard)
 {
-    (void)guard;
+    return entries_of(guard)[1] == 0;
+}
+
+// If the task moves to a hart that remembers the page as missing, it traps and comes here again.
+bool stack_guard_lend(const unsigned char *guard, uintptr_t address)
+{
+    uintptr_t spare = (uintptr_t)guard + PAGE;
+    if (address - spare >= PAGE)
+        return false;
+    entries_of(guard)[1] = entry(spare, LEAF);
+    __asm__ volatile("sfence.vma" ::: "memory");
     return true;
 }
 
 #else
 
-void guard_init(void)
+void stack_guard_init(void)
 {
 }
 
-void guard_enable(void)
+void stack_guard_enable(void)
 {
 }
 
-bool guard_place(unsigned char *guard)
+bool stack_guard_place(unsigned char *guard)
 {
     if (guard == NULL || (uintptr_t)guard % TASK_STACK_ALIGNMENT != 0)
         return false;
@@ -99,13 +119,20 @@ bool guard_place(unsigned char *guard)
     return true;
 }
 
-bool guard_intact(const unsigned char *guard)
+bool stack_guard_intact(const unsigned char *guard)
 {
     for (int i = 0; i < TASK_GUARD_BYTES; i++) {
         if (guard[i] != STACK_PAINT)
             return false;
     }
     return true;
+}
+
+bool stack_guard_lend(const unsigned char *guard, uintptr_t address)
+{
+    (void)guard;
+    (void)address;
+    return false;
 }
 
 #endif

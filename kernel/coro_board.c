@@ -24,6 +24,7 @@ coro_time coro_board_now(void)
 // A busy hart is also interrupted for the load sample. An idle one must not be.
 void coro_board_set_alarm(coro_time deadline)
 {
+    KERNEL_CHECK(!interrupts_are_on());
     struct hart *hart = this_hart();
     if (deadline > hart->sample_at && hart->scheduler.slice_end != CORO_FOREVER)
         deadline = hart->sample_at;

@@ -1,0 +1,31 @@
+// Interrupts from devices, by their source numbers at the PLIC.
+#ifndef KERNEL_IRQ_H
+#define KERNEL_IRQ_H
+
+#include <stdbool.h>
+
+// A handler runs on the boot hart's trap stack, with interrupts off, so it must be short and must
+// not wait. It has to quiet its device, or it is called again at once. It may take a spinlock, and
+// resume or wake tasks. A trap in it stops the machine.
+struct irq_handler {
+    unsigned source; // from 1 to BOARD_PLIC_SOURCES
+    void (*handle)(void *context);
+    void *context;
+
+    struct irq_handler *next; // the kernel's
+};
+
+// Lets the source interrupt from now on. The record is not copied, and is in use for good.
+// False if it has no function, or the board has no such source, or that has a handler already.
+bool irq_attach(struct irq_handler *handler);
+
+// A source that interrupts with no handler, because something else enabled it at the PLIC, is
+// masked. Then `report` is called, as a handler is. At first that writes a warning to the tty.
+void irq_report_strays_to(void (*report)(unsigned source));
+
+// For the kernel itself. The first routes all sources to the caller's hart, turned off; that hart
+// then unmasks IRQ_EXTERNAL, and calls the second on each such trap.
+void irq_init(unsigned hart);
+void irq_serve(void);
+
+#endif
