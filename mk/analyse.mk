@@ -41,7 +41,7 @@ SECONDS ?= 600
 fuzz: ## run each libFuzzer target for SECONDS=600 [ONLY=name]
 	$(need) clang libclang-rt-dev
 	$(MAKE) HOST_BUILD=build/fuzz HOST_CC=clang fuzzers \
-		HOST_CHECKS='-O1 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all'
+		HOST_CHECKS='$(subst -fsanitize=,-fsanitize=fuzzer -fsanitize=,$(HOST_CHECKS))'
 
 $(HOST_BUILD)/tests/fuzz/editor: $(call host_objects,$(patsubst %,console/%.c,editor keys line row \
 	history complete terminal out utf8))

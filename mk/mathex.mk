@@ -4,8 +4,8 @@ HOST_PROGRAM_SOURCES += tests/mathex/replies.c examples/calibration.c
 $(HOST_BUILD)/tests/mathex/replies: $(HOST_BUILD)/tests/mathex/support/calculator.o
 
 # Only the VM and the compiler's inner loops gain from a board's -O2. The rest is built for size.
-MATHEX_COLD := $(filter-out %/vm.c %/evaluation.c %/draft.c %/generate.c %/reclaim.c, \
-	$(wildcard lib/mathex/*.c))
+MATHEX_COLD := $(filter-out %/vm.c %/evaluation.c %/generate.c %/reclaim.c \
+	%/compiler.c %/draft.c %/finish.c %/locals.c,$(wildcard lib/mathex/*.c))
 $(call objects,$(MATHEX_COLD)): private OPT := -Os
 $(call objects,$(MATHEX_COLD)): mk/mathex.mk
 

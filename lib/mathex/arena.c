@@ -4,11 +4,6 @@
 // hole, so that long-lived ones gather at the top and leave the bottom in one piece.
 #include "store.h"
 
-struct hole {
-    struct hole *next;
-    size_t size;
-};
-
 _Static_assert(sizeof(struct hole) <= GRAIN && _Alignof(fxp) <= GRAIN, "a grain holds anything");
 
 size_t mx_arena_align(void **memory, size_t size)
@@ -57,6 +52,9 @@ void mx_arena_give(struct mathex *mathex, void *block, size_t size)
         before = *link;
         link = &before->next;
     }
+    // A block that overlaps a hole has been given back twice, or with the wrong size.
+    MX_CHECK(!before || (char *)before + before->size <= (char *)hole);
+    MX_CHECK(!*link || (char *)hole + round_to_grain(size) <= (char *)*link);
     *hole = (struct hole){*link, round_to_grain(size)};
     *link = hole;
     join_with_next(hole);

@@ -122,7 +122,10 @@ struct function *mx_function_to_define(struct compiler *c, struct span name, uns
     if (mx_keyword_of(name) != KEYWORD_NONE)
         refusal = "%s is built-in syntax, and cannot be redefined or patched";
     else if (!c->is_patch && (function->built_in || (old && old->kind == CODE_NATIVE)))
-        refusal = "%s is built-in, and can only be patched";
+        refusal = function->symbol.sealed ? "%s is built-in, and cannot be redefined"
+                                          : "%s is built-in, and can only be patched";
+    else if (c->is_patch && function->symbol.sealed)
+        refusal = "%s is sealed, and cannot be patched";
     if (refusal)
         mx_refuse_with(c, MATHEX_REFUSED, place, refusal, name, 0);
     else if (!c->is_patch && function->claims == 0 &&

@@ -106,13 +106,16 @@ static inline void advance(struct compiler *c)
     mx_lexer_next(&c->lexer);
 }
 
-// draft.c
+// compiler.c
 
 void mx_compiler_begin(struct compiler *c, struct mathex *mathex, const char *text, size_t length,
                        struct mathex_diagnostic *diagnostic);
 // Frees what was borrowed and, after an error, all that was made. Returns true if there was none.
 bool mx_compiler_end(struct compiler *c);
-// Only the first error counts. The message is a pattern for mx_append().
+
+// refuse.c
+
+// The message is a pattern for mx_append().
 void mx_refuse_with(struct compiler *c, enum mathex_kind kind, size_t place, const char *message,
                     struct span name, unsigned number);
 void mx_refuse_limit(struct compiler *c, const char *message, unsigned limit);
@@ -120,18 +123,26 @@ void mx_refuse_memory(struct compiler *c);
 // A syntax error at the current token. An invalid token gives its own message instead.
 void mx_refuse_token(struct compiler *c, const char *message);
 
-void mx_unit_begin(struct compiler *c, enum code_kind kind, struct function *function);
-// Moves the unit from the draft to a block of its own, with the text between two places.
-struct code *mx_unit_finish(struct compiler *c, size_t start, size_t end);
-struct draft *mx_emit(struct compiler *c, enum opcode opcode, int a, int b, unsigned place);
-union cell *mx_emit_cell(struct compiler *c, enum opcode opcode, int b, unsigned place);
-// Makes the next instruction the target of a jump that was emitted with its own index in `b`.
-void mx_land(struct compiler *c, struct draft *jump);
+// locals.c
+
 // Returns the first of `count` more registers.
 int mx_reserve(struct compiler *c, unsigned count);
 // Gives a name to a register, or a label to an instruction, until it is forgotten.
 struct symbol *mx_local_declare(struct compiler *c, struct span name, int offset);
 void mx_local_forget(struct compiler *c);
+
+// draft.c
+
+void mx_unit_begin(struct compiler *c, enum code_kind kind, struct function *function);
+struct draft *mx_emit(struct compiler *c, enum opcode opcode, int a, int b, unsigned place);
+union cell *mx_emit_cell(struct compiler *c, enum opcode opcode, int b, unsigned place);
+// Makes the next instruction the target of a jump that was emitted with its own index in `b`.
+void mx_land(struct compiler *c, struct draft *jump);
+
+// finish.c
+
+// Moves the unit from the draft to a block of its own, with the text between two places.
+struct code *mx_unit_finish(struct compiler *c, size_t start, size_t end);
 
 // generate.c
 

@@ -22,11 +22,18 @@ static void copy_variables(const struct mathex *mathex, fxp *copy)
 struct mathex_evaluation *mathex_open(struct mathex *mathex, void *memory, size_t size,
                                       const struct mathex_options *options)
 {
+    return mathex_open_with_depth(mathex, memory, size, options, mathex->config.call_depth);
+}
+
+struct mathex_evaluation *mathex_open_with_depth(struct mathex *mathex, void *memory, size_t size,
+                                                 const struct mathex_options *options,
+                                                 uint16_t call_depth)
+{
     static const struct mathex_options defaults = {MATHEX_SHARED, 0, NULL};
     if (!options)
         options = &defaults;
     size_t header = round_to_grain(sizeof(struct mathex_evaluation) +
-                                   mathex->config.call_depth * sizeof(struct frame));
+                                   call_depth * sizeof(struct frame));
     size_t copied = options->mode == MATHEX_PRIVATE ? mathex->slots : 0;
     size = mx_arena_align(&memory, size);
     if (size < header + copied * sizeof(fxp) + SMALL_FRAME)
@@ -41,7 +48,7 @@ struct mathex_evaluation *mathex_open(struct mathex *mathex, void *memory, size_
     e->values = copy + copied;
     e->values_end = copy + (size - header) / sizeof(fxp);
     e->frame = e->frames;
-    e->frames_end = e->frames + mathex->config.call_depth;
+    e->frames_end = e->frames + call_depth;
     e->user = options->user;
     e->budget = options->steps;
     e->mode = (uint8_t)options->mode;

@@ -240,6 +240,11 @@ struct mathex_options {
 struct mathex_evaluation *mathex_open(struct mathex *mathex, void *memory, size_t size,
                                       const struct mathex_options *options);
 
+// (owner) The same, with a call depth in place of the config's.
+struct mathex_evaluation *mathex_open_with_depth(struct mathex *mathex, void *memory, size_t size,
+                                                 const struct mathex_options *options,
+                                                 uint16_t call_depth);
+
 // (owner) Gives the memory back to the caller, and lets go of the functions that the evaluation
 // was inside or that its diagnostics quote. Its task may have died half way, but must not go on.
 void mathex_close(struct mathex_evaluation *evaluation);
@@ -281,6 +286,10 @@ bool mathex_patch_table(struct mathex *mathex, const struct mathex_function *tab
 
 // Takes off the whole of the newest patch that covers the name. False if there is none.
 bool mathex_unpatch(struct mathex *mathex, const char *name);
+
+// Refuses all later patches that cover the name, for as long as the arena lasts. False for a bad
+// name, or no memory.
+bool mathex_seal(struct mathex *mathex, const char *name);
 
 enum mathex_patch_state {
     MATHEX_ACTIVE,

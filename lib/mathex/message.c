@@ -50,7 +50,7 @@ static unsigned number_for(const struct mathex_evaluation *e, const struct fault
     case PROBLEM_ARGUMENT_COUNT:
         return fault->least;
     case PROBLEM_CALL_DEPTH:
-        return e->mathex->config.call_depth;
+        return (unsigned)(e->frames_end - e->frames);
     case PROBLEM_STACK_FULL:
         return (unsigned)(e->values_end - e->values);
     case PROBLEM_NESTED_ORIGINALS:

@@ -1,13 +1,20 @@
 // Applies patches, takes them off, and frees them once every evaluation has left.
 //
-// A patch's versions are linked in while it is PREPARED, which calls pass over, and one store then
-// turns them all ON. When OFF they stay linked, for the evaluations inside to go on calling.
-// call.c decides which version an evaluation sees.
+// A patch has one version of each function that it covers, and goes through four stages:
+//
+//   PREPARED  Its versions are being linked to their functions, one by one. Calls pass over them.
+//   ON        Set by one store, so that all its functions switch at the same instant.
+//   OFF       New calls pass over it. It stays linked, since an evaluation that is inside one of
+//             its functions must go on finding the others, and itself if it recurses.
+//   UNLINKED  Nobody is inside. It is freed once nobody is looking at it or quoting it either.
+//
+// call.c decides which version an evaluation sees, and reclaim.c whether one is in use.
 #include "compiler.h"
 #include "evaluation.h"
 
 static void set_stage(struct mathex *mathex, struct patch *patch, enum patch_stage stage)
 {
+    MX_CHECK(stage == LOAD_RELAXED(patch->stage) + 1);
     STORE_RELEASE(patch->stage, stage);
     for (struct code *code = patch->versions; code; code = code->next)
         mx_function_publish(mathex, code->function);
@@ -33,7 +40,9 @@ static void free_patch(struct mathex *mathex, struct patch *patch)
     mx_arena_give(mathex, patch, sizeof *patch);
 }
 
-// Calls keep glancing at a patch while it is linked, so that alone must not keep it linked.
+// Unlinking waits only for evaluations that are inside the patch. Every call to a covered function
+// pins the patch briefly just to pass over it, so under a busy caller it might never be seen with
+// no pin at all. Once it is unlinked those pins stop, and freeing can wait for the last of them.
 static void collect_patches(struct mathex *mathex)
 {
     for (struct patch **link = &mathex->patches, *patch; (patch = *link);) {
@@ -175,6 +184,19 @@ bool mathex_patch_table(struct mathex *mathex, const struct mathex_function *tab
     return end_patch(c, patch);
 }
 
+// The reference is never given up, so the name keeps its seal.
+bool mathex_seal(struct mathex *mathex, const char *name)
+{
+    struct span span;
+    struct function *function =
+        mx_name_parse(name, &span) ? mx_function_intern(mathex, span) : NULL;
+    if (!function)
+        return false;
+    function->symbol.references += !function->symbol.sealed;
+    function->symbol.sealed = true;
+    return true;
+}
+
 bool mathex_unpatch(struct mathex *mathex, const char *name)
 {
     const struct code *code = mx_current_version(mathex, name);
@@ -185,9 +207,12 @@ bool mathex_unpatch(struct mathex *mathex, const char *name)
     return true;
 }
 
-// It goes by the outermost call to one of the patch's functions, since the patch itself may call
-// older versions. The top pin may lead to a freed block, which is still the owner's to read; what
-// is found there can only make the answer late.
+// Whether the evaluation is still running what the patch replaces. Only its outermost call to a
+// covered function tells: further in, the old version may be running as the patch's own orig().
+//
+// The top frame may pin a block that was just freed, in the moment before the call finds that out
+// and starts again. Reading it is safe, since only the owner reuses the arena, and at worst the
+// patch shows as in transition for that moment.
 static bool is_behind(const struct mathex_evaluation *e, const struct patch *patch)
 {
     for (const struct frame *frame = e->frames; frame < e->frames_end; frame++) {

@@ -1,14 +1,24 @@
 // Replaces definitions under running evaluations, and frees code once none of them is inside it.
 //
-// This is the hazard pointer scheme, which needs only loads, stores and fences. An evaluation pins
-// a version, fences, and checks that nothing has changed before it looks inside. The owner unlinks
-// a version, fences, and reads every pin. So the evaluation sees the change or the owner sees the
-// pin. Each frame of the VM's stack is a pin, so a paused evaluation holds only what it is inside.
+// Neither side takes a lock. Instead an evaluation announces each block of code that it is using,
+// by storing its address in a pin (a hazard pointer), and the owner frees only what nobody pins:
 //
-// Code passes from `examining` to `entering`, to a frame and to a fault, each pin being set before
-// the last is released. The owner reads them in that same order, and so cannot miss it in passing.
+//     evaluation, to call f                    owner, to redefine f
+//     1. read `generation` and f's version     1. unlink the old version, and count `generation` up
+//     2. store that version in a pin           2. fence
+//     3. fence                                 3. read every evaluation's pins
+//     4. start again if `generation` moved     4. free the version unless one holds it
+//
+// Each side writes before its fence and reads after it, so at least one sees the other's write:
+// the evaluation starts again, or the owner keeps the version among the retired and tries later.
+//
+// An evaluation has several pins, and code passes through them in this order: `examining` while a
+// call chooses among patches, `entering` until its frame is pushed, that frame while it runs, and
+// a fault's if a diagnostic will quote it. The next pin is always set before the last is cleared,
+// and the owner reads them in the same order, so code cannot slip from one to another unseen.
 #include "evaluation.h"
 
+// The variable or function that an instruction mentions, or NULL.
 static struct symbol *name_in(const struct mathex *mathex, const struct instruction *instruction)
 {
     enum opcode opcode = opcode_of(instruction);
@@ -32,6 +42,7 @@ void mx_code_retain_names(struct mathex *mathex, const struct code *code)
 
 static void release_name(struct mathex *mathex, struct symbol *symbol)
 {
+    MX_CHECK(symbol->references > 0);
     if (--symbol->references == 0)
         mx_symbol_prune(mathex, symbol);
 }
@@ -56,8 +67,11 @@ void mx_code_free(struct mathex *mathex, struct code *code)
     mx_arena_give(mathex, code, code->size);
 }
 
+// Lets go of a definition. After the last holder it is retired: no new call can find it, but an
+// evaluation may still be inside, so mathex_collect() frees it later.
 void mx_code_release(struct mathex *mathex, struct code *code)
 {
+    MX_CHECK(code->holders > 0);
     if (--code->holders > 0)
         return;
     if (code->kind != CODE_NATIVE && --code->function->claims == 0)
@@ -85,8 +99,9 @@ void mx_function_define(struct mathex *mathex, struct function *function, struct
         mx_code_release(mathex, old);
 }
 
-// A tail call may go from one function of a patch to another, so each pin is read once and compared
-// with them all.
+// Whether `pinned` is `code`, or another function of its patch. A patch is judged whole on one
+// reading of each pin: were the pins read again for each of its functions, a tail call from g to f
+// could come after f was asked about and before g was, and both would seem free.
 static bool is_part_of(const struct code *pinned, const struct code *code)
 {
     if (!code->patch)
@@ -139,6 +154,7 @@ void mathex_collect(struct mathex *mathex)
     }
     if (mathex->patches)
         mathex->collect_patches(mathex);
+    mx_check_arena(mathex);
 }
 
 void mathex_free(struct mathex *mathex, struct mathex_formula *formula)

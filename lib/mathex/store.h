@@ -19,6 +19,13 @@
 #define NOT_INLINE
 #endif
 
+// An invariant, which is checked only under RVCALC_CHECKS.
+#ifdef RVCALC_CHECKS
+#define MX_CHECK(condition) ((condition) ? (void)0 : __builtin_trap())
+#else
+#define MX_CHECK(condition) ((void)sizeof(condition))
+#endif
+
 struct span {
     const char *text;
     size_t length;
@@ -36,23 +43,29 @@ struct symbol {
     uint8_t kind;
     bool has_handle; // of a variable
     bool assigned;   // of a local: on every path to the code being compiled
+    bool sealed;     // of a function: it takes no patch
 };
 
+// A function's name. Each body that it can have is a version: the built-in, or the definition, and
+// over that any patches.
 struct function {
     struct symbol symbol;
     const struct mathex_function *built_in;
-    // The owner stores these with release; evaluations follow them as reclaim.c describes.
+    // The owner stores these with release order; evaluations follow them as reclaim.c describes.
     _Atomic(struct code *) definition;
     _Atomic(struct code *) patches; // newest first
     _Atomic(struct code *) direct;  // the definition, if it is a CODE_FUNCTION with no patch
-    uint32_t claims;                // definitions that are current, or that a formula may yet make
+    // How many definitions are current, or are compiled and waiting to be run. While there is one,
+    // the function counts against the limit, so running a definition cannot fail for want of room.
+    uint32_t claims;
 };
 
+// A patch goes through these in order; patch.c describes them.
 enum patch_stage { PATCH_PREPARED, PATCH_ON, PATCH_OFF, PATCH_UNLINKED };
 
 struct patch {
-    struct patch *next; // the next newer
-    struct code *versions;
+    struct patch *next;    // the next newer
+    struct code *versions; // one for each function that it covers
     void (*cleanup)(void *context);
     void *context;
     uint32_t number;
@@ -88,8 +101,9 @@ struct mathex {
     atomic_uint generation; // counts changes to what a call may find
 };
 
-// A slot or register with no number of its own holds a stand-in, which no fast path of fxp accepts.
-// It leads to the caller's number if the variable is bound, and otherwise to NULL.
+// A stand-in is what a variable's slot, or a register, holds when it has no number of its own. It
+// is a bit pattern that no fast path of fxp accepts, so the VM needs no test for it. It carries a
+// pointer: to the caller's number if the variable is bound, and NULL if it has no value.
 static inline fxp stand_in_for(const fxp *bound)
 {
     return (fxp){(uint64_t)1 << 63 | (uintptr_t)bound >> 1, FXP_TAG_SPECIAL | FXP_TAG_SIGN_CARRY};
@@ -130,6 +144,12 @@ static inline size_t round_to_grain(size_t size)
     return (size + GRAIN - 1) & ~(size_t)(GRAIN - 1);
 }
 
+// A free block, which holds its own record.
+struct hole {
+    struct hole *next;
+    size_t size;
+};
+
 // Moves *memory up to a whole grain, and returns the whole grains that are left of `size`.
 size_t mx_arena_align(void **memory, size_t size);
 void *mx_arena_take(struct mathex *mathex, size_t size);
@@ -137,6 +157,15 @@ void mx_arena_give(struct mathex *mathex, void *block, size_t size);
 size_t mx_arena_free_bytes(const struct mathex *mathex);
 void mx_arena_open_draft(struct mathex *mathex);
 void mx_arena_close_draft(struct mathex *mathex);
+
+// check.c
+
+// Walks the whole arena and traps if an invariant is broken. No compilation may be under way.
+#ifdef RVCALC_CHECKS
+void mx_check_arena(const struct mathex *mathex);
+#else
+#define mx_check_arena(mathex) ((void)0)
+#endif
 
 // symbols.c
 
@@ -162,9 +191,10 @@ void mx_code_release(struct mathex *mathex, struct code *code);
 void mx_code_free(struct mathex *mathex, struct code *code);
 // Makes `code`, or nothing, the function's definition. It neither takes nor frees memory.
 void mx_function_define(struct mathex *mathex, struct function *function, struct code *code);
-// Follows each change to a function's definition or patches.
+// Must follow each change to a function's definition or patches: it makes calls look again.
 void mx_function_publish(struct mathex *mathex, struct function *function);
-// Whether an evaluation is inside `code` or its patch or, unless `inside_only`, may still read it.
+// Whether any evaluation is running `code` or, if that belongs to a patch, any of the patch. Unless
+// `inside_only`, one that is just looking at it, or whose diagnostic quotes it, counts too.
 bool mx_code_in_use(const struct mathex *mathex, const struct code *code, bool inside_only);
 
 // names.c

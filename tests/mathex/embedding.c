@@ -204,6 +204,33 @@ static fxp stop(const struct mathex_call *call)
     return fxp_from_int64(mathex_interrupted(call->evaluation));
 }
 
+TEST(an_evaluation_may_have_a_call_depth_of_its_own)
+{
+    calculator_start(NULL);
+    REPLY("f(n) = n < 1 ? 0 : 1 + f(n-1)", "defined f");
+    CHECK(!mathex_open(mathex, memory, MATHEX_EVALUATION_SIZE(0), NULL));
+    struct mathex_evaluation *shallow =
+        mathex_open_with_depth(mathex, memory + 1, MATHEX_EVALUATION_SIZE(2), NULL, 2);
+    CHECK_TEXT(calculate_on(shallow, "f(1)"), "= 1");
+    CHECK_TEXT(calculate_on(shallow, "f(2)"), "error: call depth: the limit is 2");
+    REPLY("f(10)", "= 10");
+    mathex_close(shallow);
+}
+
+TEST(a_sealed_function_takes_no_patch)
+{
+    static const struct mathex_function table[] = {
+        {"abs", .unary = fxp_neg}, {"sqrt", .unary = fxp_neg}, {0}};
+    calculator_start(NULL);
+    CHECK(mathex_seal(mathex, "sqrt") && !mathex_seal(mathex, "2x"));
+    mathex_clear_all(mathex);
+    CHECK_TEXT(patch("sqrt(x) = 1"), "error: sqrt is sealed, and cannot be patched");
+    CHECK(!mathex_patch_table(mathex, table, NULL, NULL, &diagnostic));
+    REPLY("sqrt(x) = 1", "error: sqrt is built-in, and cannot be redefined");
+    REPLY("sqrt(9) + abs(1)", "= 4");
+    CHECK_TEXT(patch("abs(x) = 7"), "ok");
+}
+
 TEST(a_budget_or_an_interrupt_ends_any_loop)
 {
     static const struct mathex_function table[] = {{"stop", 0, 0, .call = stop}, {0}};
