@@ -4,7 +4,8 @@
 #include <stdlib.h>
 
 // Of newlib's state, the integer functions touch errno alone, and the rest would cost 236 bytes of
-// RAM. A program that calls strtod or dtoa links with -u _global_impure_ptr, and gets all of it.
+// RAM. A program that calls strtod or dtoa gets all of it by linking with -u _global_impure_ptr, or
+// with -u _impure_data in newer releases.
 _Static_assert(offsetof(struct _reent, _errno) == 0, "errno comes first");
 static _Alignas(struct _reent) int shared_errno;
 __attribute__((weak)) struct _reent *_impure_ptr = (struct _reent *)&shared_errno;
