@@ -2,7 +2,7 @@
 #include "boot/platform.h"
 
 #include "board.h"
-#include "boot/semihost.h"
+#include "boot/emulator.h"
 #include "drivers/clint.h"
 #include "drivers/mmio.h"
 
@@ -43,5 +43,5 @@ void platform_sync_instructions(void)
 
 void platform_power_off(int status)
 {
-    semihost_exit(status);
+    emulator_exit(status);
 }

@@ -2,7 +2,7 @@
 #include "boot/platform.h"
 
 #include "boot/csr.h"
-#include "boot/semihost.h"
+#include "boot/emulator.h"
 #include "boot/supervisor/sbi.h"
 #include "drivers/mmio.h"
 
@@ -62,9 +62,9 @@ void platform_sync_page_tables(void)
     sbi_call(SBI_RFENCE, SBI_RFENCE_SFENCE_VMA, 0, SBI_ALL_HARTS);
 }
 
-// Semihosting goes first, since SBI's shutdown loses the status and fails on the FU540.
+// The emulator's own ways go first, since SBI's shutdown loses the status and fails on the FU540.
 void platform_power_off(int status)
 {
-    semihost_exit(status);
+    emulator_exit(status);
     sbi_call(SBI_SRST, SBI_SRST_RESET, SBI_SRST_SHUTDOWN, status != 0 ? SBI_SRST_FAILURE : 0);
 }
