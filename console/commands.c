@@ -39,7 +39,7 @@ const struct command commands[] = {
     {"patches", command_patches, "", "Lists the patches and their state.", ""},
     {"native", command_native, "begin|data|end ...",
      "Loads a patch written in C. Paste the file that `make patch` writes.", "end"},
-    {"batch", command_batch, "on|off",
+    {"batch", command_batch, "on|script|off",
      "For programs: no echo or prompt, and a lone . ends each reply.", "off"},
     {NULL, NULL, NULL, NULL, NULL},
 };

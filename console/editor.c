@@ -3,6 +3,7 @@
 #include "console/editor.h"
 
 #include "console/complete.h"
+#include "console/ending.h"
 #include "console/history.h"
 #include "console/input.h"
 #include "console/keys.h"
@@ -13,14 +14,16 @@
 #include "kernel/tty.h"
 #include "mathex.h"
 
+#include <string.h>
+
 static const char first_prompt[] = "> ", further_prompt[] = "... ";
 
 static struct keys keys;
 static struct line line;
 static struct history history;
 static struct row row = {.prompt = first_prompt};
-// Whether the row was given one, even if the line had no room for it.
-static bool typed_backslash;
+// How the row ends so far. It follows the keys, so it sees those that the line had no room for.
+static struct ending ending;
 static bool size_is_fresh = true;
 
 struct line *editor_line(void)
@@ -59,27 +62,29 @@ void editor_show(void)
     row_show(&row, &line, terminal.columns);
 }
 
-static void end_row(const char *ending)
+static void end_row(const char *text)
 {
     if (!terminal.batch) {
         row_finish(&row, &line);
-        out_string(ending);
+        out_string(text);
     }
-    typed_backslash = false;
+    ending = (struct ending){0};
     size_is_fresh = false;
 }
 
 static enum editor_event enter(void)
 {
     size_t code = mathex_trim(line.text, line.length);
-    bool continued = code > line.start && line.text[code - 1] == '\\';
-    // The rest of a refused line must be refused with it, not run as a line of its own.
-    bool continued_unseen = line.damage != LINE_WHOLE && typed_backslash;
+    bool kept_backslash = code > line.start && line.text[code - 1] == '\\';
+    // The rest of a refused line must be refused with it, not run as a line of its own. Its true
+    // end may be missing from the text, unless a comment had begun there.
+    bool kept_end = line.damage == LINE_WHOLE || memchr(line.text + code, '#', line.length - code);
+    bool continued = kept_end ? kept_backslash : ending.backslash;
     end_row("\n");
 
-    if (continued || continued_unseen) {
+    if (continued) {
         history_add(&history, line.text, 0);
-        line_continue(&line, continued ? code - 1 : code);
+        line_continue(&line, kept_backslash ? code - 1 : code);
         row.prompt = further_prompt;
         row.scroll = 0;
         return EDITOR_CONTINUED;
@@ -116,7 +121,10 @@ enum editor_event editor_feed(int input)
         return EDITOR_TYPING;
     }
     int key = keys_decode(&keys, (unsigned char)input);
-    typed_backslash |= key == '\\';
+    if (line.length == line.start && line.damage == LINE_WHOLE)
+        ending = (struct ending){0}; // what was typed before has been erased
+    if (key < KEY_NONE)
+        ending_follow(&ending, (unsigned char)key);
     if (key == KEY_DELETE_OR_QUIT && line.length == 0) {
         end_row("\n");
         return EDITOR_QUIT;

@@ -209,7 +209,10 @@ static bool set_paused(const char *arguments, bool paused)
     if (number == 0 || job_of(number)->state == KILLED)
         return true;
     job_of(number)->state = paused ? PAUSED : RUNNING;
-    (paused ? task_suspend : task_continue)(&calculations[number].task);
+    if (paused)
+        task_suspend(&calculations[number].task);
+    else
+        task_continue(&calculations[number].task);
     out_format(paused ? "[%u] paused\n" : "[%u] resumed\n", number);
     return true;
 }

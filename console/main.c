@@ -35,7 +35,12 @@ bool command_quit(char *arguments)
 
 bool command_batch(char *arguments)
 {
-    bool on = strcmp(arguments, "on") == 0;
+    if (terminal.script) {
+        out_string("error: a script cannot use :batch\n");
+        return true;
+    }
+    terminal.script = strcmp(arguments, "script") == 0;
+    bool on = terminal.script || strcmp(arguments, "on") == 0;
     if (!on && strcmp(arguments, "off") != 0)
         return false;
     if (on && !terminal.batch) {
@@ -94,7 +99,7 @@ static bool refuse_damaged(const struct line *line)
     if (line->damage == LINE_TOO_LONG)
         out_format("error: line too long: the limit is %d bytes\n", CAPACITY_LINE);
     else if (line->damage == LINE_LOST_BYTES)
-        out_string("error: bytes were lost on the serial line; turn on XON/XOFF flow control\n");
+        out_string("error: bytes were lost on the serial line; send slower, as rvcalc does\n");
     else if (strlen(line->text) < line->length)
         out_string("error: the line holds a NUL byte; text must be UTF-8\n");
     else
@@ -117,8 +122,10 @@ static void run_line(struct line *line)
 }
 
 // Ctrl-C takes the type-ahead with it, so nothing that was half entered can be finished.
+// It also ends a script, which gives :batch back to the program that was sending it.
 static void abandon_blocks(void)
 {
+    terminal.script = false;
     assembly_abandon();
     native_break_off();
 }
@@ -139,6 +146,19 @@ static void report_interrupt(void)
     abandon_blocks();
 }
 
+// In a script the dot is followed by what is still needed to finish the text so far.
+static void end_reply(bool continued)
+{
+    out_string(".");
+    if (terminal.script && continued)
+        out_string("\\");
+    else if (terminal.script && assembly_is_open())
+        out_string(":end");
+    else if (terminal.script && native_is_open())
+        out_string(":native end");
+    out_string("\n");
+}
+
 static void take_input(int input)
 {
     enum editor_event event = editor_feed(input);
@@ -157,7 +177,7 @@ static void take_input(int input)
         editor_next_line(assembly_is_open());
     // Ctrl-C between lines is no line, and gets no reply.
     if (terminal.batch && event != EDITOR_ABANDONED)
-        out_string(".\n");
+        end_reply(event == EDITOR_CONTINUED);
 }
 
 int main(void)

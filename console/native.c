@@ -132,6 +132,11 @@ void native_break_off(void)
     state = IDLE;
 }
 
+bool native_is_open(void)
+{
+    return state == LOADING;
+}
+
 void native_spoil(void)
 {
     if (state == LOADING)

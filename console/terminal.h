@@ -6,6 +6,7 @@
 
 struct terminal {
     bool batch;   // a program: no echo, prompt or escape code
+    bool script;  // batch mode for lines that the program did not write; see docs/console.md
     bool answers; // it has told its size, so it understands escape codes
     unsigned rows, columns;
 };

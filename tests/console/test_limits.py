@@ -42,6 +42,18 @@ def test_line_length(board):
     assert refused(board, "kept=2", "line bytes")
 
 
+@pytest.mark.parametrize(("row", "continues"), [
+    ("# C:\\dir LONG", False), ("# LONG C:\\dir", False), ("# LONG C:\\", False),
+    ("\ufeff# LONG \\", False), ("1 + LONG 2 # C:\\", False), ("LONG 0xff# \\", False),
+    ("1 \\ LONG 2", False), ("1 + \\ # LONG", True), ("1 + LONG \\\t# why", True),
+    ("LONG c# + \\", True), ("LONG 1 + \\\u00a0", True),
+])
+def test_only_a_final_backslash_continues_a_line_that_is_too_long(board, row, continues):
+    replies = board.ask_all([row.replace("LONG", "x " * board.limit["line bytes"]), "42"])
+    kinds = [[line.split(":")[0] for line in reply] for reply in replies]
+    assert kinds == ([[], ["error"]] if continues else [["error"], ["= 42"]])
+
+
 def test_a_cut_off_line_is_refused_however_it_is_edited():
     with Console("hifive1") as console:
         console.type("0")

@@ -111,6 +111,15 @@ def test_batch_mode_has_no_echo_and_ends_each_reply(batch):
                     output.replace("\r", ""))
 
 
+def test_in_a_script_each_dot_says_what_is_unfinished(batch):
+    batch.send(":batch script\n1+\\\n2\n:asm f\n\n:end ; done\n: batch off\n6*7\n")
+    output = batch.expect(b"= 42\r\n.\r\n")
+    assert re.findall(r"(?m)^\.(?!\.)(.*)\r", output) == ["", "\\", "", ":end", ":end", *[""] * 3]
+    assert "error: a script cannot use :batch" in output
+    batch.send("\x03")
+    assert batch.run("1+\\", "2", ":batch on") == ["= 3"]
+
+
 def test_a_nul_does_not_cut_a_line_short(batch):
     assert batch.ask("12\x003")[0].startswith("error: the line holds a NUL")
 

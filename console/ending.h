@@ -1,0 +1,18 @@
+// Tells whether a row ends in a backslash, without keeping the row. The lexer cannot be asked about
+// one that was too long to keep.
+#ifndef CONSOLE_ENDING_H
+#define CONSOLE_ENDING_H
+
+#include <stdbool.h>
+
+// Starts zeroed.
+struct ending {
+    bool backslash : 1; // only blanks or a comment have come since one
+    bool in_comment : 1;
+    bool in_word : 1;
+    bool in_name : 1; // a word that is no number; within it, # starts no comment
+};
+
+void ending_follow(struct ending *ending, unsigned char byte);
+
+#endif
