@@ -26,7 +26,8 @@ say = printf '  %-6s %s\n' $(1) $(2) >&2
 
 LIBRARY_SOURCES := $(wildcard lib/fxp/*.c lib/mathex/*.c)
 INCLUDES := -I. -Ilib/fxp -Ilib/mathex -Ilib/coro
-WARNINGS := -Wall -Wextra -Wconversion -Werror
+# CI sets STRICT=1. Without it, a newer compiler's new warning does not stop a build.
+WARNINGS := -Wall -Wextra -Wconversion $(if $(STRICT),-Werror)
 COMMON_CFLAGS := -std=c11 -g -ffunction-sections -fdata-sections $(WARNINGS) $(INCLUDES)
 
 CORE_MAKEFILES := mk/setup.mk mk/firmware.mk mk/host.mk mk/test.mk
@@ -40,5 +41,5 @@ help: ## list the targets
 	awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-13s %s\n", $$1, $$2 }' \
 		$(filter Makefile mk/%,$(MAKEFILE_LIST))
 	echo
-	echo 'Settings: BOARD=$(subst $() ,|,$(BOARDS)) SMP=1..8 ICOUNT=1 LOCKED=1'
+	echo 'Settings: BOARD=$(subst $() ,|,$(BOARDS)) SMP=1..8 ICOUNT=1 LOCKED=1 STRICT=1'
 	echo '          V=1 CROSS_COMPILE=prefix- NEWLIB=folder PYTHON=interpreter'

@@ -4,7 +4,7 @@ BENCHES := $(basename $(filter-out bench/console.c,$(wildcard bench/$(ONLY)*.c))
 SIZE_PROBES := $(basename $(wildcard bench/size/$(ONLY)*.c))
 CONSOLE_BENCH := $(filter bench/$(ONLY)%,bench/console)
 
-$(BENCHES:%=$(BUILD)/%.elf): LDLIBS += -lm -Wl,-u,_global_impure_ptr
+$(BENCHES:%=$(BUILD)/%.elf): LDLIBS += -lm -Wl,-u,_global_impure_ptr,-u,_impure_data
 $(BENCHES:%=$(BUILD)/%.elf): $(BUILD)/%.elf: $(BUILD)/%.o \
 		$(call objects,$(wildcard bench/support/*.c)) $(SYSTEM)
 	$(link)
@@ -17,7 +17,7 @@ $(BUILD)/bench/console.elf: $(call objects,bench/console bench/support/report $(
 $(SIZE_PROBES:%=$(BUILD)/%.elf): $(BUILD)/%.elf: $(BUILD)/%.o \
 		$(call objects,$(filter lib/%,$(KERNEL_SOURCES)) $(LIBRARY_SOURCES))
 	$(CROSS_CC) $(ARCH_FLAGS) -nostdlib -static -L$(NEWLIB)/lib $^ -lm -lc -lgcc -o $@ \
-		-Wl,--gc-sections,--entry=main,--no-warn-rwx-segments,-Map=$(@:.elf=.map)
+		$(ALLOW_RWX) -Wl,--gc-sections,--entry=main,-Map=$(@:.elf=.map)
 
 BENCH_RV64 := $(patsubst %,build/virt/%.elf,$(BENCHES) $(CONSOLE_BENCH) $(SIZE_PROBES))
 BENCH_RV32 := $(patsubst %,build/hifive1-qemu/%.elf,$(BENCHES) $(SIZE_PROBES))

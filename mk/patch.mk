@@ -14,5 +14,6 @@ endif
 patch: $(PATCH_IMAGE) ## link SRC=examples/patch_fib.c against the image, as text to paste
 	$(if $(SRC),,$(error Name the patch's source, as in SRC=examples/patch_fib.c))
 	$(PYTHON) tools/make_patch.py --cross '$(CROSS_COMPILE)' --image $< --output '$(PATCH_TEXT)' \
-		'$(SRC)' -- $(PATCH_CFLAGS) -L$(NEWLIB)/lib $(call objects,$(LIBRARY_SOURCES))
+		'$(SRC)' -- $(PATCH_CFLAGS) $(ALLOW_RWX) -L$(NEWLIB)/lib \
+		$(call objects,$(LIBRARY_SOURCES))
 	$(call say,PATCH,$(PATCH_TEXT))

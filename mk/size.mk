@@ -6,9 +6,11 @@ FIRMWARE_CFLAGS += -fcallgraph-info=su
 setting = $$(( $$(echo $(1) | $(CROSS_CC) -E -P $(FIRMWARE_CPPFLAGS) -I. -include board.h \
 	-include capacities.h - | tail -n 1) ))
 
+# A check that only warned leaves no report, so the next build checks again.
 $(BUILD)/rvcalc.stacks: $(BUILD)/rvcalc.elf tools/check_stacks.py tools/stack_rules.py
 	$(PYTHON) tools/check_stacks.py $(OBJDUMP) $< >$@ $(foreach size,CAPACITY_CONSOLE_STACK \
-		CAPACITY_JOB_STACK BOARD_BOOT_STACK_BYTES BOARD_TRAP_STACK_BYTES,$(call setting,$(size)))
+		CAPACITY_JOB_STACK BOARD_BOOT_STACK_BYTES BOARD_TRAP_STACK_BYTES,$(call setting,$(size))) \
+		$(if $(STACKS_ONLY_WARN),--severity warning || rm $@)
 
 all flash-openocd flash-extlinux install-board: | $(BUILD)/rvcalc.stacks
 

@@ -44,3 +44,17 @@ def test_debug_waits_for_gdb():
                *(word for command in commands for word in ("-ex", command))])
     assert debug.communicate("6*7\n")[0] == "42\n"
     assert "Breakpoint 1, main ()" in gdb.stdout
+
+
+@pytest.mark.parametrize(("flags", "complaint"), [
+    ("-Wpadded", "padding struct"), ("-fno-omit-frame-pointer -fno-inline", "stack"),
+], ids=["warning", "frames"])
+def test_another_compiler_stops_only_a_strict_run(tmp_path, flags, complaint):
+    image("hifive1")  # newlib is built before the two runs, so that they say nothing of it
+    words = ["make", "run", "BOARD=hifive1", f"EXTRA_CFLAGS={flags}", f"BUILD={tmp_path}",
+             f"EMULATED_BUILD={tmp_path}"]
+    lenient = run([*words, "STRICT="], input="6*7\n", timeout=900)
+    assert (lenient.returncode, lenient.stdout) == (0, "42\n")
+    assert re.search(f"warning: .*{complaint}", lenient.stderr)
+    strict = run([*words, "STRICT=1"], input="6*7\n", timeout=900)
+    assert strict.returncode != 0 and re.search(f"error: .*{complaint}", strict.stderr)

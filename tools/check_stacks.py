@@ -49,11 +49,13 @@ def main() -> None:
     parser.add_argument("elf", type=Path)
     for stack in STACKS:
         parser.add_argument(stack, type=int, help="this stack's size in bytes")
+    parser.add_argument("--severity", default="error", help="what to call a failure")
     options = parser.parse_args()
+    heading = f"{options.elf}: {options.severity}"
     try:
         chains = worst_cases(Image(options.objdump, options.elf))
     except Unbounded as reason:
-        sys.exit(f"{options.elf}: error: {reason}; see tools/stack_rules.py")
+        sys.exit(f"{heading}: {reason}; see tools/stack_rules.py")
 
     errors = []
     for stack, chain in chains.items():
@@ -62,7 +64,7 @@ def main() -> None:
         if chain.depth > size:
             errors.append(f"the {stack} stack has {size} bytes and needs {chain.depth}: {chain}")
     if errors:
-        sys.exit("\n".join(f"{options.elf}: error: {error}" for error in errors))
+        sys.exit("\n".join(f"{heading}: {error}" for error in errors))
 
 
 if __name__ == "__main__":

@@ -80,7 +80,7 @@ def main() -> None:
             # The first definition of a name wins, so a jump into the image beats a fresh copy.
             tool(f"{cross}gcc", options.source, jumps, *options.rest, "-lc", "-lgcc", "-o", elf,
                  "-nostdlib", f"-Wl,--defsym=patch_base={base:#x},-T,{TOOLS / 'patch.ld'}",
-                 "-Wl,--gc-sections,--no-relax,--allow-multiple-definition,--no-warn-rwx-segments",
+                 "-Wl,--gc-sections,--no-relax,--allow-multiple-definition",
                  "-Wl,--entry=rvcalc_patch,--require-defined=rvcalc_patch")
             tool(f"{cross}objcopy", "-O", "binary", elf, raw)
             linked.append(raw.read_bytes())

@@ -7,5 +7,8 @@ SOURCES := drivers/clint.c drivers/fe310.c drivers/plic.c drivers/uart/sifive.c
 IMAGES := elf hex
 FLASH := openocd
 OPENOCD_BOARD := board/sifive-hifive1-revb.cfg
-# The timer of QEMU 7.2's sifive_e runs 305 times too fast.
-QEMU_CFLAGS := -DBOARD_TIMER_HZ=10000000
+# QEMU's timer runs at 10 MHz in older releases, and at the chip's rate in newer ones, so ask it.
+QEMU_TIMER_HZ := $(if $(EMULATED),$(shell printf 'info qtree\nquit\n' | qemu-system-riscv32 \
+	-M sifive_e -S -display none -nic none -serial none -monitor stdio 2>&1 | \
+	awk '$$1 == "timebase-freq" { print $$3 }'))
+QEMU_CFLAGS := -DBOARD_TIMER_HZ=$(or $(QEMU_TIMER_HZ),10000000)

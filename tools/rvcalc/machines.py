@@ -1,8 +1,13 @@
 """The QEMU command line for each emulated board."""
 
+import functools
+import re
+import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Optional
+
+from . import Failure
 
 
 @dataclass(frozen=True)
@@ -26,6 +31,27 @@ MACHINES = {
 }
 
 
+def ask(qemu: str, *arguments: str, monitor: str = "") -> str:
+    try:
+        return subprocess.run([qemu, *arguments], input=monitor, capture_output=True,
+                              errors="replace", timeout=60).stdout
+    except FileNotFoundError:
+        raise Failure(f"{qemu} is not installed; Debian has it in qemu-system-misc") from None
+
+
+@functools.cache
+def release(qemu: str) -> tuple[int, ...]:
+    found = re.search(r"version (\d+)\.(\d+)", ask(qemu, "--version"))
+    return tuple(map(int, found.groups())) if found else (99, 0)
+
+
+def without_zfa(qemu: str) -> str:
+    """Zfa needs the FPU, and QEMU has had it on since 8.1, which spelt it with a capital."""
+    if release(qemu) < (8, 1):
+        return ""
+    return ",Zfa=false" if release(qemu) == (8, 1) else ",zfa=false"
+
+
 def qemu_command(
     board: str,
     image: Path,
@@ -43,7 +69,7 @@ def qemu_command(
     command += ["-display", "none", "-monitor", "none", "-nic", "none", "-no-reboot"]
     command += ["-chardev", f"{serial},id=console", "-serial", "chardev:console"]
     if machine.cpu:
-        command += ["-cpu", machine.cpu + ("" if sstc else ",sstc=false")]
+        command += ["-cpu", machine.cpu + without_zfa(machine.qemu) + ("" if sstc else ",sstc=false")]
     if icount:
         command += ["-icount", "shift=0,sleep=off"]
     if semihosting is not None:
