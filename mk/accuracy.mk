@@ -20,9 +20,15 @@ $(HOST_BUILD)/tests/fuzz/number: $(call host_objects,tests/fxp/support/operation
 
 CASES ?= 1000000
 
+# Without __int128 the library takes the 32-bit limbs that it has on rv32.
+ACCURACY_DRIVER := tests/fxp/driver/host
 .PHONY: accuracy
-accuracy: ## check CASES=1000000 seeded cases of each fxp function [ONLY='sin cos'] [JOBS=n]
+accuracy: ## check CASES=1000000 seeded cases of each fxp function [ONLY='sin cos'] [JOBS=n] [KEEP=dir]
 	$(need) python3-mpmath python3-gmpy2
-	$(MAKE) HOST_BUILD=build/accuracy HOST_CHECKS=-O2 build/accuracy/tests/fxp/driver/host
-	$(PYTHON) tests/fxp/fxp_accuracy.py build/accuracy/tests/fxp/driver/host --cases $(CASES) \
-		$(if $(JOBS),--jobs $(JOBS)) $(ONLY)
+	$(MAKE) HOST_BUILD=build/accuracy HOST_CHECKS='-O2 -DRVCALC_CHECKS' \
+		build/accuracy/$(ACCURACY_DRIVER)
+	$(MAKE) HOST_BUILD=build/accuracy32 HOST_CHECKS='-O2 -DRVCALC_CHECKS -U__SIZEOF_INT128__' \
+		build/accuracy32/$(ACCURACY_DRIVER)
+	$(PYTHON) tests/fxp/fxp_accuracy.py --cases $(CASES) $(ONLY) \
+		$(foreach build,accuracy accuracy32,--driver build/$(build)/$(ACCURACY_DRIVER)) \
+		$(if $(JOBS),--jobs $(JOBS)) $(if $(KEEP),--keep '$(KEEP)')

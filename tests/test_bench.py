@@ -1,7 +1,8 @@
 """The checks that hold a benchmark's figure to its limit and its record, and the manual to both."""
 
 import pytest
-from figures import LIMITS, PAGES, RECORDED, Limits, broken_limits, drift, parse_figures, with_tables
+from figures import (LIMITS, PAGES, RECORDED, Limits, broken_limits, drift, parse_figures,
+                     with_tables)
 from harness import ROOT
 
 

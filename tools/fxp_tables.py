@@ -87,16 +87,21 @@ def integer_tables() -> Iterator[str]:
     immediates = {
         "PI_DIGITS": int(mp.nint(mp.pi * 10**18)),
         "E_DIGITS": int(mp.nint(mp.e * 10**18)),
-        "TEN_TO_37_HIGH": 10**37 >> 64,
-        "RECIPROCAL_OF_TEN_TO_19": (2**128 - 1) // 10**19 - 2**64,
         "TWO_TO_64_OVER_TEN_TO_18": 2**128 // 10**18 % 2**64,
     }
     yield "".join(f'_Static_assert({name} == {word(n)}, "see tables.h");\n'
                   for name, n in immediates.items())
-    yield define("10^i, then a stop.", "uint64_t fxp_powers_of_ten[]",
-                 braces([*(f"{10**i}U" for i in range(20)), "UINT64_MAX"]))
-    yield define("(2^64 - 1) / 10^i.", "uint64_t fxp_inverse_powers_of_ten[]",
-                 braces(word((2**64 - 1) // 10**i) for i in range(20)))
+    yield define("10^i, then a stop, then (2^64 - 1) / 10^i.", "uint64_t fxp_powers_of_ten[]",
+                 braces([*(f"{10**i}U" for i in range(20)), "UINT64_MAX",
+                         *(word((2**64 - 1) // 10**i) for i in range(20))]))
+    yield define("For 1 to 8 digits.", "struct decade fxp_decades[]",
+                 braces(f"{{{wide(2**128 // 10**i)}, {10**(19 - i)}, {10**(i - 1)}, {16 * i}}}"
+                        for i in range(1, 9)))
+    yield define("For 5^16, 5^8, 5^4, 5^2 and 5.", "struct fifths fxp_fifths[]",
+                 braces(f"{{{word(pow(5, -k, 2**64))}, {word(2**64 // 5**k)}}}"
+                        for k in (16, 8, 4, 2, 1)))
+    yield define("2^192 / 10^19 - 2^128.", "wide fxp_inverse_of_ten_to_19",
+                 wide(2**192 // 10**19 - 2**128))
     yield define("The leading zeros of five bits.", "uint8_t fxp_top_leading_zeros[]",
                  braces(5 - i.bit_length() for i in range(32)))
     yield define("2^7 / sqrt(n), in the middle of each 32nd from n = 1/4 to 1.",

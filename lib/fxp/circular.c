@@ -166,7 +166,7 @@ OUT_OF_LINE static void reduce_degrees(struct angle *angle)
     angle->in_degrees = true;
     fxp_reduce(&angle->size, &turn);
     for (; fxp_order_of(&angle->size, &eighth) == FXP_GREATER; angle->quarters++)
-        angle->size = fxp_operate(&angle->size, ADD, &quarter_back);
+        angle->size = fxp_add(angle->size, quarter_back);
 }
 
 // The only rational values are 0, 1/2 and 1 for a sine, and 0 and 1 for a tangent.

@@ -30,12 +30,18 @@ OUT_OF_LINE enum fxp_order fxp_order_of(const fxp *a, const fxp *b)
     return (enum fxp_order)(sign_of(a) ? -order : order);
 }
 
-enum fxp_order fxp_compare(fxp a, fxp b)
+OUT_OF_LINE static enum fxp_order compare_long(uint64_t a, intptr_t a_tag, uint64_t b,
+                                               intptr_t b_tag)
+{
+    return fxp_order_of(&(fxp){a, a_tag}, &(fxp){b, b_tag});
+}
+
+enum fxp_order fxp_compare_fields(uint64_t a, intptr_t a_tag, uint64_t b, intptr_t b_tag)
 {
     int64_t left, right;
-    if (fxp_try_compare(a, b, &left, &right))
+    if (fxp_try_compare((fxp){a, a_tag}, (fxp){b, b_tag}, &left, &right))
         return (enum fxp_order)((left > right) - (left < right));
-    return fxp_order_of(&a, &b);
+    return compare_long(a, a_tag, b, b_tag);
 }
 
 OUT_OF_LINE static fxp choose(const fxp *a, const fxp *b, enum fxp_order order_for_b)

@@ -13,14 +13,7 @@ enum tail fxp_tail(uint64_t rest, uint64_t unit, enum tail behind)
 
 bool fxp_rounds_up(const fxp *kept, enum tail tail, enum fxp_rounding mode)
 {
-    if (mode == FXP_HALF_EVEN)
-        mode = kept->coefficient % 2 ? FXP_HALF_UP : FXP_HALF_DOWN;
-    if (mode == FXP_HALF_UP)
-        return tail >= TAIL_HALF;
-    if (mode == FXP_HALF_DOWN)
-        return tail > TAIL_HALF;
-    enum fxp_rounding outward = sign_of(kept) ? FXP_FLOOR : FXP_CEILING;
-    return tail != TAIL_NONE && (mode == FXP_UP || mode == outward);
+    return rounds_up(kept->coefficient % 2, kept->tag, tail, mode);
 }
 
 enum tail fxp_cut(fxp *x, int digits, enum tail behind)

@@ -214,6 +214,80 @@ size_t fxp_format_places(char *text, size_t size, fxp x, int places, enum fxp_ro
 // below 2^64 in magnitude.
 size_t fxp_format_base(char *text, size_t size, fxp x, int base);
 
+// ---- The rest is private ----
+//
+// A 32-bit compiler passes a number through memory, and copies it there with memcpy when it builds
+// for size. So the commonest calls are inlined as calls that take the fields, in registers. These
+// return the result's coefficient and store its tag. A call's address is that of a copy in calls.c.
+
+typedef uint64_t fxp_on_fields(uint64_t a, intptr_t a_tag, uint64_t b, intptr_t b_tag,
+                               intptr_t *tag);
+typedef uint64_t fxp_on_fields_to_places(uint64_t a, intptr_t a_tag, uint64_t b, intptr_t b_tag,
+                                         intptr_t *tag, int places, enum fxp_rounding mode);
+fxp_on_fields fxp_add_fields, fxp_sub_fields, fxp_mul_fields, fxp_div_fields;
+fxp_on_fields_to_places fxp_mul_places_fields, fxp_div_places_fields;
+uint64_t fxp_sqrt_fields(uint64_t x, intptr_t x_tag, intptr_t *tag);
+enum fxp_order fxp_compare_fields(uint64_t a, intptr_t a_tag, uint64_t b, intptr_t b_tag);
+
+#if defined(__GNUC__) && !defined(FXP_CALL)
+#define FXP_CALL extern __inline__ __attribute__((__gnu_inline__, __always_inline__))
+#endif
+
+#ifdef FXP_CALL
+
+#define FXP_RETURN(call)                   \
+    intptr_t tag;                          \
+    const uint64_t coefficient = (call);   \
+    const fxp result = {coefficient, tag}; \
+    return result
+
+FXP_CALL fxp fxp_add(fxp a, fxp b)
+{
+    FXP_RETURN(fxp_add_fields(a.coefficient, a.tag, b.coefficient, b.tag, &tag));
+}
+
+FXP_CALL fxp fxp_sub(fxp a, fxp b)
+{
+    FXP_RETURN(fxp_sub_fields(a.coefficient, a.tag, b.coefficient, b.tag, &tag));
+}
+
+FXP_CALL fxp fxp_mul(fxp a, fxp b)
+{
+    FXP_RETURN(fxp_mul_fields(a.coefficient, a.tag, b.coefficient, b.tag, &tag));
+}
+
+FXP_CALL fxp fxp_div(fxp a, fxp b)
+{
+    FXP_RETURN(fxp_div_fields(a.coefficient, a.tag, b.coefficient, b.tag, &tag));
+}
+
+FXP_CALL fxp fxp_mul_places(fxp a, fxp b, int places, enum fxp_rounding mode)
+{
+    FXP_RETURN(
+        fxp_mul_places_fields(a.coefficient, a.tag, b.coefficient, b.tag, &tag, places, mode));
+}
+
+FXP_CALL fxp fxp_div_places(fxp a, fxp b, int places, enum fxp_rounding mode)
+{
+    FXP_RETURN(
+        fxp_div_places_fields(a.coefficient, a.tag, b.coefficient, b.tag, &tag, places, mode));
+}
+
+FXP_CALL fxp fxp_sqrt(fxp x)
+{
+    FXP_RETURN(fxp_sqrt_fields(x.coefficient, x.tag, &tag));
+}
+
+FXP_CALL enum fxp_order fxp_compare(fxp a, fxp b)
+{
+    return fxp_compare_fields(a.coefficient, a.tag, b.coefficient, b.tag);
+}
+
+#undef FXP_RETURN
+#undef FXP_CALL
+
+#endif
+
 #ifdef __cplusplus
 }
 #endif

@@ -34,8 +34,14 @@ enum {
     FXP_EXPONENT_MAX = FXP_MAGNITUDE_MAX - (FXP_DIGITS - 1),
 };
 
-// 10^0 to 10^19, then UINT64_MAX to stop a search.
-extern const uint64_t fxp_powers_of_ten[FXP_DIGITS + 2];
+// 10^0 to 10^19, then UINT64_MAX to stop a search. What follows is the library's own.
+extern const uint64_t fxp_powers_of_ten[];
+
+// The power of ten that has this tag. Halving the tag gives its place in the table, in bytes.
+FXP_INLINE const uint64_t *fxp_power_of_tag(intptr_t tag)
+{
+    return (const uint64_t *)(const void *)((const char *)fxp_powers_of_ten + (tag >> 1));
+}
 
 // True of inf and nan, and so of every fault.
 FXP_INLINE bool fxp_is_special(fxp x)
@@ -76,32 +82,51 @@ FXP_INLINE bool fxp_try_product(uint64_t a, uint64_t b, uint64_t *product)
         return false;
     *product = a * b;
 #else
-    if ((a | b) >> 32 != 0)
-        return false;
-    *product = (uint64_t)(uint32_t)a * (uint32_t)b;
+    // At least one factor must fit 32 bits, and the other's upper half times that must too.
+    uint32_t a0 = (uint32_t)a, a1 = (uint32_t)(a >> 32), b0 = (uint32_t)b, b1 = (uint32_t)(b >> 32);
+    uint32_t high = (uint32_t)((uint64_t)a0 * b0 >> 32);
+    if ((a1 | b1) != 0) {
+        uint32_t upper = a1, factor = b0;
+        if (b1 != 0) {
+            if (a1 != 0)
+                return false;
+            upper = b1, factor = a0;
+        }
+        high += upper * factor;
+        if ((uint32_t)((uint64_t)upper * factor >> 32) != 0 || high < upper * factor)
+            return false;
+    }
+    *product = (uint64_t)high << 32 | (a0 * b0);
 #endif
     return true;
 }
 
-// Appends `zeros` zeros to the coefficient of x, keeping its value.
-static inline bool fxp_try_pad(fxp *x, intptr_t zeros)
+// Lowers the tag of x by `gap`, a positive multiple of FXP_TAG_UNIT, and keeps its value. The
+// coefficient may then have 20 digits.
+FXP_INLINE bool fxp_try_pad(fxp *x, intptr_t gap)
 {
-    if (zeros > FXP_DIGITS ||
-        !fxp_try_product(x->coefficient, fxp_powers_of_ten[zeros], &x->coefficient))
+#ifdef __SIZEOF_INT128__
+    if (gap > FXP_DIGITS * FXP_TAG_UNIT ||
+        !fxp_try_product(x->coefficient, *fxp_power_of_tag(gap), &x->coefficient))
         return false;
-    x->tag -= zeros * FXP_TAG_UNIT;
+#else
+    if (gap > 9 * FXP_TAG_UNIT || x->coefficient >> 32 != 0)
+        return false;
+    x->coefficient = (uint64_t)(uint32_t)x->coefficient * (uint32_t)*fxp_power_of_tag(gap);
+#endif
+    x->tag -= gap;
     return true;
 }
 
 // Brings two exact numbers to the lower of their exponents.
-static inline bool fxp_try_align(fxp *a, fxp *b)
+FXP_INLINE bool fxp_try_align(fxp *a, fxp *b)
 {
     if ((a->tag | b->tag) & (FXP_TAG_MARKED | FXP_TAG_SPECIAL))
         return false;
-    intptr_t gap = fxp_exponent(*a) - fxp_exponent(*b);
-    if (gap > 0)
-        return fxp_try_pad(a, gap);
-    return gap == 0 || fxp_try_pad(b, -gap);
+    intptr_t gap = (a->tag | FXP_TAG_NEGATIVE) - (b->tag | FXP_TAG_NEGATIVE);
+    if (gap < 0)
+        return fxp_try_pad(b, -gap);
+    return gap == 0 || fxp_try_pad(a, gap);
 }
 
 // a + b, where both have the given tag.
@@ -156,8 +181,8 @@ FXP_INLINE bool fxp_try_mul(fxp a, fxp b, fxp *product)
     const intptr_t span = (intptr_t)128 * FXP_TAG_UNIT;
     intptr_t tag = a.tag + b.tag;
     uint64_t coefficient;
-    if (!fxp_try_product(a.coefficient, b.coefficient, &coefficient) || (int64_t)coefficient <= 0 ||
-        ((tag + span / 2) & (-span | FXP_TAG_MARKED | FXP_TAG_SPECIAL)))
+    if (((tag + span / 2) & (-span | FXP_TAG_MARKED | FXP_TAG_SPECIAL)) ||
+        !fxp_try_product(a.coefficient, b.coefficient, &coefficient) || (int64_t)coefficient <= 0)
         return false;
     *product = (fxp){coefficient, tag & ~FXP_TAG_SIGN_CARRY};
     return true;

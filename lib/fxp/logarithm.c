@@ -105,7 +105,7 @@ RARE static fxp log_unusual(const fxp *x, const fxp *base)
     fxp dividend = ln_outline(x), divisor = ln_outline(base);
     if (is_zero(x) && is_positive(base))
         return make_inf(product_flags(&dividend, &divisor), FXP_DIVISION_BY_ZERO);
-    return fxp_operate(&dividend, DIV, &divisor);
+    return fxp_div(dividend, divisor);
 }
 
 fxp fxp_log(fxp x, fxp base)

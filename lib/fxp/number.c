@@ -4,7 +4,6 @@
 #include "internal/limbs.h"
 
 extern inline int fxp_digit_count(uint64_t n);
-extern inline void fxp_fill(fxp *x);
 extern inline struct division fxp_split(uint64_t n, intptr_t digits);
 
 fxp fxp_pi(void)
@@ -84,34 +83,44 @@ OUT_OF_LINE fxp fxp_pass(const fxp *x, intptr_t mark)
     return (fxp){x->coefficient, is_special(x) ? x->tag : x->tag | mark};
 }
 
+void fxp_fill(fxp *x)
+{
+    try_fill(&x->coefficient, &x->tag);
+}
+
 OUT_OF_LINE int fxp_magnitude(const fxp *x)
 {
     return exponent_of(x) + fxp_digit_count(x->coefficient) - 1;
 }
 
-// Takes `zeros` zeros off x if it has them. The rounded-down inverse then gives just one too few.
-static inline void strip(fxp *x, int zeros)
+// Takes `zeros` zeros off n if it has them, that is, if both 2^zeros and 5^zeros divide it.
+FXP_INLINE void strip(uint64_t *n, intptr_t *tag, int zeros, const struct fifths *fifths)
 {
-    uint64_t quotient = fxp_mul_high(x->coefficient, fxp_inverse_powers_of_ten[zeros]) + 1;
-    if (quotient * fxp_powers_of_ten[zeros] == x->coefficient) {
-        x->coefficient = quotient;
-        x->tag += make_tag(zeros, 0);
+    if ((limb)*n << (LIMB_BITS - zeros) == 0 && *n * fifths->inverse <= fifths->most) {
+        *n = *n * fifths->inverse >> zeros;
+        *tag += make_tag(zeros, 0);
     }
 }
 
-OUT_OF_LINE void fxp_trim(fxp *x)
+OUT_OF_LINE uint64_t fxp_trim_fields(uint64_t n, intptr_t *out)
 {
-    if (is_zero(x))
-        x->tag = mark_of(x);
-    if (is_zero(x) || x->coefficient % 2 != 0)
-        return;
-    fxp trimmed = copy_of(x);
-    strip(&trimmed, 16);
-    strip(&trimmed, 8);
-    strip(&trimmed, 4);
-    strip(&trimmed, 2);
-    strip(&trimmed, 1);
-    *x = copy_of(&trimmed);
+    if (n == 0)
+        *out &= FXP_TAG_MARKED;
+    if (n == 0 || n % 2 != 0)
+        return n;
+    intptr_t tag = *out;
+    strip(&n, &tag, 16, &fxp_fifths[0]);
+    strip(&n, &tag, 8, &fxp_fifths[1]);
+    strip(&n, &tag, 4, &fxp_fifths[2]);
+    strip(&n, &tag, 2, &fxp_fifths[3]);
+    strip(&n, &tag, 1, &fxp_fifths[4]);
+    *out = tag;
+    return n;
+}
+
+void fxp_trim(fxp *x)
+{
+    x->coefficient = fxp_trim_fields(x->coefficient, &x->tag);
 }
 
 bool fxp_trim_whole(fxp *x)

@@ -30,7 +30,7 @@ static fxp remainder_of(fxp *a, const fxp *b, bool floored)
     if (!is_special(b))
         fxp_reduce(a, b);
     if (floored && !is_zero(a) && sign_of(a) != sign_of(b))
-        return fxp_operate(a, ADD, b);
+        return fxp_add(*a, *b);
     return fxp_pack(a->coefficient, a->tag);
 }
 

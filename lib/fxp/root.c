@@ -23,11 +23,12 @@ static fxp square_root(fxp *x)
     return (fxp){x->coefficient + up, x->tag | FXP_TAG_MARKED};
 }
 
-fxp fxp_sqrt(fxp x)
+uint64_t fxp_sqrt_fields(uint64_t digits, intptr_t x_tag, intptr_t *tag)
 {
+    fxp x = {digits, x_tag};
     if (is_positive(&x))
-        return square_root(&x);
-    return sign_of(&x) && !is_poison(&x) ? make_nan(FXP_DOMAIN) : fxp_pass(&x, 0);
+        return deliver(square_root(&x), tag);
+    return deliver(sign_of(&x) && !is_poison(&x) ? make_nan(FXP_DOMAIN) : fxp_pass(&x, 0), tag);
 }
 
 // The whole number nearest to hypot(a, b) / 10^exponent, or all but as near.
@@ -93,7 +94,7 @@ fxp fxp_hypot(fxp a, fxp b)
     a.tag -= sign_of(&a);
     b.tag -= sign_of(&b);
     if (is_zero(&a) || is_zero(&b))
-        return fxp_operate(&a, ADD, &b);
+        return fxp_add(a, b);
     fxp sum;
     return try_sum_of_squares(&a, &b, &sum) ? square_root(&sum) : hypot_long(&a, &b);
 }

@@ -91,8 +91,8 @@ RARE static fxp fma_unusual(const fxp *a, const fxp *b, const fxp *c)
     bool faulted = fault_of(a) != FXP_OK || fault_of(b) != FXP_OK;
     if ((!is_special(a) && !is_special(b)) || (is_poison(c) && !faulted))
         return fxp_pass(c, 0);
-    fxp product = fxp_operate(a, MUL, b);
-    return fxp_operate(&product, ADD, c);
+    fxp product = fxp_mul(*a, *b);
+    return fxp_add(product, *c);
 }
 
 static fxp fused(const fxp *a, const fxp *b, const fxp *c, int places, enum fxp_rounding mode)
@@ -113,10 +113,36 @@ fxp fxp_fma_places(fxp a, fxp b, fxp c, int places, enum fxp_rounding mode)
     return fused(&a, &b, &c, places, mode);
 }
 
-fxp fxp_mul_places(fxp a, fxp b, int places, enum fxp_rounding mode)
+OUT_OF_LINE static uint64_t mul_places_long(uint64_t a, intptr_t a_tag, uint64_t b, intptr_t b_tag,
+                                            intptr_t *tag, int places, enum fxp_rounding mode)
 {
     static const fxp zero;
-    return fused(&a, &b, &zero, places, mode);
+    return deliver(fused(&(fxp){a, a_tag}, &(fxp){b, b_tag}, &zero, places, mode), tag);
+}
+
+// Cuts 1 to LIMB_DIGITS digits off a short exact product, whose exponent is far inside the range.
+OUT_OF_LINE static uint64_t round_product(uint64_t product, intptr_t tag, intptr_t digits,
+                                          enum fxp_rounding mode, intptr_t *out)
+{
+    limb rest;
+    uint64_t kept = split_limb(product, &fxp_powers_of_ten[digits], &rest);
+    kept += rounds_up(kept % 2, tag, tail_of(rest, (limb)fxp_powers_of_ten[digits]), mode);
+    *out = kept != 0 ? tag + make_tag(digits, 0) : 0;
+    return kept;
+}
+
+uint64_t fxp_mul_places_fields(uint64_t a, intptr_t a_tag, uint64_t b, intptr_t b_tag,
+                               intptr_t *tag, int places, enum fxp_rounding mode)
+{
+    fxp product;
+    if (fxp_try_mul((fxp){a, a_tag}, (fxp){b, b_tag}, &product)) {
+        intptr_t product_places = -fxp_exponent(product);
+        if (places >= product_places)
+            return deliver(product, tag);
+        if (places >= product_places - LIMB_DIGITS)
+            return round_product(FIELDS(product), product_places - places, mode, tag);
+    }
+    return mul_places_long(a, a_tag, b, b_tag, tag, places, mode);
 }
 
 // A whole quotient is truncated first, and then rounded to the format like any other result.
@@ -134,7 +160,7 @@ OUT_OF_LINE static fxp div_long(const fxp *a, const fxp *b, int places, enum fxp
 static fxp divide(const fxp *a, const fxp *b, int places, enum fxp_rounding mode, bool whole)
 {
     if (is_special(a) || is_special(b) || is_zero(b))
-        return fxp_operate(a, DIV, b);
+        return fxp_div(*a, *b);
 
     // With the point moved and the exponents alike, this is one division of whole numbers.
     fxp dividend = {a->coefficient, a->tag + make_tag(places, 0)}, divisor = copy_of(b);
@@ -147,9 +173,11 @@ static fxp divide(const fxp *a, const fxp *b, int places, enum fxp_rounding mode
     return fxp_pack(d.quotient, kept.tag);
 }
 
-fxp fxp_div_places(fxp a, fxp b, int places, enum fxp_rounding mode)
+uint64_t fxp_div_places_fields(uint64_t a, intptr_t a_tag, uint64_t b, intptr_t b_tag,
+                               intptr_t *tag, int places, enum fxp_rounding mode)
 {
-    return divide(&a, &b, clamp_exponent(places), mode, false);
+    return deliver(divide(&(fxp){a, a_tag}, &(fxp){b, b_tag}, clamp_exponent(places), mode, false),
+                   tag);
 }
 
 fxp fxp_idiv(fxp a, fxp b)

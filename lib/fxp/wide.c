@@ -3,18 +3,13 @@
 
 #include "internal/tables.h"
 
-extern inline uint64_t fxp_mul_high(uint64_t a, uint64_t b);
-extern inline int fxp_leading_zeros(uint64_t n);
 extern inline bool fxp_wide_less(const wide *a, const wide *b);
 extern inline void fxp_wide_add(wide *a, const wide *b);
 extern inline void fxp_wide_sub(wide *a, const wide *b);
 extern inline void fxp_wide_negate(wide *a);
 extern inline bool fxp_wide_take_sign(wide *a);
-extern inline void fxp_wide_left(wide *a, int bits);
-extern inline void fxp_wide_right(wide *a, int bits);
 extern inline void fxp_wide_product(wide *product, uint64_t a, uint64_t b);
 extern inline void fxp_wide_times(wide *a, uint64_t b);
-extern inline void fxp_wide_mul_high(wide *a, const wide *b);
 extern inline uint64_t fxp_reciprocal(uint64_t divisor);
 extern inline struct division fxp_wide_divide_by(const wide *n, uint64_t divisor,
                                                  uint64_t reciprocal);

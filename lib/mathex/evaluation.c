@@ -32,8 +32,8 @@ struct mathex_evaluation *mathex_open_with_depth(struct mathex *mathex, void *me
     static const struct mathex_options defaults = {MATHEX_SHARED, 0, NULL};
     if (!options)
         options = &defaults;
-    size_t header = round_to_grain(sizeof(struct mathex_evaluation) +
-                                   call_depth * sizeof(struct frame));
+    size_t header =
+        round_to_grain(sizeof(struct mathex_evaluation) + call_depth * sizeof(struct frame));
     size_t copied = options->mode == MATHEX_PRIVATE ? mathex->slots : 0;
     size = mx_arena_align(&memory, size);
     if (size < header + copied * sizeof(fxp) + SMALL_FRAME)
@@ -66,6 +66,13 @@ void mathex_close(struct mathex_evaluation *evaluation)
     mathex_collect(evaluation->mathex);
 }
 
+// Out of line, so that mathex_evaluate() ends in a jump either way and needs no frame.
+NOT_INLINE static bool refuse_to_start(struct mathex_evaluation *e, const struct instruction *pc)
+{
+    mx_raise(e, pc, PROBLEM_INTERRUPTED);
+    return false;
+}
+
 bool mathex_evaluate(struct mathex_evaluation *evaluation, const struct mathex_formula *formula,
                      const fxp *arguments, fxp *result)
 {
@@ -80,10 +87,8 @@ bool mathex_evaluate(struct mathex_evaluation *evaluation, const struct mathex_f
         STORE_RELEASE(e->error.code, NULL);
         STORE_RELEASE(e->warning.code, NULL);
     }
-    if (UNLIKELY(mathex_interrupted(e))) {
-        mx_raise(e, pc, PROBLEM_INTERRUPTED);
-        return false;
-    }
+    if (UNLIKELY(LOAD_RELAXED(e->interrupted)))
+        return refuse_to_start(e, pc);
     return mx_vm_run(e, pc, e->values);
 }
 

@@ -80,15 +80,6 @@ static address define(struct mathex_evaluation *e, address pc)
     return pc + 1;
 }
 
-static address enter(struct mathex_evaluation *e, address pc, fxp *registers)
-{
-    if (!has_room(e, registers, e->formula->frame_size))
-        return fail(e, pc, PROBLEM_STACK_FULL);
-    for (unsigned i = 0; i < e->formula->parameters; i++)
-        registers[i] = e->arguments[i];
-    return pc + 1;
-}
-
 address mx_step_slowly(struct mathex_evaluation *e, address pc, fxp *registers)
 {
     enum opcode opcode = opcode_of(pc);
@@ -122,7 +113,7 @@ address mx_step_slowly(struct mathex_evaluation *e, address pc, fxp *registers)
     case OP_DEFINE:
         return define(e, pc);
     case OP_ENTER:
-        return enter(e, pc, registers);
+        return fail(e, pc, PROBLEM_STACK_FULL);
     default:
         return use_operand(e, pc);
     }

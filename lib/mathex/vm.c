@@ -46,29 +46,47 @@
 // Handlers that fetch the operand, and share the code that follows. One for an immediate comes
 // before them, where small whole numbers may take a short cut.
 #define OP_WITH_OPERAND(name)                                                         \
-                         operand = fxp_whole(pc->a);               goto do_##name;    \
-    OP(name##_CONSTANT)  operand = cell_of(pc)->number;            goto do_##name;    \
-    OP(name)             operand = *value_at(registers, pc->a);    goto do_##name;    \
-    OP(name##_VARIABLE)  operand = *value_at(e->variables, pc->a);                    \
+                         operand = fxp_whole(pc->a);                    goto do_##name;    \
+    OP(name##_CONSTANT)  operand = load(&cell_of(pc)->number);          goto do_##name;    \
+    OP(name)             operand = load(value_at(registers, pc->a));    goto do_##name;    \
+    OP(name##_VARIABLE)  operand = load(value_at(e->variables, pc->a));                    \
     do_##name:
 
 // PUSH and LOAD, in one mode.
 #define OP_PUSH_AND_LOAD(mode, value)                                                 \
-    OP(PUSH##mode) *value_at(registers, pc->b) = accumulator;      goto load##mode;   \
+    OP(PUSH##mode) store(value_at(registers, pc->b), accumulator); goto load##mode;   \
     OP(LOAD##mode) load##mode: accumulator = (value);
+
+// Ends an operation with one of fxp's calls on fields, which keep both numbers in registers.
+#define CALCULATE(function)                                                           \
+    do {                                                                              \
+        if (UNLIKELY(is_stand_in(operand)))                                           \
+            goto slowly_with_operand;                                                 \
+        accumulator.coefficient = function(accumulator.coefficient, accumulator.tag,  \
+                                           operand.coefficient, operand.tag, &e->accumulator.tag); \
+        accumulator.tag = e->accumulator.tag;                                         \
+        goto check;                                                                   \
+    } while (0)
 // clang-format on
 
-// GCC keeps a struct in memory once it is passed or returned whole, but not if that is a copy.
-static inline fxp copy(fxp x)
+// Numbers move field by field. GCC keeps one in memory once it is passed or assigned whole, and
+// when it builds for size it moves it with memcpy.
+FXP_INLINE fxp load(const fxp *place)
 {
-    return (fxp){x.coefficient, x.tag};
+    return (fxp){place->coefficient, place->tag};
 }
 
-static inline void swap(fxp *a, fxp *b)
+FXP_INLINE void store(fxp *place, fxp x)
 {
-    fxp first = *a;
-    *a = *b;
-    *b = first;
+    place->coefficient = x.coefficient;
+    place->tag = x.tag;
+}
+
+FXP_INLINE void swap(fxp *a, fxp *b)
+{
+    fxp first = load(a);
+    store(a, load(b));
+    store(b, first);
 }
 
 // Enters a function with no patch, if nothing is amiss. See reclaim.c for the fence.
@@ -91,64 +109,38 @@ static inline bool try_enter(struct mathex_evaluation *e, const struct instructi
     return true;
 }
 
-// Scales the coefficient of a number that is `gap` above another in its tag.
-static inline bool try_scale(uint64_t *coefficient, uintptr_t gap)
-{
-    return gap <= FXP_DIGITS * FXP_TAG_UNIT &&
-           fxp_try_product(*coefficient, fxp_powers_of_ten[gap / FXP_TAG_UNIT], coefficient);
-}
-
-// Gives the coefficients of two numbers at one tag, if they have it already or are exact and not
-// negative. Covering no more than that takes half the instructions of fxp_try_add().
-static inline bool try_align(fxp a, fxp b, uint64_t *left, uint64_t *right, intptr_t *tag)
-{
-    *left = a.coefficient;
-    *right = b.coefficient;
-    *tag = a.tag;
-    if (a.tag == b.tag)
-        return true;
-    if ((a.tag | b.tag) % FXP_TAG_UNIT != 0)
-        return false;
-    if (a.tag < b.tag)
-        return try_scale(right, (uintptr_t)(b.tag - a.tag));
-    *tag = b.tag;
-    return try_scale(left, (uintptr_t)(a.tag - b.tag));
-}
-
 // clang-format off
 bool mx_vm_run(struct mathex_evaluation *e, const struct instruction *pc, fxp *registers)
 {
-    fxp accumulator = fxp_whole(0), operand, result, *place;
+    fxp accumulator = fxp_whole(0), operand, left, result, *place;
     const struct call_site *site;
     const struct code *code;
-    uint64_t left, right;
-    intptr_t tag;
 
     HANDLERS {
 
     // ---- Moving values ----
 
-    OP_PUSH_AND_LOAD(, *value_at(registers, pc->a))
+    OP_PUSH_AND_LOAD(, load(value_at(registers, pc->a)))
         NEXT();
-    OP_PUSH_AND_LOAD(_CONSTANT, cell_of(pc)->number)
+    OP_PUSH_AND_LOAD(_CONSTANT, load(&cell_of(pc)->number))
         NEXT();
     OP_PUSH_AND_LOAD(_IMMEDIATE, fxp_whole(pc->a))
         NEXT();
-    OP_PUSH_AND_LOAD(_VARIABLE, *value_at(e->variables, pc->a))
+    OP_PUSH_AND_LOAD(_VARIABLE, load(value_at(e->variables, pc->a)))
         if (UNLIKELY(is_stand_in(accumulator))) {
             if (!bound_number(accumulator))
                 goto slowly;
-            accumulator = *bound_number(accumulator);
+            accumulator = load(bound_number(accumulator));
         }
         NEXT();
     OP(SAVE)
-        *value_at(registers, pc->a) = accumulator;
+        store(value_at(registers, pc->a), accumulator);
         NEXT();
     OP(STORE)
         place = value_at(e->variables, pc->a);
         if (UNLIKELY(is_stand_in(*place)) && bound_number(*place))
             place = bound_number(*place);
-        *place = accumulator;
+        store(place, accumulator);
         NEXT();
     OP(CHECK)
         if (UNLIKELY(is_stand_in(*value_at(registers, pc->a))))
@@ -163,9 +155,8 @@ bool mx_vm_run(struct mathex_evaluation *e, const struct instruction *pc, fxp *r
             NEXT();
         }
     OP_WITH_OPERAND(ADD)
-        if (UNLIKELY(!try_align(accumulator, operand, &left, &right, &tag) ||
-                     !fxp_try_add_alike(left, right, tag, &accumulator)))
-            goto do_BINARY;
+        if (UNLIKELY(!fxp_try_add(accumulator, operand, &accumulator)))
+            CALCULATE(fxp_add_fields);
         NEXT();
     OP(SUB_IMMEDIATE)
         if (accumulator.tag == 0 && accumulator.coefficient >= pc->a) {
@@ -173,10 +164,8 @@ bool mx_vm_run(struct mathex_evaluation *e, const struct instruction *pc, fxp *r
             NEXT();
         }
     OP_WITH_OPERAND(SUB)
-        if (UNLIKELY(!try_align(accumulator, operand, &left, &right, &tag) ||
-                     !fxp_try_sub_alike(left, right, tag, &accumulator)))
-            goto do_BINARY;
-        NEXT();
+        operand.tag ^= FXP_TAG_NEGATIVE; // a sum takes a 0 or a nan of either sign
+        goto do_ADD;
     OP(SUB_FROM_IMMEDIATE)
     OP_WITH_OPERAND(SUB_FROM)
         swap(&accumulator, &operand);
@@ -184,7 +173,7 @@ bool mx_vm_run(struct mathex_evaluation *e, const struct instruction *pc, fxp *r
     OP(MUL_IMMEDIATE)
     OP_WITH_OPERAND(MUL)
         if (UNLIKELY(!fxp_try_mul(accumulator, operand, &accumulator)))
-            goto do_BINARY;
+            CALCULATE(fxp_mul_fields);
         NEXT();
     OP(BINARY_FROM_IMMEDIATE)
     OP_WITH_OPERAND(BINARY_FROM)
@@ -192,16 +181,18 @@ bool mx_vm_run(struct mathex_evaluation *e, const struct instruction *pc, fxp *r
         goto do_BINARY;
     OP(BINARY_IMMEDIATE)
     OP_WITH_OPERAND(BINARY)
+        if (pc->b == TOKEN_DIVIDE)
+            CALCULATE(fxp_div_fields);
         if (UNLIKELY(is_stand_in(operand) || pc->b == TOKEN_POWER))
             goto slowly_with_operand;
-        result = mx_operators[pc->b](copy(accumulator), copy(operand));
-        accumulator = copy(result);
+        result = mx_operators[pc->b](load(&accumulator), load(&operand));
+        accumulator = load(&result);
     check:
         if (UNLIKELY(fxp_is_special(accumulator))) {
-            e->accumulator = accumulator;
+            store(&e->accumulator, accumulator);
             if (!mx_take_fault(e, pc, &e->accumulator))
                 goto fail;
-            accumulator = e->accumulator;
+            accumulator = load(&e->accumulator);
         }
         NEXT();
 
@@ -211,10 +202,12 @@ bool mx_vm_run(struct mathex_evaluation *e, const struct instruction *pc, fxp *r
         if (accumulator.tag == 0)
             BRANCH(accumulator.coefficient, pc->a);
     OP_WITH_OPERAND(TEST)
-        if (UNLIKELY(!try_align(accumulator, operand, &left, &right, &tag) ||
-                     (tag & (FXP_TAG_NEGATIVE | FXP_TAG_SPECIAL))))
+        if ((accumulator.tag | operand.tag) & (FXP_TAG_NEGATIVE | FXP_TAG_SPECIAL))
             goto slowly_with_operand;
-        BRANCH(left, right);
+        left = load(&accumulator); // a copy, since the accumulator may be used again
+        if (left.tag != operand.tag && !fxp_try_align(&left, &operand))
+            goto slowly_with_operand;
+        BRANCH(left.coefficient, operand.coefficient);
     OP(ELSE)
     OP(JUMP)
         GO_TO(target_of(pc));
@@ -241,7 +234,7 @@ bool mx_vm_run(struct mathex_evaluation *e, const struct instruction *pc, fxp *r
         if (!code)
             goto call_built_in;
         place = value_at(registers, pc->b);
-        *value_at(registers, site->last) = accumulator;
+        store(value_at(registers, site->last), accumulator);
         if (UNLIKELY(!try_enter(e, pc, code, place)))
             goto call_anything;
         registers = place;
@@ -254,24 +247,24 @@ bool mx_vm_run(struct mathex_evaluation *e, const struct instruction *pc, fxp *r
         code = LOAD_RELAXED(e->frame[-1].code);
         if (LOAD_RELAXED(site->function->direct) == code && code->parameters == site->count) {
             // It calls itself, so it has its pin and its room already.
-            *value_at(registers, site->last) = accumulator;
+            store(value_at(registers, site->last), accumulator);
             for (place = registers; place < registers + code->parameters; place++)
-                *place = *value_at(place, pc->b);
+                store(place, load(value_at(place, pc->b)));
             GO_TO(instructions_of(code));
         }
     call_built_in:
         if (site->unary && !LOAD_RELAXED(site->function->patches)) {
-            result = site->function->built_in->unary(copy(accumulator));
-            accumulator = copy(result);
+            result = site->function->built_in->unary(load(&accumulator));
+            accumulator = load(&result);
             goto check;
         }
-        *value_at(registers, site->last) = accumulator;
+        store(value_at(registers, site->last), accumulator);
     call_anything:
         place = mx_call(e, pc, registers);
         if (!place) {
             if (has_failed(e))
                 goto fail;
-            accumulator = *value_at(registers, pc->b);
+            accumulator = load(value_at(registers, pc->b));
             goto check;
         }
         registers = place;
@@ -279,30 +272,38 @@ bool mx_vm_run(struct mathex_evaluation *e, const struct instruction *pc, fxp *r
     OP(BEGIN)
     begin:
         code = LOAD_RELAXED(e->frame[-1].code);
-        accumulator = code->parameters > 0 ? registers[code->parameters - 1] : fxp_whole(0);
+        accumulator = code->parameters > 0 ? load(&registers[code->parameters - 1]) : fxp_whole(0);
         GO_TO(instructions_of(code));
     OP(RETURN)
         pc = e->frame[-1].call;
         pop_frame(e);
         registers = value_at(registers, -pc->b);
         NEXT();
+    OP(ENTER)
+        code = e->formula;
+        if (UNLIKELY(!has_room(e, registers, code->frame_size)))
+            goto slowly;
+        place = registers;
+        for (const fxp *argument = e->arguments; place != registers + code->parameters;)
+            store(place++, load(argument++));
+        NEXT();
     OP(FINISH)
-        *e->result = accumulator;
+        store(e->result, accumulator);
         return true;
 
     // ---- All the rest ----
 
     slowly_with_operand:
-        e->operand = operand;
+        store(&e->operand, operand);
         goto slowly;
     OP(UNSET) OP(NEGATE) OP(NOT) OP(COMPLEMENT) OP(APPLY) OP(SUM) OP(SUM_NEXT) OP(SOLVE)
-    OP(SOLVE_NEXT) OP(GOSUB) OP(RESUME) OP(HALT) OP(DEFINE) OP(ENTER)
+    OP(SOLVE_NEXT) OP(GOSUB) OP(RESUME) OP(HALT) OP(DEFINE)
     slowly:
-        e->accumulator = accumulator;
+        store(&e->accumulator, accumulator);
         pc = mx_step_slowly(e, pc, registers);
         if (has_failed(e))
             goto fail;
-        accumulator = e->accumulator;
+        accumulator = load(&e->accumulator);
         DISPATCH();
     }
 

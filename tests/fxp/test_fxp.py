@@ -6,7 +6,7 @@ import sys
 from decimal import ROUND_DOWN, ROUND_HALF_UP, Decimal, localcontext
 
 import pytest
-from fxp_accuracy import ask_host, check, mismatches, within_bounds
+from fxp_accuracy import ask_host, check, make_batch, mismatches, within_bounds
 from fxp_cases import HALF_PI, MAKERS
 from fxp_reference import EXACT, expected, real
 from harness import ROOT, host_program, image, run, run_image
@@ -41,7 +41,7 @@ def assert_right(name, cases):
 
 @pytest.mark.parametrize("name", MAKERS)
 def test_seeded_cases_on_the_host(name):
-    wrong, *errors = check(on_host, name, seed=1, count=2000, retry_every=10)
+    wrong, *errors = check(on_host, name, make_batch(name, seed=1, count=2000, retry_every=10))
     assert not wrong
     assert within_bounds(*errors)
 
@@ -50,7 +50,7 @@ def test_seeded_cases_on_the_host(name):
 def test_seeded_cases_on_a_board(board, tmp_path):
     ask = functools.partial(on_board, board, tmp_path)
     for name in MAKERS:
-        wrong, *errors = check(ask, name, seed=2, count=250, retry_every=25)
+        wrong, *errors = check(ask, name, make_batch(name, seed=2, count=250, retry_every=25))
         assert not wrong
         assert within_bounds(*errors), name
 

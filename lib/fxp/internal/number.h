@@ -16,6 +16,14 @@
 #define RARE
 #endif
 
+// One stage of an operation, reached by a tail call. Apart, the stages fit the registers that a
+// 32-bit core need not save. A 64-bit core has room for them all at once.
+#ifdef __SIZEOF_INT128__
+#define STAGE
+#else
+#define STAGE OUT_OF_LINE
+#endif
+
 #define TEN_TO_18 UINT64_C(1000000000000000000)
 #define TEN_TO_19 UINT64_C(10000000000000000000)
 
@@ -157,31 +165,78 @@ inline int fxp_digit_count(uint64_t n)
     return (int)(power - fxp_powers_of_ten) + 1;
 }
 
-// Pads a finite x other than 0 to at least 19 digits.
-inline void fxp_fill(fxp *x)
+// Whether n is as short as most numbers that people type, and so has at most TYPED_DIGITS.
+FXP_INLINE bool is_typed(uint64_t n)
 {
-    if (x->coefficient >= fxp_powers_of_ten[FXP_DIGITS - 1])
-        return;
-    intptr_t zeros = FXP_DIGITS - fxp_digit_count(x->coefficient);
-    x->coefficient *= fxp_powers_of_ten[zeros];
-    x->tag -= zeros * FXP_TAG_UNIT;
+    return LIMB_BITS == 32 ? limb_top(n) == 0 && (limb)n >> 26 == 0 : n >> 26 == 0;
 }
+
+// For such an n, other than 0.
+FXP_INLINE const struct decade *decade_of(limb n)
+{
+    const struct decade *decade = fxp_decades;
+    if (n >= decade[4].least)
+        decade += 4;
+    if (n >= decade[2].least)
+        decade += 2;
+    return n >= decade[1].least ? decade + 1 : decade;
+}
+
+// Pads a coefficient to exactly 19 digits, and lowers its tag to match. Declines 0, 20 digits, inf
+// and nan.
+FXP_INLINE bool try_fill(uint64_t *coefficient, intptr_t *tag)
+{
+    const uint64_t n = *coefficient;
+    if (is_typed(n)) {
+        if ((limb)n == 0)
+            return false;
+        const struct decade *decade = decade_of((limb)n);
+        *coefficient = (limb)n * decade->padding;
+        *tag += decade->tag - make_tag(FXP_DIGITS, 0);
+        return true;
+    }
+    if (n >= fxp_powers_of_ten[FXP_DIGITS - 1])
+        return n < fxp_powers_of_ten[FXP_DIGITS];
+    intptr_t digits = TYPED_DIGITS;
+    while (n >= fxp_powers_of_ten[digits])
+        digits++;
+    *coefficient = n * fxp_powers_of_ten[FXP_DIGITS - digits];
+    *tag -= make_tag(FXP_DIGITS - digits, 0);
+    return true;
+}
+
+// Pads a finite x other than 0 to at least 19 digits.
+void fxp_fill(fxp *x);
 
 // n / 10^digits, for 0 to 19 digits.
 inline struct division fxp_split(uint64_t n, intptr_t digits)
 {
     uint64_t unit = fxp_powers_of_ten[digits];
-    uint64_t quotient = fxp_mul_high(n, fxp_inverse_powers_of_ten[digits]);
+    uint64_t quotient = fxp_mul_high(n, fxp_powers_of_ten[INVERSES + digits]);
     uint64_t rest = n - quotient * unit;
     if (rest >= unit)
         return (struct division){quotient + 1, rest - unit};
     return (struct division){quotient, rest};
 }
 
+// The same for a power in fxp_powers_of_ten that fits a limb. Returns the quotient.
+FXP_INLINE uint64_t split_limb(uint64_t n, const uint64_t *power, limb *rest)
+{
+    uint64_t quotient = mul_high(n, power[INVERSES]);
+    limb unit = (limb)*power;
+    *rest = (limb)n - (limb)quotient * unit;
+    if (*rest < unit)
+        return quotient;
+    *rest -= unit;
+    return quotient + 1;
+}
+
 // The power of ten of the first digit of a finite x other than 0.
 int fxp_magnitude(const fxp *x);
 
-// Takes the trailing zeros off a finite x. That may leave its exponent too high for a result.
+// Takes the trailing zeros off a finite number, and raises its tag to match. That may leave its
+// exponent too high for a result.
+uint64_t fxp_trim_fields(uint64_t coefficient, intptr_t *tag);
 void fxp_trim(fxp *x);
 
 // Whether x is finite and whole. May trim it.

@@ -26,16 +26,34 @@ struct series {
     int small_shift;
 };
 
+// What is known of the coefficients that have one count of digits, from 1 to TYPED_DIGITS.
+enum { TYPED_DIGITS = 8 };
+struct decade {
+    wide inverse;     // 2^128 / 10^digits
+    uint64_t padding; // 10^(19 - digits)
+    uint32_t least;   // 10^(digits - 1)
+    int32_t tag;      // of 10^digits
+};
+
+// For finding whether 5^k divides n: times `inverse`, modulo 2^64, its multiples give their
+// quotients, which are at most `most`. That leaves only larger results for all other numbers.
+struct fifths {
+    uint64_t inverse, most;
+};
+
 // Constants that the code wants as immediates. tables.c checks them as it is compiled.
 #define PI_DIGITS UINT64_C(3141592653589793238)
 #define E_DIGITS UINT64_C(2718281828459045235)
-#define TEN_TO_37_HIGH UINT64_C(0x0785ee10d5da46d9)           // 10^37 / 2^64
-#define RECIPROCAL_OF_TEN_TO_19 UINT64_C(0xd83c94fb6d2ac34a)  // as fxp_reciprocal gives it
 #define TWO_TO_64_OVER_TEN_TO_18 UINT64_C(0x725dd1d243aba0e7) // the 64 bits after "18."
+
+// fxp_powers_of_ten[INVERSES + i] is (2^64 - 1) / 10^i. In one table, both take one register.
+enum { INVERSES = FXP_DIGITS + 2 };
 
 enum { STEP_LEVELS = 3, NEAR_POWER = 22 };
 
-extern const uint64_t fxp_inverse_powers_of_ten[FXP_DIGITS + 1];
+extern const struct decade fxp_decades[TYPED_DIGITS];
+extern const struct fifths fxp_fifths[5];
+extern const wide fxp_inverse_of_ten_to_19;
 extern const uint8_t fxp_inverse_root_seeds[24];
 extern const struct estimate fxp_near_powers_of_ten[2 * NEAR_POWER + 1];
 extern const struct estimate fxp_far_powers_of_ten[2][6];

@@ -5,48 +5,16 @@
 #ifndef FXP_WIDE_H
 #define FXP_WIDE_H
 
-#include "../fxp_inline.h"
-
-typedef struct {
-    uint64_t high, low;
-} wide;
+#include "word.h"
 
 struct division {
     uint64_t quotient, rest;
 };
 
-extern const uint8_t fxp_top_leading_zeros[32];
-
 FXP_INLINE void wide_set(wide *a, uint64_t high, uint64_t low)
 {
     a->high = high;
     a->low = low;
-}
-
-// The top half of a 64 by 64-bit product: one instruction, or four 32-bit products.
-inline uint64_t fxp_mul_high(uint64_t a, uint64_t b)
-{
-#ifdef __SIZEOF_INT128__
-    return (uint64_t)(__extension__(unsigned __int128) a * b >> 64);
-#else
-    uint32_t a0 = (uint32_t)a, a1 = (uint32_t)(a >> 32);
-    uint32_t b0 = (uint32_t)b, b1 = (uint32_t)(b >> 32);
-    uint64_t middle = (uint64_t)a1 * b0 + ((uint64_t)a0 * b0 >> 32);
-    return (uint64_t)a1 * b1 + (middle >> 32) + (((uint64_t)a0 * b1 + (uint32_t)middle) >> 32);
-#endif
-}
-
-// n must not be 0. There is no instruction for this, so the top five bits index a table.
-inline int fxp_leading_zeros(uint64_t n)
-{
-    int zeros = 0;
-    if (n >> 59 == 0) {
-        for (; n >> 44 == 0; n <<= 20)
-            zeros += 20;
-        for (; n >> 59 == 0; n <<= 5)
-            zeros += 5;
-    }
-    return zeros + fxp_top_leading_zeros[n >> 59];
 }
 
 inline bool fxp_wide_less(const wide *a, const wide *b)
@@ -82,19 +50,6 @@ inline bool fxp_wide_take_sign(wide *a)
     return negative;
 }
 
-// Shifts by 0 to 63 bits.
-inline void fxp_wide_left(wide *a, int bits)
-{
-    a->high = a->high << bits | a->low >> 1 >> (63 - bits);
-    a->low <<= bits;
-}
-
-inline void fxp_wide_right(wide *a, int bits)
-{
-    a->low = a->low >> bits | a->high << 1 << (63 - bits);
-    a->high >>= bits;
-}
-
 inline void fxp_wide_product(wide *product, uint64_t a, uint64_t b)
 {
     product->high = fxp_mul_high(a, b);
@@ -106,15 +61,6 @@ inline void fxp_wide_times(wide *a, uint64_t b)
 {
     a->high = a->high * b + fxp_mul_high(a->low, b);
     a->low *= b;
-}
-
-// a = a * b / 2^128, too small by less than 3. It is exact if the product has no lower bits.
-inline void fxp_wide_mul_high(wide *a, const wide *b)
-{
-    uint64_t left = fxp_mul_high(a->high, b->low), right = fxp_mul_high(a->low, b->high);
-    uint64_t low = a->high * b->high + left;
-    a->high = fxp_mul_high(a->high, b->high) + (low < left) + (low + right < right);
-    a->low = low + right;
 }
 
 // Division by multiplying, after Moller and Granlund, "Improved division by invariant integers".
