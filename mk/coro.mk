@@ -4,7 +4,7 @@ $(BUILD)/tests/coro/sweep.elf: private EXTRA_LDFLAGS += \
 	-Wl,--wrap=coro_board_set_alarm,--wrap=coro_board_interrupt
 
 # Programs with a main() of their own, which Python tests watch from outside.
-WATCHED_PROGRAMS := $(basename $(wildcard tests/coro/programs/*.c tests/kernel/programs/*.c))
+WATCHED_PROGRAMS := $(basename $(wildcard tests/*/programs/*.c))
 $(WATCHED_PROGRAMS:%=$(BUILD)/%.elf): %.elf: %.o $(SYSTEM)
 	$(link)
 

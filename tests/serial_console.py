@@ -18,7 +18,7 @@ PATIENCE = float(os.environ.get("PATIENCE", TIMEOUT / 3))
 class Console:
     """A booted machine. Use it in a `with` block."""
 
-    def __init__(self, machine="virt", elf=None, extra=(), **options):
+    def __init__(self, machine="virt", elf=None, extra=(), pass_fds=(), **options):
         self.board = machine.split("-")[0]
         command = machine_command(machine, elf or image(self.board), **options) + list(extra)
         # QEMU's SiFive UART drops output when a pipe is full, but never when it goes to a file.
@@ -28,6 +28,7 @@ class Console:
         self.process = subprocess.Popen(
             ["setpriv", "--pdeathsig", "TERM", "timeout", "7200", *command],
             stdin=subprocess.PIPE, stdout=self.output, stderr=subprocess.DEVNULL, bufsize=0,
+            pass_fds=pass_fds,
         )
         os.set_blocking(self.process.stdin.fileno(), False)
         self.unread = b""
@@ -52,10 +53,13 @@ class Console:
         self.process.stdin.close()
         self.output.close()
 
-    def receive(self):
+    def receive_raw(self):
         data = os.pread(self.output.fileno(), 1 << 20, self.position)
         self.position += len(data)
-        data = data.translate(None, FLOW_CONTROL)
+        return data
+
+    def receive(self):
+        data = self.receive_raw().translate(None, FLOW_CONTROL)
         self.unread += data
         return data
 

@@ -2,6 +2,8 @@
 
 import contextlib
 import os
+import re
+import select
 import subprocess
 import sys
 import time
@@ -44,6 +46,24 @@ def eventually(condition):
         assert time.monotonic() < deadline
         time.sleep(0.02)
     return result
+
+
+@contextlib.contextmanager
+def terminal():
+    ours, theirs = os.openpty()
+    try:
+        yield ours, theirs
+    finally:
+        os.close(ours)
+        os.close(theirs)
+
+
+def read_until(descriptor, pattern):
+    text = b""
+    while not (match := re.search(pattern, text)):
+        assert select.select([descriptor], [], [], TIMEOUT)[0], text
+        text += os.read(descriptor, 4096)
+    return match
 
 
 def qemu_of(launcher):

@@ -1,10 +1,13 @@
 """rvcalc with -e, files and pipes."""
 
+import os
 import re
+import resource
+import time
 
 import pytest
-from harness import BOARDS, ROOT, image, run
-from launching import ENVIRONMENT, command, rvcalc, started
+from harness import BOARDS, ROOT, TIMEOUT, image, run
+from launching import ENVIRONMENT, command, read_until, rvcalc, started, terminal
 
 SCRIPT = "# a bill\nprice = 19.99\n\ntax(x) = round(x * \\\n  0.2, 2)\ntax(price × 3)\n1/3\n"
 VALUES = "19.99\n11.99\n0.3333333333333333\n"
@@ -25,6 +28,91 @@ def test_expressions_then_files_share_one_session(tmp_path):
     (tmp_path / "a").write_text("x + 1\n")
     arguments = ["a", "-", "-e", "x = 5", "-e", "-2**2", "--eval=x*2"]
     assert rvcalc(*arguments, cwd=tmp_path, input="x + 2") == (0, "5\n-4\n10\n6\n7\n", "")
+
+
+def test_options_may_come_between_files(tmp_path):
+    for name in ("a", "b", "--marks"):
+        (tmp_path / name).write_text(f"{len(name)}\n")
+    assert rvcalc("a", "--marks", "b", "--", "--marks", cwd=tmp_path) == (0, "= 1\n= 1\n= 7\n", "")
+
+
+def test_more_files_than_may_be_open(tmp_path):
+    for number in range(1100):
+        (tmp_path / str(number)).write_text(f"{number}\n" if number % 100 == 99 else "")
+    for limit in (256, resource.getrlimit(resource.RLIMIT_NOFILE)[1]):
+        words = ["prlimit", f"--nofile={limit}", *command(*range(1100))]
+        result = run(words, cwd=tmp_path, env=ENVIRONMENT)
+        assert result.stdout.split() == [str(number) for number in range(99, 1100, 100)]
+
+
+def test_a_named_pipe_is_a_file(tmp_path):
+    os.mkfifo(tmp_path / "pipe")
+    with started(command(tmp_path / "pipe")) as launcher:
+        (tmp_path / "pipe").write_text("6*7\n")
+        assert launcher.communicate(timeout=TIMEOUT) == ("42\n", "")
+
+
+def test_text_is_utf8_in_an_ascii_locale():
+    ascii_only = {**ENVIRONMENT, "LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    status, output, errors = rvcalc("-e", "é = 2", "-", input=":list\né +", env=ascii_only)
+    assert status == 1 and "é = 2\n" in output and "\n  é +\n" in errors
+
+
+def test_a_files_name_is_no_terminal_escape(tmp_path):
+    (tmp_path / "\x1b[2J").write_text("1/0")
+    assert rvcalc("\x1b[2J", cwd=tmp_path)[2].startswith("?[2J:1: warning")
+    assert rvcalc("\x1b[H", cwd=tmp_path)[2].startswith("rvcalc: ?[H: No such")
+
+
+def test_only_values_reach_standard_output():
+    script = "f(x) = x\n:patch f(x) = 2*x\nf(4)\n:unpatch f\nf(4)\n"
+    script += "sleep(99) &\n:pause 1\n:resume 1\n:kill 1\n"
+    assert rvcalc(input=script) == (0, "8\n4\n", "")
+
+
+def test_the_firmware_says_where_a_block_ends():
+    script = ":asm next\nadd #0 $1 #0\n:end ; done\nnext(41)\n"
+    assert rvcalc(input=script, board="virt") == (0, "42\n", "")
+
+
+@pytest.mark.parametrize("long", ["# C:\\data " + "x" * 200 + "\n", "1+" * 100 + "\\\n1\n"],
+                         ids=["comment", "continued"])
+def test_a_line_that_is_too_long_is_named_and_the_next_one_runs(long):
+    assert rvcalc(input=f"1\n{long}3\n") == (
+        1, "1\n3\n", "<stdin>:2: error: line too long: the limit is 160 bytes\n"
+    )
+
+
+@pytest.mark.parametrize("board", ["virt", "hifive1"])
+def test_counting_instructions(board):
+    status, output, _ = rvcalc("--icount", "-e", ":time 6*7", board=board)
+    assert status == 0 and re.search(r"\d instructions", output)
+
+
+def test_staying_at_the_prompt(tmp_path):
+    (tmp_path / "f").write_text("rate = 6\nsleep(1e9) &\n")
+    with terminal() as (user, theirs):
+        with started(command("-i", tmp_path / "f"), stdin=theirs, stdout=theirs) as launcher:
+            assert read_until(user, rb"> $").string.startswith(b"6\r\n")
+            os.write(user, b"rate * 7\r:jobs\r")
+            read_until(user, rb"(?s)= 42\r\n.*sleep\(1e9\)")
+            os.write(user, b":quit\r")
+            assert launcher.wait(TIMEOUT) == 0
+
+
+@pytest.mark.parametrize("board", BOARDS)
+def test_the_clock_keeps_the_hosts_time(board):
+    with started(command(board=board)) as launcher:
+        def timed(line):
+            before = time.monotonic()
+            print(line, file=launcher.stdin, flush=True)
+            return before, float(launcher.stdout.readline()), time.monotonic()
+
+        timed("uptime()")
+        first, second = timed("uptime()"), timed("sleep(1), uptime()")
+    assert second[2] - second[0] >= 0.99
+    assert 1 <= second[1] - first[1] <= 1.01 * (second[2] - first[0])
+    assert second[2] - second[0] < 30
 
 
 def test_no_input_is_no_error():
@@ -55,8 +143,11 @@ def test_however_a_file_was_saved(tmp_path, saved):
     ("3×4".encode("latin-1"), "this is not UTF-8 text; save it as UTF-8"),
     ("3*4".encode("utf-16"), "this is not UTF-8 text; save it as UTF-8"),
     (b":batch off\n3", "a script cannot use :batch"),
+    (b": batch off\n3", "a script cannot use :batch"),
+    ("\u00a0:batch\u00a0off\n3".encode(), "a script cannot use :batch"),
     (b"2 + \\ # more\n", "the last line ends in \\, so it was not run"),
-    (b":asm f\n", "this block has no :end"),
+    (b":asm f\n\n\n", "this block has no :end"),
+    (b": asm f\n", "this block has no :end"),
 ])
 def test_a_file_that_cannot_be_run_stops_at_its_line(tmp_path, content, message):
     (tmp_path / "f").write_bytes(b"1\n" + content)

@@ -3,15 +3,17 @@
 import contextlib
 import os
 import re
-import select
 import signal
 import termios
+import time
 
 import pytest
-from harness import TIMEOUT, image, machine_command
-from launching import ENVIRONMENT, command, eventually, has_ended, qemu_of, rvcalc, started
+from harness import TIMEOUT, image, machine_command, run
+from launching import (
+    ENVIRONMENT, command, eventually, has_ended, qemu_of, read_until, rvcalc, started, terminal,
+)
 from rvcalc import Failure
-from rvcalc.link import open_emulator
+from rvcalc.emulator import open_emulator
 
 SIGNALS = [signal.SIGINT, signal.SIGTERM, signal.SIGHUP]
 
@@ -42,6 +44,49 @@ def test_qemu_cannot_start(tmp_path):
     )
 
 
+def test_qemu_is_too_old(tmp_path):
+    qemu = tmp_path / "qemu-system-riscv32"
+    qemu.write_text("#!/bin/sh\necho 'QEMU emulator version 4.2.1 (Debian 1:4.2-3)'\n")
+    qemu.chmod(0o755)
+    assert rvcalc("-e", 1, env={**ENVIRONMENT, "PATH": str(tmp_path)}) == (
+        2, "", "rvcalc: QEMU 4.2 is too old; rvcalc needs 5.2 or later\n"
+    )
+
+
+@pytest.mark.parametrize(("arguments", "reason"), [
+    (["--icount", "--harts", 2], "one hart at a time"),
+    (["--icount", "--board", "unleashed"], "one hart at a time"),
+    (["-i"], "-i needs a terminal"),
+])
+def test_what_cannot_work_is_refused(arguments, reason):
+    status, output, errors = rvcalc(*arguments, "-e", 1, board=None)
+    assert (status, output) == (2, "") and reason in errors
+
+
+@pytest.mark.parametrize(("redirection", "result"), [
+    (">&-", (2, "", "rvcalc: standard output is closed\n")),
+    ("2>&-", (1, "inf\n", "")),
+    ("- <&-", (2, "inf\n", "Bad file descriptor\n")),
+    (">/dev/full", (2, "", "No space left on device\n")),
+])
+def test_a_stream_that_cannot_be_used(redirection, result):
+    ran = run(["sh", "-c", f'"$@" {redirection}', "sh", *command("-e", "1/0")], env=ENVIRONMENT)
+    assert (ran.returncode, ran.stdout) == result[:2]
+    assert ran.stderr.endswith(result[2]) and "Traceback" not in ran.stderr
+
+
+def test_an_exit_request_may_come_a_byte_at_a_time():
+    with contextlib.ExitStack() as stack:
+        link = open_emulator(["sh", "-c", "exec cat"], stack)
+        shown = b""
+        with pytest.raises(Failure, match="QEMU ended with status 17$"):
+            for byte in b"a\xffb\xff\xfe\x11c":
+                link.send(bytes([byte]))
+                assert link.wait(TIMEOUT)
+                shown += link.receive()
+    assert shown == b"a\xffb"
+
+
 def test_qemu_has_ended_before_anything_is_sent():
     with contextlib.ExitStack() as stack:
         link = open_emulator(["false"], stack)
@@ -52,24 +97,6 @@ def test_qemu_has_ended_before_anything_is_sent():
             link.receive()
 
 
-@contextlib.contextmanager
-def terminal():
-    ours, theirs = os.openpty()
-    try:
-        yield ours, theirs
-    finally:
-        os.close(ours)
-        os.close(theirs)
-
-
-def read_until(descriptor, pattern):
-    text = b""
-    while not (match := re.search(pattern, text)):
-        assert select.select([descriptor], [], [], TIMEOUT)[0], text
-        text += os.read(descriptor, 4096)
-    return match
-
-
 def test_a_board_that_never_answers():
     with terminal() as (_, port):
         name = os.ttyname(port)
@@ -78,11 +105,25 @@ def test_a_board_that_never_answers():
         )
 
 
+@pytest.mark.parametrize("chatter", [b"$GPGGA,123519,4807.038,N\r\n", b"no line end "])
+def test_the_timeout_bounds_the_greeting_of_a_device_that_chatters(chatter):
+    with terminal() as (device, port):
+        words = command("--port", os.ttyname(port), "--timeout", 1, "-e", 1, board=None)
+        with started(words) as launcher:
+            read_until(device, rb":batch")
+            # These take 20 s at the least, and never leave a gap as long as the time-out.
+            for _ in range(400):
+                if launcher.poll() is None:
+                    os.write(device, chatter)
+                    time.sleep(0.05)
+            assert launcher.poll() == 2 and "no answer" in launcher.stderr.read()
+
+
 def test_firmware_that_stops_answering():
     with terminal() as (board, port):
         words = command("--port", os.ttyname(port), "--timeout", 2, "-e", 1, board=None)
         with started(words) as launcher:
-            marker = read_until(board, rb":batch on\n(.*)\n")[1]
+            marker = read_until(board, rb"(\) \w+)\n")[1]
             os.write(board, b".\r\n  " + marker + b"\r\n.\r\n")
             assert launcher.stderr.read() == "rvcalc: -e:1: the firmware stopped answering\n"
             assert launcher.wait(TIMEOUT) == 2

@@ -3,5 +3,8 @@
 from pathlib import Path
 
 from .command import main
+from .machines import MACHINES
 
-main(Path(__file__).resolve().parents[2] / "build")
+BUILD = Path(__file__).resolve().parents[2] / "build"
+
+main(lambda board: BUILD / MACHINES[board].build / "rvcalc.elf")

@@ -1,86 +1,23 @@
-"""Runs scripts through the console's :batch mode, and sorts its replies into values and errors."""
+"""Runs scripts on the console, and sorts its replies into values and errors."""
 
-import itertools
 import re
-import secrets
-import select
 import sys
-from typing import Iterator, Optional
+from typing import Iterator
 
 from . import Failure
-from .link import Link, PoweredOff
+from .link import PoweredOff
 from .script import Line, Script
-
-CTRL_C = b"\x03"
-TERMINATOR, HEARTBEAT = ".", ".."
-CANNOT_QUIT = "error: this board cannot power itself off"
-POLL_SECONDS = 0.25
+from .session import Session
 
 JOB = r"(?:\[(?P<job>\d+)\] )?"
 VALUE = re.compile(JOB + r"[=~] (?P<value>.*)")
-DIAGNOSTIC = re.compile(JOB + r"(?P<message>(?P<kind>error|warning|note): .*)")
+DIAGNOSTIC = re.compile(JOB + r"(?P<message>(?P<kind>fatal|error|warning|note): .*)")
+TOO_LONG = re.compile(r"error: line too long")
 STARTED = re.compile(r"\[(?P<job>\d+)\] started")
-NO_VALUE = re.compile(r"defined \S+|\[\d+\] killed")
-
-
-class Session:
-    def __init__(self, link: Link, timeout: float) -> None:
-        self.link, self.timeout = link, timeout
-        self.received = bytearray()
-
-    def read_line(self, patience: float) -> Optional[str]:
-        """None after so much silence. Polls are counted, so time spent suspended is not."""
-        silence = 0.0
-        while b"\n" not in self.received:
-            check_output_is_wanted()
-            if self.link.wait(POLL_SECONDS):
-                self.received += self.link.receive()
-                silence = 0
-            elif (silence := silence + POLL_SECONDS) >= patience:
-                return None
-            if len(self.received) > 1 << 20:
-                raise Failure(f"what comes from {self.link.name} is not rvcalc's console")
-        line, _, self.received = self.received.partition(b"\n")
-        return line.decode(errors="replace").removesuffix("\r")
-
-    def greet(self, patience: float) -> bool:
-        """The console may be doing anything. A syntax error changes nothing there, and quotes its
-        line, so a random one shows where the replies to us begin."""
-        marker = f") {secrets.token_hex(4)}"
-        self.link.send(CTRL_C * 2 + f":batch on\n{marker}\n".encode())
-        quoted = False
-        for _ in range(10000):  # some other device may talk for ever
-            line = self.read_line(patience)
-            if line is None or quoted and line == TERMINATOR:
-                return line is not None
-            quoted |= line == f"  {marker}"
-        return False
-
-    def start(self) -> None:
-        """A board that is still booting loses what is sent, so this tries again, ever slower."""
-        waited, patience = 0.0, 1.0
-        while not self.greet(min(patience, self.timeout - waited)):
-            waited, patience = waited + patience, patience * 2
-            if waited >= self.timeout:
-                raise Failure(f"no answer from the firmware on {self.link.name}")
-
-    def replies(self, line: Line) -> Iterator[str]:
-        self.link.send(line.text.encode() + b"\n")
-        while (reply := self.read_line(self.timeout)) != TERMINATOR:
-            if reply is None:
-                raise Failure(f"{line.place}: the firmware stopped answering")
-            if reply == CANNOT_QUIT:
-                raise PoweredOff
-            if reply != HEARTBEAT:
-                yield reply
-
-
-def check_output_is_wanted() -> None:
-    """A calculation that prints nothing would never notice that its pipe has been closed."""
-    output = select.poll()
-    output.register(sys.stdout, select.POLLERR)
-    if any(events & select.POLLERR for _, events in output.poll(0)):
-        raise BrokenPipeError
+NO_VALUE = re.compile(r"(defined|patched|unpatched) \S+|\[\d+\] (killed|paused|resumed)")
+CONTINUED = "\\"
+# A native patch may go on in the next file, and the firmware refuses one that is cut short.
+MAY_SPAN_FILES = ":native end"
 
 
 class Report:
@@ -89,14 +26,16 @@ class Report:
         self.clean = True
         self.job_places: dict[str, str] = {}
 
-    def show(self, replies: Iterator[str], place: str) -> None:
+    def show(self, replies: Iterator[str], place: str, first_place: str) -> None:
+        """`first_place` is where the line began, if it was continued."""
         quoting = False  # indented lines after a diagnostic are its source and caret
         for reply in replies:
             quoting = quoting and reply.startswith("  ")
             if quoting:
                 print(reply, file=sys.stderr)
             elif found := DIAGNOSTIC.fullmatch(reply):
-                origin = self.job_places.get(found["job"], place)
+                origin = first_place if TOO_LONG.match(reply) else place
+                origin = self.job_places.get(found["job"], origin)
                 print(f"{origin}: {found['message']}", file=sys.stderr)
                 self.clean &= found["kind"] == "note"
                 quoting = True
@@ -108,19 +47,32 @@ class Report:
                 print(reply, flush=True)
 
 
-def run(link: Link, scripts: list[Script], marks: bool, timeout: float) -> bool:
-    """Returns whether there was no error and no warning."""
-    session, report = Session(link, timeout), Report(marks)
+def run_script(session: Session, report: Report, script: Script) -> str:
+    """Returns the place of its last line, if it has one."""
+    place = line_start = block_start = ""
+    for line in script:
+        place = line.place
+        line_start = line_start if session.lacking == CONTINUED else place
+        block_start = block_start if session.lacking else place
+        report.show(session.replies(line), place, line_start)
+    if session.lacking == CONTINUED:
+        raise Failure(f"{place}: the last line ends in \\, so it was not run")
+    if session.lacking not in ("", MAY_SPAN_FILES):
+        raise Failure(f"{block_start or place}: this block has no {session.lacking}")
+    return place
+
+
+def run(session: Session, report: Report, scripts: list[Script], wait_for_jobs: bool) -> bool:
+    """Returns whether the console is still there, which it is unless a script said :quit."""
     session.start()
     place = "rvcalc"
     try:
-        for line in itertools.chain(*scripts):
-            place = line.place
-            report.show(session.replies(line), place)
-        report.show(session.replies(Line(place, ":wait")), place)
+        for script in scripts:
+            place = run_script(session, report, script) or place
+        if wait_for_jobs:
+            report.show(session.replies(Line(place, ":wait")), place, place)
     except PoweredOff:
-        pass  # the script said :quit
+        return False
     finally:
-        # A flashed board is left at its prompt, whatever it was doing.
-        link.send(CTRL_C + b":batch off\n")
-    return report.clean
+        session.end()
+    return True

@@ -4,16 +4,21 @@ import argparse
 import os
 import signal
 import sys
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
-from typing import NoReturn
+from typing import Callable, NoReturn
 
 from . import VERSION, Failure, batch, terminal
-from .link import Link, open_emulator, open_port
+from .emulator import open_emulator
+from .link import Link
 from .machines import MACHINES, qemu_command
-from .script import Script, from_expression, from_file
+from .port import open_port
+from .script import Script, from_expression, from_file, printable
+from .session import Session
 
 GDB_ADDRESS = "127.0.0.1:1234"
+# Gives the image that a board boots by default.
+ImageFinder = Callable[[str], Path]
 
 
 def make_parser() -> argparse.ArgumentParser:
@@ -26,36 +31,40 @@ def make_parser() -> argparse.ArgumentParser:
     add = parser.add_argument
     add("files", nargs="*", metavar="FILE", help="console lines to run; - is standard input")
     add("-e", "--eval", action="append", default=[], metavar="EXPR", help="run before any FILE")
+    add("-i", "--interactive", action="store_true", help="stay at the prompt after the last FILE")
     add("--marks", action="store_true", help="keep = for exact, ~ for rounded and [N] for a job")
     add("--board", choices=MACHINES, help="the board to emulate (default: virt)")
     add("--harts", type=int, metavar="N", help="how many harts it has")
     add("--image", type=Path, metavar="ELF", help="the firmware that it boots")
     add("--icount", action="store_true", default=None,
-        help="count instructions exactly, for :time (one hart by default)")
+        help="count instructions exactly, for :time (one hart only)")
     add("--gdb", action="store_true", default=None, help=f"wait for gdb on {GDB_ADDRESS}")
     add("--port", metavar="DEVICE", help="talk to a flashed board in place of QEMU")
     add("--timeout", type=float, default=15, metavar="SECONDS",
-        help="how long the firmware may be silent (default: 15)")
+        help="how late the firmware may be with an answer (default: 15)")
     add("--version", action="version", version=f"rvcalc {VERSION}")
     return parser
 
 
-def join_expressions(arguments: list[str]) -> list[str]:
-    """Keeps argparse from taking an expression such as -2**2 for an option."""
+def split_arguments(arguments: list[str]) -> tuple[list[str], list[str]]:
+    """Returns the words for argparse, and the files after `--`, which it would take for options.
+    So it would an expression such as -2**2, unless that is joined to its -e."""
     joined: list[str] = []
     words = iter(arguments)
     for word in words:
         if word == "--":
-            return [*joined, word, *words]
+            break
         if word in ("-e", "--eval") and (expression := next(words, None)) is not None:
             word = f"--eval={expression}\n"
         joined.append(word)
-    return joined
+    return joined, list(words)
 
 
 def parse_options() -> argparse.Namespace:
     parser = make_parser()
-    options = parser.parse_args(join_expressions(sys.argv[1:]))
+    arguments, last_files = split_arguments(sys.argv[1:])
+    options = parser.parse_intermixed_args(arguments)
+    options.files += last_files
     for name in ("board", "harts", "image", "icount", "gdb"):
         if options.port is not None and getattr(options, name) is not None:
             parser.error(f"--{name} is for QEMU, and cannot go with --port")
@@ -63,6 +72,11 @@ def parse_options() -> argparse.Namespace:
     most = MACHINES[options.board].most_harts
     if options.harts is not None and not 1 <= options.harts <= most:
         parser.error(f"{options.board} cannot have {options.harts} harts; the most is {most}")
+    if options.icount and (options.harts or 1) + MACHINES[options.board].monitor_harts > 1:
+        parser.error("--icount needs virt or hifive1 with one hart: while it counts, QEMU runs "
+                     "one hart at a time, and one that waits for another stalls the machine")
+    if options.interactive and not os.isatty(0):
+        parser.error("-i needs a terminal on standard input; name the script as a FILE")
     if not options.timeout > 0:
         parser.error("--timeout must be more than 0")
     return options
@@ -74,14 +88,15 @@ def open_scripts(options: argparse.Namespace) -> list[Script]:
     return scripts + [from_file(name) for name in files]
 
 
-def open_link(options: argparse.Namespace, images: Path, stack: ExitStack) -> Link:
+def open_link(options: argparse.Namespace, find_image: ImageFinder, stack: ExitStack) -> Link:
     if options.port is not None:
         return open_port(options.port, stack)
-    image = options.image or images / MACHINES[options.board].build / "rvcalc.elf"
+    image = options.image or find_image(options.board)
     if not image.is_file():
         raise Failure(f"there is no firmware image {image}")
     harts = options.harts or (1 if options.icount else None)
-    command = qemu_command(options.board, image, harts=harts)
+    # Semihosting would let a script's poke open the user's files.
+    command = qemu_command(options.board, image, harts=harts, semihosting=None)
     if options.icount:
         command += ["-icount", "shift=0"]  # unlike the benchmarks', it lets an idle machine sleep
     if options.gdb:
@@ -92,14 +107,31 @@ def open_link(options: argparse.Namespace, images: Path, stack: ExitStack) -> Li
     return open_emulator(command, stack)
 
 
-def run(options: argparse.Namespace, images: Path) -> int:
+def run(options: argparse.Namespace, find_image: ImageFinder) -> int:
     scripts = open_scripts(options)
+    report = batch.Report(options.marks)
     with ExitStack() as stack:
-        link = open_link(options, images, stack)
-        if not scripts:
+        link = open_link(options, find_image, stack)
+        session = Session(link, options.timeout)
+        running = not scripts or batch.run(session, report, scripts, not options.interactive)
+        if running and (options.interactive or not scripts):
             terminal.relay(link)
-        clean = not scripts or batch.run(link, scripts, options.marks, options.timeout)
-    return 0 if clean else 1
+    return 0 if report.clean else 1
+
+
+def prepare_streams() -> None:
+    """Output is UTF-8 in any locale, as input is. A stream that was closed gets a stand-in, or the
+    next file to be opened would take its place."""
+    closed = sys.stdout is None
+    for name, number in (("stdin", 0), ("stdout", 1), ("stderr", 2)):
+        if getattr(sys, name) is None:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), number)
+    sys.stdout, sys.stderr = (
+        open(number, "w", buffering=1, encoding="utf-8", errors="surrogateescape", closefd=False)
+        for number in (1, 2)
+    )
+    if closed:
+        raise Failure("standard output is closed")
 
 
 class Signalled(BaseException):
@@ -122,18 +154,21 @@ def die_of(number: int) -> NoReturn:
     os._exit(128 + number)
 
 
-def main(images: Path) -> NoReturn:
+def main(find_image: ImageFinder) -> NoReturn:
     for number in ENDING_SIGNALS:
         if signal.getsignal(number) != signal.SIG_IGN:  # as under nohup
             signal.signal(number, unwind)
     try:
-        sys.exit(run(parse_options(), images))
+        prepare_streams()
+        sys.exit(run(parse_options(), find_image))
     except Signalled as signalled:
         die_of(signalled.args[0])
     except BrokenPipeError:
         die_of(signal.SIGPIPE)
     except OSError as error:
-        print(f"rvcalc: {error.filename or 'input or output'}: {error.strerror}", file=sys.stderr)
+        reason = f"{error.filename or 'input or output'}: {error.strerror}"
     except Failure as failure:
-        print(f"rvcalc: {failure}", file=sys.stderr)
+        reason = str(failure)
+    with suppress(OSError):
+        print(f"rvcalc: {printable(reason)}", file=sys.stderr)
     os._exit(2)  # output that could not be written is not tried again

@@ -23,6 +23,7 @@ class Machine:
     monitor_harts: int = 0
 
 
+OLDEST_QEMU = (5, 2)
 NO_FPU = "rv64,f=false,d=false"
 MACHINES = {
     "virt": Machine("virt", "qemu-system-riscv64", "virt", NO_FPU, harts=4, most_harts=8),
@@ -36,11 +37,15 @@ def ask(qemu: str, *arguments: str, monitor: str = "") -> str:
         return subprocess.run([qemu, *arguments], input=monitor, capture_output=True,
                               errors="replace", timeout=60).stdout
     except FileNotFoundError:
-        raise Failure(f"{qemu} is not installed; Debian has it in qemu-system-misc") from None
+        raise Failure(f"{qemu} is not installed; Debian 13 has it in qemu-system-riscv, "
+                      "and Debian 12 in qemu-system-misc") from None
+    except subprocess.TimeoutExpired:
+        raise Failure(f"{qemu} does not answer") from None
 
 
 @functools.cache
 def release(qemu: str) -> tuple[int, ...]:
+    """A QEMU that does not say is taken for a new one."""
     found = re.search(r"version (\d+)\.(\d+)", ask(qemu, "--version"))
     return tuple(map(int, found.groups())) if found else (99, 0)
 
@@ -50,6 +55,18 @@ def without_zfa(qemu: str) -> str:
     if release(qemu) < (8, 1):
         return ""
     return ",Zfa=false" if release(qemu) == (8, 1) else ",zfa=false"
+
+
+def installed_build(board: str) -> str:
+    """QEMU may have been upgraded since the images were built. Once its HiFive1 has the chip's
+    timer, the chip's own image is the one that keeps time."""
+    machine = MACHINES[board]
+    if board == "hifive1":
+        devices = ask(machine.qemu, "-M", machine.model, "-S", "-display", "none", "-nodefaults",
+                      "-monitor", "stdio", monitor="info qtree\nquit\n")
+        if "timebase-freq = 32768 " in devices:
+            return board
+    return machine.build
 
 
 def qemu_command(
@@ -64,12 +81,16 @@ def qemu_command(
 ) -> list[str]:
     """Boots `image`. `semihosting` is the command line that it sees, or None for no semihosting."""
     machine = MACHINES[board]
+    if release(machine.qemu) < OLDEST_QEMU:
+        raise Failure("QEMU {}.{} is too old; rvcalc needs {}.{} or later".format(
+            *release(machine.qemu), *OLDEST_QEMU))
     command = [machine.qemu, "-M", machine.model, "-kernel", str(image)]
     command += ["-smp", str((harts or machine.harts) + machine.monitor_harts)]
     command += ["-display", "none", "-monitor", "none", "-nic", "none", "-no-reboot"]
     command += ["-chardev", f"{serial},id=console", "-serial", "chardev:console"]
     if machine.cpu:
-        command += ["-cpu", machine.cpu + without_zfa(machine.qemu) + ("" if sstc else ",sstc=false")]
+        cpu = machine.cpu + without_zfa(machine.qemu)
+        command += ["-cpu", cpu if sstc else f"{cpu},sstc=false"]
     if icount:
         command += ["-icount", "shift=0,sleep=off"]
     if semihosting is not None:

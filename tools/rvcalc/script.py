@@ -2,6 +2,7 @@
 
 import io
 import re
+from pathlib import Path
 from typing import Iterable, Iterator, NamedTuple
 
 from . import Failure
@@ -9,12 +10,6 @@ from . import Failure
 CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 # How Python decodes bytes that are not UTF-8, and what fills UTF-16.
 NOT_UTF8 = re.compile(r"[\udc80-\udcff\x00]")
-# A line that opens a block, and the line that closes it.
-BLOCK_START = re.compile(r"\s*:asm\s.*")
-BLOCK_END = re.compile(r"\s*:end\s*(#.*)?")
-# Within a name, # starts no comment.
-NAME_OR_COMMENT = re.compile(r"([^\W\d][\w#]*)|#.*")
-BATCH = re.compile(r"\s*:batch\b.*")
 
 
 class Line(NamedTuple):
@@ -33,33 +28,35 @@ def clean(raw: str, place: str) -> str:
     if control := CONTROL.search(text):
         column = control.start() + 1
         raise Failure(f"{place}: control character {ord(control[0]):#04x} in column {column}")
-    if BATCH.fullmatch(text):
-        raise Failure(f"{place}: a script cannot use :batch")
     return text
 
 
 def lines(name: str, source: Iterable[str]) -> Script:
     """Reads no further ahead than it must, so a program can hold a conversation through pipes."""
-    continued = block = ""
     for number, raw in enumerate(source, 1):
-        place = f"{name}:{number}"
-        text = clean(raw, place)
-        if BLOCK_START.fullmatch(text) or BLOCK_END.fullmatch(text):
-            block = place if BLOCK_START.fullmatch(text) else ""
-        continued = place if NAME_OR_COMMENT.sub(r"\1", text).rstrip().endswith("\\") else ""
-        yield Line(place, text)
-    if continued:
-        raise Failure(f"{continued}: the last line ends in \\, so it was not run")
-    if block:
-        raise Failure(f"{block}: this block has no :end")
+        place = f"{printable(name)}:{number}"
+        yield Line(place, clean(raw, place))
+
+
+def printable(name: str) -> str:
+    return CONTROL.sub("?", name)
 
 
 def from_expression(text: str, number: int) -> Script:
+    # In an ASCII locale Python leaves the bytes of UTF-8 undecoded.
+    text = text.encode(errors="surrogateescape").decode(errors="surrogateescape")
     return lines("-e" if number == 1 else f"-e#{number}", io.StringIO(text, newline=None))
 
 
+def read_file(name: str) -> Iterator[str]:
+    with open(0 if name == "-" else name, encoding="utf-8", errors="surrogateescape",
+              closefd=name != "-") as file:
+        yield from file
+
+
 def from_file(name: str) -> Script:
-    """Opens the file at once, so that a wrong name is reported before anything runs."""
-    file = open(0 if name == "-" else name, encoding="utf-8", errors="surrogateescape",
-                closefd=name != "-")
-    return lines("<stdin>" if name == "-" else name, file)
+    """A wrong name is reported before anything runs, but the file is held open only in its turn.
+    A pipe is not tried, since closing it would end its writer."""
+    if name != "-" and not Path(name).is_fifo():
+        open(name, "rb").close()
+    return lines("<stdin>" if name == "-" else name, read_file(name))

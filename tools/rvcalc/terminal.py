@@ -6,7 +6,8 @@ import termios
 import tty
 from contextlib import suppress
 
-from .link import Emulator, Link, PoweredOff
+from .emulator import Emulator
+from .link import Link, PoweredOff
 
 LEAVE = b"\x1d"  # Ctrl-]
 PASTE_MODE_ON, PASTE_MODE_OFF = b"\x1b[?2004h", b"\x1b[?2004l"

@@ -1,0 +1,83 @@
+"""rvcalc --port, through a model of a real serial line."""
+
+import contextlib
+import os
+import re
+import termios
+import time
+
+import pytest
+from bridge import Bridge
+from launching import command, eventually, read_until, rvcalc, started, terminal
+
+drivers = pytest.mark.parametrize("obeys", [False, True], ids=["swallows-xoff", "obeys-xoff"])
+
+
+@contextlib.contextmanager
+def console_on(device):
+    """The user's side of a terminal on which the launcher is ready."""
+    with terminal() as (user, theirs):
+        with started(command("--port", device, board=None), stdin=theirs, stdout=theirs):
+            eventually(lambda: not termios.tcgetattr(theirs)[3] & termios.ICANON)
+            yield user
+
+
+def paste(user, text):
+    with open(user, "wb", closefd=False) as keyboard:
+        keyboard.write(text.encode())
+
+
+def test_the_bridge_loses_a_paste_that_is_left_to_the_driver():
+    with Bridge(obeys=False, strict=True) as bridge:
+        settings = termios.tcgetattr(bridge.slave)
+        settings[0] |= termios.IXON
+        termios.tcsetattr(bridge.slave, termios.TCSANOW, settings)
+        paste(bridge.slave, "while(1, 0)\r" + "n = n + 1\r" * 4000)
+        assert eventually(lambda: bridge.dropped)
+
+
+@drivers
+def test_2000_pasted_lines_all_arrive(obeys):
+    lines = ["n=n+1" if n % 500 else "sleep(1), n=n+1" for n in range(2000)]
+    with Bridge(obeys) as bridge, console_on(bridge.device) as user:
+        paste(user, "\r".join(["n=0", *lines, "-n\r"]))
+        shown = read_until(user, rb"= -\d+\r\n|error").string.decode()
+    assert re.findall(r"^= (.*)\r", shown, re.MULTILINE) == [*map(str, range(2001)), "-2000"]
+    assert bridge.dropped == 0 and bridge.stops >= 1
+    # One write may have been under way. Twice that leaves room for the kernel's own delay.
+    assert bridge.most_after_stop <= 2 * 17
+
+
+@drivers
+def test_ctrl_c_passes_a_stopped_paste_and_drops_it(obeys):
+    with Bridge(obeys) as bridge, console_on(bridge.device) as user:
+        paste(user, "n=0\rwhile(1, 0)\r")
+        read_until(user, rb"while\(1, 0\)\r\n")
+        paste(user, "n=n+1\r" * 500)
+        eventually(lambda: bridge.stops)
+        paste(user, "\x03")
+        read_until(user, rb"error: interrupted\r\n")
+        paste(user, "-n-1\r")
+        assert read_until(user, rb"= (\S+)\r\n")[1] == b"-1" and bridge.dropped == 0
+
+
+def test_writes_are_paced_and_never_end_in_a_tab():
+    text = "123456789abcdef\tg" * 60 + "!"
+    with terminal() as (board, port), console_on(os.ttyname(port)) as user:
+        assert not termios.tcgetattr(port)[0] & (termios.IXON | termios.IXOFF)
+        start, reads = time.monotonic(), []
+        paste(user, text)
+        while not reads or not reads[-1].endswith(b"!"):
+            reads.append(read_until(board, rb"(?s).+")[0])
+        # The HiFive1's 128 spare bytes must outlast an adapter's 16 ms, three times over.
+        assert len(text) / (time.monotonic() - start) < 128 / 0.048
+    assert b"".join(reads) == text.encode() and not any(read.endswith(b"\t") for read in reads)
+
+
+def test_a_script_with_long_lines_and_a_short_timeout():
+    """A time-out of 1 s is shorter than the gap between heartbeats, and must not end the sleep."""
+    with Bridge(obeys=False) as bridge:
+        script = "sleep(3)\n" + ("1+" * 79 + "1\n") * 5
+        assert rvcalc("--port", bridge.device, "--timeout", 1, input=script, board=None) == (
+            0, "0\n" + "80\n" * 5, ""
+        )

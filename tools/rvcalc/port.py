@@ -1,0 +1,64 @@
+"""A flashed board's serial port, with flow control done here and not by the driver.
+
+Linux's driver for the HiFive1 swallows XOFF and sends on. Drivers that do obey it hold back Ctrl-C
+with everything else. So the driver is told nothing, and is never given more than a few bytes.
+"""
+
+import os
+import time
+from contextlib import ExitStack
+
+from . import Failure
+from .link import CTRL_C, XOFF, XON, Link
+
+BAUD = 115200
+# When the HiFive1 sends XOFF it has room for 128 more bytes. At this pace they last 56 ms, which is
+# over three times what a USB adapter takes to pass the XOFF on.
+BURST_BYTES, BURST_SECONDS = 16, 0.008
+# The console takes a tab or an escape for a key of its own if nothing follows at once.
+NEEDS_FOLLOWER = b"\t\x1b"
+
+
+class Port(Link):
+    def __init__(self, name: str, descriptor: int) -> None:
+        super().__init__(name, descriptor, descriptor)
+        self.stopped = False
+        self.next_burst = 0.0
+
+    def send(self, data: bytes) -> None:
+        """Ctrl-C goes at once. The firmware would discard what is before it, so that is dropped."""
+        if CTRL_C in data:
+            data = data[data.index(CTRL_C):]
+            self.unsent.clear()
+            self.stopped, self.next_burst = False, 0
+        super().send(data)
+
+    def until_next_write(self) -> float:
+        if self.stopped or not self.unsent:
+            return float("inf")
+        return self.next_burst - time.monotonic()
+
+    def write_some(self) -> None:
+        last = self.unsent[:BURST_BYTES][-1]
+        self.write(BURST_BYTES + (last in NEEDS_FOLLOWER))
+        self.next_burst = time.monotonic() + BURST_SECONDS
+
+    def take_signals(self, data: bytes) -> bytes:
+        if XON in data or XOFF in data:
+            self.stopped = data.rfind(XOFF) > data.rfind(XON)
+        return data
+
+
+def open_port(device: str, stack: ExitStack) -> Link:
+    try:
+        import serial
+    except ImportError:
+        raise Failure("--port needs pyserial; Debian has it in python3-serial") from None
+    try:
+        port = stack.enter_context(serial.Serial(device, BAUD, xonxoff=False, exclusive=True))
+    except serial.SerialException as error:
+        reason = os.strerror(error.errno) if error.errno else "not a serial port"
+        if isinstance(error.__context__, BlockingIOError):
+            reason = "another program has it open"
+        raise Failure(f"cannot open {device}: {reason}") from None
+    return Port(device, port.fileno())
