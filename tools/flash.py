@@ -10,6 +10,8 @@ from pathlib import Path
 ENTRY = b"\nlabel rvcalc\n\tmenu label rvcalc\n\tkernel /rvcalc.bin\n"
 # In U-Boot's order. A new file in the first place would hide a system's own in the second.
 MENUS = ("extlinux/extlinux.conf", "boot/extlinux/extlinux.conf")
+# What U-Boot would have started, had it found no menu first. FAT ignores the case of names.
+OTHER_WAYS_TO_BOOT = re.compile(r"(boot/)?(boot\.scr(\.uimg)?|uenv\.txt)|efi/boot", re.IGNORECASE)
 
 
 def program(image: Path, openocd: str, board_file: str) -> None:
@@ -43,6 +45,15 @@ def copy_image(image: Path, partition: Path) -> None:
         partial.unlink(missing_ok=True)
 
 
+def warn_of_takeover(partition: Path, menu: Path) -> None:
+    paths = (path.relative_to(partition) for top in ("*", "*/*") for path in partition.glob(top))
+    if others := sorted(str(path) for path in paths if OTHER_WAYS_TO_BOOT.fullmatch(str(path))):
+        print(f"flash: warning: rvcalc takes over this card's boot, since U-Boot prefers {menu} "
+              f"to {' and '.join(others)}. Delete that menu to boot as before.", file=sys.stderr)
+    else:
+        print("It is the only entry, so U-Boot starts it in place of any later partition's system.")
+
+
 def copy(image: Path, destination: str) -> None:
     partition = Path(destination)
     if not destination:
@@ -62,6 +73,12 @@ def copy(image: Path, destination: str) -> None:
     print(f"Copied {image} to {partition}. It is the entry `rvcalc` in {menu}.")
     if entries.replace(ENTRY, b"").strip():
         print("That file's default is unchanged: choose rvcalc in U-Boot, or say `default rvcalc`.")
+    else:
+        warn_of_takeover(partition, menu)
+    if b"u-boot-update" in entries:
+        print(f"flash: warning: u-boot-update writes {menu}, and will drop this entry at the next "
+              "kernel update. Flash again then, or set U_BOOT_UPDATE=false in /etc/default/u-boot.",
+              file=sys.stderr)
 
 
 def main() -> None:

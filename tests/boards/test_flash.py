@@ -77,6 +77,21 @@ def test_a_menu_that_is_there_gains_one_entry(tmp_path, folder):
     assert list(tmp_path.rglob("*.conf")) == [menu]
 
 
+@pytest.mark.parametrize(("name", "text", "warning"), [
+    ("extlinux/extlinux.conf", b"## Do not edit; use: u-boot-update\n" + LINUX, "will drop this"),
+    ("extlinux/extlinux.conf", LINUX, None),
+    ("boot.scr", b"", "takes over"), ("boot/boot.scr.uimg", b"", "takes over"),
+    ("EFI/BOOT/BOOTRISCV64.EFI", b"", "takes over"), ("notes.txt", b"", None),
+])
+def test_warnings_about_the_cards_own_boot(tmp_path, name, text, warning):
+    (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+    (tmp_path / name).write_bytes(text)
+    result = flash("unleashed", f"DEST={tmp_path}")
+    warnings = re.findall("flash: warning: .*", result.stderr)
+    assert result.returncode == 0 and len(warnings) == bool(warning)
+    assert all(warning in each for each in warnings)
+
+
 def test_only_a_folder_is_written_to(tmp_path):
     disk = tmp_path / "disk.img"
     disk.write_text("partitions")
