@@ -16,9 +16,10 @@ $(BOARD_TESTS): $(BUILD)/%.elf: $(BUILD)/%.o $(SYSTEM) \
 
 EACH_IMAGE := $(addprefix image-,$(BOARDS))
 EACH_BOARD_TESTS := $(addprefix tests-,$(EMULATED_BOARDS))
-.PHONY: test suite images host-tests board-tests $(EACH_IMAGE) $(EACH_BOARD_TESTS)
+.PHONY: test suite images host-tests board-programs board-tests $(EACH_IMAGE) $(EACH_BOARD_TESTS)
 host-tests: $(HOST_TESTS)
-board-tests: all $(BOARD_TESTS)
+board-programs: $(BOARD_TESTS)
+board-tests: all board-programs
 images: $(EACH_IMAGE) ## build every board's image
 $(EACH_IMAGE): image-%:
 	$(MAKE) BOARD=$* all
@@ -32,6 +33,8 @@ test: need-test ## run every test, or with ONLY=word those whose name has it
 	$(if $(ONLY),,$(MAKE) host-tests images $(EACH_BOARD_TESTS))
 	$(pytest) $(if $(ONLY),-k '$(ONLY)',-n $(shell nproc))
 
-suite: need-test ## run one C test program: FILE=tests/PART/NAME.c [ON=host|virt-smp|...] [ONLY=test]
-	$(if $(FILE),,$(error Name the program, as in FILE=$(firstword $(wildcard tests/*/*.c))))
-	$(pytest) -s tests/test_programs.py --program '$(FILE)' --on '$(ON)' --only '$(ONLY)'
+suite: need-build need-qemu ## run the C tests on QEMU [FILE=tests/PART/NAME.c] [ON=host|virt-smp|...] [ONLY=test]
+	$(if $(FILE)$(ON),,$(foreach board,$(EMULATED_BOARDS), \
+		$(MAKE) BOARD=$(board) EMULATED=1 board-programs &&) true)
+	CROSS_COMPILE='$(CROSS_COMPILE)' PYTHONPATH=tools $(PYTHON) tests/suite.py \
+		--file '$(FILE)' --on '$(ON)' --only '$(ONLY)'

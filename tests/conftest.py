@@ -1,10 +1,4 @@
-"""Options of `make suite`, and the closing line of `make test`."""
-
-
-def pytest_addoption(parser):
-    parser.addoption("--program", default="", help="the one C test program to run")
-    parser.addoption("--on", default="", help="the one machine to run it on")
-    parser.addoption("--only", default="", help="the one test in it to run")
+"""The closing line of `make test`."""
 
 
 def pytest_unconfigure(config):

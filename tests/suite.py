@@ -1,0 +1,69 @@
+"""Runs the C test programs with the standard library alone, for `make suite`."""
+
+import argparse
+import os
+import re
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+from harness import ROOT, host_program, image, run, run_image
+
+
+def programs():
+    """Each program with each machine that its "Runs on:" line names."""
+    for source in sorted(ROOT.glob("tests/*/*.c")):
+        text = source.read_text()
+        lines = re.findall(r"^// Runs on: (.*)", text, re.MULTILINE)
+        assert lines or "\nTEST(" not in text, f"{source} does not say where it runs"
+        for line in lines:
+            for machine in line.split():
+                yield str(source.relative_to(ROOT).with_suffix("")), machine
+
+
+def run_program(program, machine, only=""):
+    """Returns whether it passed, and what it printed."""
+    try:
+        if machine == "host":
+            result = run([host_program(program), only])
+        else:
+            result = run_image(machine, image(machine.split("-")[0], program), only)
+    except subprocess.TimeoutExpired as hang:
+        return False, f"{(hang.stderr or b'').decode(errors='replace')}it did not end\n"
+    # A machine that powers off early also gives status 0.
+    counted = re.search(r"^tests run: [1-9]\d*, failed: 0$", result.stderr, re.MULTILINE)
+    # The firmware's own output comes after OpenSBI's banner.
+    output = re.sub(r"(?s).*Boot HART MEDELEG[^\n]*\n", "", result.stdout) + result.stderr
+    return result.returncode == 0 and bool(counted), output
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    for name in ("file", "on", "only"):
+        parser.add_argument(f"--{name}", default="")
+    options = parser.parse_args()
+    if options.only and not options.file:
+        sys.exit("suite: ONLY names a test within one program, so give FILE too")
+    # The host needs its own compiler, so it takes part only when something is named.
+    chosen = [
+        (program, machine) for program, machine in programs()
+        if options.file in ("", f"{program}.c") and options.on in ("", machine)
+        and (machine != "host" or options.file or options.on)
+    ]
+    if not chosen:
+        sys.exit(f"suite: no test program {options.file} runs on {options.on or 'any machine'}")
+
+    failed = 0
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        results = pool.map(lambda pair: run_program(*pair, options.only), chosen)
+        for (program, machine), (passed, output) in zip(chosen, results):
+            print(f"{'ok  ' if passed else 'FAIL'} {program}.c on {machine}", flush=True)
+            if options.file or not passed:
+                print(output, end="")
+            failed += not passed
+    print(f"{len(chosen) - failed} passed, {failed} failed")
+    sys.exit(failed > 0)
+
+
+if __name__ == "__main__":
+    main()
