@@ -3,6 +3,7 @@
 import os
 import re
 import subprocess
+import sys
 
 import pytest
 
@@ -19,7 +20,7 @@ def test_a_missing_package_is_announced_then_installed_or_named(tmp_path, instal
     # Stand-ins come first on PATH, so nothing is really installed.
     stand_ins = {
         "sudo": '"$@"',
-        "apt-get": f'[ "$1" != install ] || cp "$0" {tmp_path}/odd-gcc' if installs else "true",
+        "apt-get": f'echo 12; [ "$1" != install ] || cp "$0" {tmp_path}/odd-gcc' * installs,
     }
     for name, script in stand_ins.items():
         (tmp_path / name).write_text(f"#!/bin/sh\n{script}\n")
@@ -30,6 +31,30 @@ def test_a_missing_package_is_announced_then_installed_or_named(tmp_path, instal
     assert ("Installing Debian packages" in result.stderr) == on_debian
     assert "gcc-riscv64-unknown-elf" in result.stderr
     assert (result.returncode == 0) == (installs and on_debian)
+
+
+@pytest.mark.parametrize(("setting", "says", "refusal"), [
+    ("CROSS_COMPILE={}/", "8.3.0", "is version 8.3.0, and rvcalc needs 10 or later"),
+    ("CROSS_COMPILE={}/", "10.2.0", ""),
+    ("PYTHON={}/gcc", "Python 3.8.10", "is version 3.8.10, and rvcalc needs 3.9 or later"),
+    ("PYTHON={}/gcc", "Python 3.10.1", ""),
+])
+def test_a_tool_that_is_too_old_is_refused(tmp_path, setting, says, refusal):
+    (tmp_path / "gcc").write_text(f"#!/bin/sh\necho {says}\n")
+    (tmp_path / "gcc").chmod(0o755)
+    result = run(["make", "need-build", setting.format(tmp_path)])
+    assert (result.returncode != 0) == bool(refusal) and refusal in result.stderr
+
+
+def test_the_suite_needs_no_python_package(tmp_path):
+    bare = tmp_path / "python"
+    bare.write_text(f'#!/bin/sh\nexec {sys.executable} -S "$@"\n')
+    bare.chmod(0o755)
+    image("hifive1", "tests/kernel/time")
+    words = ["make", "suite", f"PYTHON={bare}", "FILE=tests/kernel/time.c", "ON=hifive1-icount"]
+    assert run(words).stdout.endswith("1 passed, 0 failed\n")
+    failing = run([*words, "ONLY=no_such_test"])
+    assert failing.returncode != 0 and failing.stdout.endswith("0 passed, 1 failed\n")
 
 
 def test_debug_waits_for_gdb():

@@ -1,6 +1,6 @@
 #!/bin/sh
-# Makes sure that what the named Debian packages provide is here: installs it on Debian, and
-# elsewhere names what is missing.
+# Makes sure that what the named Debian packages provide is here: installs it with apt on Debian
+# and its derivatives, and elsewhere names what is missing. Refuses a tool that is too old.
 set -eu
 
 provided() {
@@ -13,6 +13,7 @@ provided() {
     qemu-system-misc) command -v qemu-system-riscv64 ;;
     newlib-source) ls /usr/src/newlib/newlib-*.tar.xz ;;
     u-boot-qemu) test -d /usr/lib/u-boot/qemu-riscv64_smode ;;
+    debootstrap) PATH=$PATH:/usr/sbin command -v debootstrap ;;
     xz-utils) command -v xz ;;
     python3) command -v "$PYTHON" ;;
     python3-pytest-xdist) has_module xdist ;;
@@ -32,24 +33,43 @@ lacking() {
     done
 }
 
+# NAME VERSION OLDEST SETTING
+refuse_older() {
+    [ "$(printf '%s\n' "$2" "$3" | sort -V | head -n 1)" = "$3" ] && return
+    echo "$1 is version $2, and rvcalc needs $3 or later. Point $4 at a newer one." >&2
+    exit 1
+}
+
+# The launcher checks QEMU itself.
+finish() {
+    for package; do
+        case $package in
+        gcc-riscv64-unknown-elf) # for -fcallgraph-info, which the stack check reads
+            refuse_older "${CROSS_COMPILE}gcc" "$("${CROSS_COMPILE}gcc" -dumpversion)" 10 CROSS_COMPILE ;;
+        python3) refuse_older "$PYTHON" "$("$PYTHON" -V 2>&1 | cut -d ' ' -f 2)" 3.9 PYTHON ;;
+        esac
+    done
+    exit 0
+}
+
 # Parallel make may ask twice at once, and apt serves one caller at a time.
 exec 9<"$0"
 flock 9
 
 missing=$(lacking "$@")
-[ -n "$missing" ] || exit 0
+[ -n "$missing" ] || finish "$@"
 
 if [ -f /etc/debian_version ]; then
     sudo=
     [ "$(id -u)" = 0 ] || sudo=sudo
-    echo "Installing Debian packages${sudo:+ with sudo}:$missing" >&2
+    echo "Installing Debian packages system-wide${sudo:+ with sudo}:$missing" >&2
     # Standard input and output belong to the calculator when `make run` is piped.
     $sudo apt-get update -qq </dev/null >&2
     # shellcheck disable=SC2086 # a list of words
     $sudo env DEBIAN_FRONTEND=noninteractive \
         apt-get install -qq --no-install-recommends $missing </dev/null >&2
     missing=$(lacking "$@")
-    [ -n "$missing" ] || exit 0
+    [ -n "$missing" ] || finish "$@"
 fi
 
 cat >&2 <<END

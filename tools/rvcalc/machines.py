@@ -37,8 +37,7 @@ def ask(qemu: str, *arguments: str, monitor: str = "") -> str:
         return subprocess.run([qemu, *arguments], input=monitor, capture_output=True,
                               errors="replace", timeout=60).stdout
     except FileNotFoundError:
-        raise Failure(f"{qemu} is not installed; Debian 13 has it in qemu-system-riscv, "
-                      "and Debian 12 in qemu-system-misc") from None
+        raise Failure(f"{qemu} is not installed; Debian has it in qemu-system-misc") from None
     except subprocess.TimeoutExpired:
         raise Failure(f"{qemu} does not answer") from None
 
