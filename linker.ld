@@ -34,8 +34,8 @@ SECTIONS
 
     .bss (NOLOAD) : {
         image_bss_start = .;
-        *(.sbss .sbss.*)
-        *(.bss .bss.* COMMON)
+        *(SORT_BY_ALIGNMENT(.sbss) SORT_BY_ALIGNMENT(.sbss.*))
+        *(SORT_BY_ALIGNMENT(.bss) SORT_BY_ALIGNMENT(.bss.*) COMMON)
         image_bss_end = .;
     } > RAM
 

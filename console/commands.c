@@ -1,8 +1,8 @@
 // The console's commands. Help and completion read the same table.
 #include "console/commands.h"
 
-#include "console/out.h"
-#include "console/reply.h"
+#include "console/run/reply.h"
+#include "console/terminal/out.h"
 #include "console/words.h"
 
 #include <string.h>

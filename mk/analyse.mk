@@ -43,9 +43,9 @@ fuzz: ## run each libFuzzer target for SECONDS=600 [ONLY=name]
 	$(MAKE) HOST_BUILD=build/fuzz HOST_CC=clang fuzzers \
 		HOST_CHECKS='$(subst -fsanitize=,-fsanitize=fuzzer -fsanitize=,$(HOST_CHECKS))'
 
-$(HOST_BUILD)/tests/fuzz/editor: $(call host_objects,$(patsubst %,console/%.c,editor ending keys line \
-	row history complete terminal out utf8))
-$(HOST_BUILD)/tests/fuzz/loader: $(call host_objects,console/loader.c console/words.c)
+$(HOST_BUILD)/tests/fuzz/editor: $(call host_objects,$(wildcard console/editor/*.c) \
+	$(patsubst %,console/terminal/%.c,terminal out utf8))
+$(HOST_BUILD)/tests/fuzz/loader: $(call host_objects,console/patch/loader.c console/words.c)
 
 fuzzers: $(FUZZERS:%=fuzz/%)
 fuzz/%: $(HOST_BUILD)/%

@@ -30,7 +30,7 @@ FIRMWARE_LDFLAGS = $(ARCH_FLAGS) -nostdlib -static -T linker.ld -Lboards/$(BOARD
 objects = $(patsubst %,$(BUILD)/%.o,$(basename $(1)))
 KERNEL_SOURCES := $(wildcard $(addsuffix /*.[cS],boot boot/$(MODE) boards/$(BOARD) kernel \
 	lib/coro lib/coro/riscv)) $(SOURCES)
-CONSOLE_SOURCES := $(wildcard console/*.c)
+CONSOLE_SOURCES := $(wildcard console/*.c console/*/*.c)
 # All that a program with a main() links against; the linker drops what it does not use.
 SYSTEM = $(call objects,$(KERNEL_SOURCES) $(LIBRARY_SOURCES)) linker.ld \
 	$(wildcard boards/$(BOARD)/*.ld)

@@ -1,6 +1,6 @@
 """Links a C file against a built image, and writes the console lines that load it.
 
-console/loader.h describes the format.
+console/patch/loader.h describes the format.
 """
 
 import argparse

@@ -11,17 +11,17 @@ TASK_ENTRY = "kernel/task:task->entry"
 INJECTED = "lib/coro/preempt:function"
 
 POINTERS: Rules = {
-    "console/calculation:calculation->work": ["*:evaluate", "*:curve_measure", "*:try_hook"],
+    "console/run/calculation:calculation->work": ["*:evaluate", "*:curve_measure", "*:try_hook"],
     "console/commands:command->run": ["@console/commands:*"],
-    "console/foreground:done": ["console/foreground:has_finished", "console/jobs:none_in_state"],
+    "console/run/foreground:done": ["console/run/foreground:has_finished", "console/run/jobs:none_in_state"],
     "console/*:make_room": ["console/*:editor_hide", "*:hide_status", "*:erase_frame"],
-    "console/patch_call:*": [],  # a native patch's own code, which has the rest of the stack
-    TASK_ENTRY: ["kernel/start:run_main", "console/calculation:calculation_main"],
-    "kernel/task:cleanup": ["console/calculation:wake_console"],
+    "console/patch/call:*": [],  # a native patch's own code, which has the rest of the stack
+    TASK_ENTRY: ["kernel/start:run_main", "console/run/calculation:calculation_main"],
+    "kernel/task:cleanup": ["console/run/calculation:wake_console"],
     "kernel/irq:handler->handle": ["kernel/tty:handle_interrupt"],
     "kernel/irq:report_stray": ["kernel/start:warn_of_stray"],
     "kernel/protect:function": [
-        "&console/memory:*", "*:call_function", "*:run_enable", "*:run_cleanup",
+        "&console/functions/peek_poke:*", "*:call_function", "*:run_enable", "*:run_cleanup",
     ],
     INJECTED: ["kernel/protect:abort_innermost"],
     "lib/coro/sync:ready": ["kernel/tty:half_empty"],
@@ -29,10 +29,10 @@ POINTERS: Rules = {
     "lib/mathex/call:function->call": [
         "@lib/mathex/functions:*", "@console/*:*_functions", "*:patch_call_function",
     ],
-    "lib/mathex/disassemble:write": ["console/assembly:print_listing"],
+    "lib/mathex/disassemble:write": ["console/commands/bytecode:print_listing"],
     "lib/mathex/functions:combine": ["&lib/mathex/functions:*"],
     "lib/mathex/generate:*": ["@*:*mx_operators"],
-    "lib/mathex/patch:visit": ["&console/patches:*"],
+    "lib/mathex/patch:visit": ["&console/patch/patches:*"],
     "lib/mathex/reclaim:mathex->collect_patches": ["lib/mathex/patch:collect_patches"],
     "lib/mathex/symbols:visit": ["*:mx_symbol_prune", "&lib/mathex/names:*"],
     "lib/mathex/vm:mx_operators": ["@*:*mx_operators"],
@@ -42,11 +42,11 @@ POINTERS: Rules = {
     "lib/mathex/slow:steps": ["lib/mathex/loops:mx_*"],
     "lib/mathex/slow:*->apply": ["@*:*mx_operators", "@lib/mathex/assemble:*"],
     "lib/mathex/walk:visit in mathex_walk": [
-        "&console/complete:*", "&console/names:*", "console/assembly:find_built_in",
+        "&console/editor/complete:*", "&console/commands/names:*", "console/commands/bytecode:find_built_in",
     ],
     "lib/mathex/walk:visit": ["&lib/mathex/walk:*", "&lib/mathex/suggest:*"],
     "lib/mathex/*->unary": ["lib/fxp/*"],
-    "lib/mathex/*->cleanup": ["console/native:retire"],
+    "lib/mathex/*->cleanup": ["console/patch/native:retire"],
     "libc.a:_printf_*": ["libc.a:__ssputs_r"],
     "libc.a:memset": [],  # a jump into its own unrolled loop
     "*:coro_port_abandon": [],  # it has changed to the boot stack, where TASK_END is counted

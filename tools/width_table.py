@@ -1,4 +1,4 @@
-"""Prints console/widths.inc: how many terminal columns each Unicode character takes."""
+"""Prints console/terminal/widths.inc: how many terminal columns each Unicode character takes."""
 
 import unicodedata
 from typing import Optional

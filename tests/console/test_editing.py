@@ -173,4 +173,4 @@ def test_ctrl_l_clears_the_screen(terminal):
 
 def test_width_table_is_as_generated():
     generated = run([sys.executable, "tools/width_table.py"])
-    assert generated.stdout == (ROOT / "console/widths.inc").read_text()
+    assert generated.stdout == (ROOT / "console/terminal/widths.inc").read_text()

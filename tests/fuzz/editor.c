@@ -1,9 +1,9 @@
 // Feeds the line editor any bytes, and checks that what it draws is only text.
-#include "console/editor.h"
-#include "console/calculator.h"
+#include "console/editor/editor.h"
 #include "console/commands.h"
-#include "console/input.h"
-#include "console/terminal.h"
+#include "console/run/calculator.h"
+#include "console/terminal/input.h"
+#include "console/terminal/terminal.h"
 #include "kernel/tty.h"
 
 #include <assert.h>

@@ -1,5 +1,5 @@
 // Feeds the patch loader any text, and any bytes under a right checksum.
-#include "console/loader.h"
+#include "console/patch/loader.h"
 
 #include <assert.h>
 #include <stdio.h>

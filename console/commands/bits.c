@@ -1,0 +1,64 @@
+// :bits, which shows a whole number in decimal, hex and binary under a bit ruler.
+#include "console/commands.h"
+#include "console/run/calculator.h"
+#include "console/run/reply.h"
+#include "console/terminal/out.h"
+
+enum { ROW_BITS = 32 };
+
+// Each group of four bits has the number of its highest bit above it, and its hex digit below.
+static void print_row(uint64_t word, int top)
+{
+    int bottom = top < ROW_BITS ? 0 : ROW_BITS;
+    out_string("bit");
+    for (int bit = top; bit > bottom + 3; bit -= 4)
+        out_format(" %-4d", bit);
+    out_string(bottom == 0 ? " 3  0\nbin" : " 35\nbin");
+    for (int bit = top; bit >= bottom; bit--)
+        out_format(bit % 4 == 3 ? " %u" : "%u", (unsigned)(word >> bit & 1));
+    out_string("\nhex");
+    for (int bit = top - 3; bit >= bottom; bit -= 4)
+        out_format("%5x", (unsigned)(word >> bit & 15));
+    out_string("\n");
+}
+
+// The narrowest of 8, 16, 32 and 64 bits that holds the number.
+static int width_of(uint64_t word, bool negative)
+{
+    int width = 8;
+    while (width < 64 && (negative ? ~word >> (width - 1) : word >> width) != 0)
+        width *= 2;
+    return width;
+}
+
+static void print_word(fxp value, uint64_t word)
+{
+    bool negative = fxp_is_negative(value);
+    int width = width_of(word, negative);
+    char decimal[FXP_TEXT_SIZE], hex[FXP_TEXT_SIZE];
+    fxp_format(decimal, sizeof decimal, value);
+    fxp_format_base(hex, sizeof hex, fxp_wrap_unsigned(value, width), 16);
+    out_format("%c %s  %s", fxp_is_marked(value) ? '~' : '=', decimal, hex);
+    out_format(negative ? "  (%d-bit two's complement)\n" : "\n", width);
+    for (int top = width - 1; top >= 0; top -= ROW_BITS)
+        print_row(word, top);
+}
+
+bool command_bits(char *arguments)
+{
+    struct outcome outcome = calculator_evaluate(arguments);
+    uint64_t word;
+    int64_t signed_word;
+    if (!outcome.has_value)
+        return true;
+    if (fxp_to_uint64(outcome.value, &word)) {
+        print_word(outcome.value, word);
+    } else if (fxp_to_int64(outcome.value, &signed_word)) {
+        print_word(outcome.value, (uint64_t)signed_word);
+    } else {
+        char text[FXP_TEXT_SIZE];
+        fxp_format(text, sizeof text, outcome.value);
+        reply_error_about(":bits needs a whole number that fits 64 bits, not ", text, "");
+    }
+    return true;
+}

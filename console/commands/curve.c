@@ -1,0 +1,125 @@
+// Samples a formula once a column, and chooses the range of values to show.
+#include "console/commands/curve.h"
+
+enum { NONE = -1, HALVINGS = 20, SAMPLES_CUT = 4, FAR = 100 };
+
+// Multiplying first keeps round numbers exact.
+fxp curve_between(const fxp *from, const fxp *to, int step, int steps)
+{
+    fxp distance = fxp_mul(fxp_sub(*to, *from), fxp_from_int64(step));
+    return fxp_add(*from, fxp_div(distance, fxp_from_int64(steps)));
+}
+
+// An overflow leaves a gap; any other error ends the plot.
+OWN_FRAME static void judge(struct curve *curve, bool evaluated, fxp *y)
+{
+    struct mathex_diagnostic error;
+    if (!evaluated && !curve->failed)
+        curve->failed = mathex_error(curve->evaluation, &error) && error.kind != MATHEX_OVERFLOW;
+    if (!evaluated || !fxp_is_finite(*y))
+        *y = fxp_nan();
+}
+
+static void sample(struct curve *curve, fxp *y)
+{
+    judge(curve, !curve->failed && mathex_evaluate(curve->evaluation, curve->formula, &curve->x, y),
+          y);
+}
+
+OWN_FRAME static void go_to_column(struct curve *curve, int column)
+{
+    curve->x = curve_between(&curve->left, &curve->right, column, CURVE_COLUMNS - 1);
+}
+
+// The column of the value that has so many others beyond it, above or below. NONE if none has.
+OWN_FRAME static int ranked(const struct curve *curve, int beyond, enum fxp_order side)
+{
+    for (int column = 0; column < CURVE_COLUMNS; column++) {
+        int further = 0, level = 0;
+        for (int other = 0; other < CURVE_COLUMNS; other++) {
+            enum fxp_order order = fxp_compare(curve->y[other], curve->y[column]);
+            further += order == side;
+            level += order == FXP_EQUAL;
+        }
+        if (further <= beyond && beyond < further + level)
+            return column;
+    }
+    return NONE;
+}
+
+// Goes from the peak by a column's width over `divisor`, and returns whether that is in range.
+OWN_FRAME static bool go_beside_peak(struct curve *curve, int divisor)
+{
+    fxp parts = fxp_from_int64((int64_t)divisor * (CURVE_COLUMNS - 1));
+    curve->x = fxp_add(curve->peak_x, fxp_div(fxp_sub(curve->right, curve->left), parts));
+    return fxp_compare(curve->left, curve->x) <= 0 && fxp_compare(curve->x, curve->right) <= 0;
+}
+
+OWN_FRAME static void keep_if_beyond(struct curve *curve, const fxp *y, enum fxp_order side)
+{
+    if (fxp_compare(*y, curve->peak_y) == side) {
+        curve->peak_x = curve->x;
+        curve->peak_y = *y;
+    }
+}
+
+// Climbs from the furthest sample in halving steps. Near a pole it gets far past all the samples.
+static void climb(struct curve *curve, enum fxp_order side, int column)
+{
+    go_to_column(curve, column);
+    curve->peak_x = curve->x;
+    curve->peak_y = curve->y[column];
+    for (int i = 0; i < 2 * HALVINGS; i++) {
+        fxp y;
+        if (go_beside_peak(curve, (i % 2 == 0 ? 2 : -2) * (1 << i / 2))) {
+            sample(curve, &y);
+            keep_if_beyond(curve, &y, side);
+        }
+    }
+}
+
+// The edge of the picture is the furthest sample or, toward a pole, a nearer one, so that the rest
+// of the curve is not squashed flat.
+OWN_FRAME static void set_edge(struct curve *curve, enum fxp_order side, int furthest, int opposite)
+{
+    int nearer = ranked(curve, SAMPLES_CUT, side);
+    fxp span = fxp_abs(fxp_sub(curve->y[furthest], curve->y[opposite]));
+    fxp climbed = fxp_abs(fxp_sub(curve->peak_y, curve->y[furthest]));
+    bool is_pole = fxp_compare(fxp_mul(span, fxp_from_int64(FAR)), climbed) < 0;
+    *(side == FXP_LESS ? &curve->bottom : &curve->top) =
+        curve->y[is_pole && nearer != NONE ? nearer : furthest];
+}
+
+OWN_FRAME static void give_height(struct curve *curve)
+{
+    fxp bottom = fxp_min(curve->bottom, curve->top), top = fxp_max(curve->bottom, curve->top);
+    fxp margin = fxp_from_int64(0);
+    // Differences in the last three digits of rounded values are noise, not shape.
+    bool is_rounded = fxp_is_marked(bottom) || fxp_is_marked(top);
+    fxp noise = fxp_mul(fxp_abs(top), fxp_from_scaled(is_rounded, 16));
+    if (fxp_compare(fxp_sub(top, bottom), noise) <= 0)
+        margin = fxp_is_zero(top) ? fxp_from_int64(1) : fxp_abs(top);
+    curve->bottom = fxp_sub(bottom, margin);
+    curve->top = fxp_add(top, margin);
+}
+
+bool curve_measure(struct mathex_evaluation *evaluation, void *context)
+{
+    struct curve *curve = context;
+    curve->evaluation = evaluation;
+    curve->failed = false;
+    for (int column = 0; column < CURVE_COLUMNS; column++) {
+        go_to_column(curve, column);
+        sample(curve, &curve->y[column]);
+    }
+    curve->bottom = curve->top = curve->y[0];
+    int lowest = ranked(curve, 0, FXP_LESS), highest = ranked(curve, 0, FXP_GREATER);
+    if (lowest != NONE) {
+        climb(curve, FXP_LESS, lowest);
+        set_edge(curve, FXP_LESS, lowest, highest);
+        climb(curve, FXP_GREATER, highest);
+        set_edge(curve, FXP_GREATER, highest, lowest);
+        give_height(curve);
+    }
+    return !curve->failed;
+}

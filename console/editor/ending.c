@@ -1,0 +1,21 @@
+// Follows a row byte by byte, knowing just enough of the language to find its comment.
+#include "console/editor/ending.h"
+
+#include <ctype.h>
+
+// A byte beyond ASCII may be part of a letter or of a blank, and is allowed to be either.
+void ending_follow(struct ending *ending, unsigned char byte)
+{
+    ending->in_comment |= byte == '#' && !ending->in_name;
+    if (ending->in_comment)
+        return;
+    bool beyond_ascii = byte >= 0x80;
+    if (beyond_ascii && ending->backslash)
+        return;
+    if (byte != ' ' && byte != '\t')
+        ending->backslash = byte == '\\';
+
+    bool word = beyond_ascii || isalnum(byte) || byte == '_' || byte == '#';
+    ending->in_name = word && (ending->in_word ? ending->in_name : !isdigit(byte));
+    ending->in_word = word;
+}

@@ -1,0 +1,53 @@
+// print, sleep, uptime and load.
+#include "console/functions/system.h"
+
+#include "console/run/calculation.h"
+#include "kernel/load.h"
+#include "kernel/time.h"
+
+enum { MICROSECOND_PLACES = 6 };
+
+static fxp system_sleep(const struct mathex_call *call)
+{
+    fxp seconds = call->arguments[0];
+    if (fxp_is_nan(seconds) || fxp_is_negative(seconds))
+        return mathex_fail(call, "sleep needs 0 or more seconds");
+    int64_t microseconds;
+    coro_time deadline = fxp_to_scaled(seconds, MICROSECOND_PLACES, FXP_CEILING, &microseconds)
+                             ? time_after((uint64_t)microseconds, TIME_US)
+                             : CORO_FOREVER;
+    while (!mathex_interrupted(call->evaluation) && coro_sleep_until(deadline) == CORO_CANCELLED)
+        continue;
+    return fxp_from_int64(0);
+}
+
+static fxp system_uptime(const struct mathex_call *call)
+{
+    (void)call;
+    return fxp_from_scaled((int64_t)time_to(time_now(), TIME_US), MICROSECOND_PLACES);
+}
+
+static fxp system_load(const struct mathex_call *call)
+{
+    static const int minutes[LOAD_AVERAGES] = {1, 5, 15};
+    for (int i = 0; i < LOAD_AVERAGES; i++)
+        if (fxp_compare(call->arguments[0], fxp_from_int64(minutes[i])) == FXP_EQUAL)
+            return fxp_from_scaled(load_hundredths(load_read().average[i]), 2);
+    return mathex_fail(call, "load takes 1, 5 or 15 minutes as its argument");
+}
+
+const struct mathex_function system_functions[] = {
+    {"print", 0, MATHEX_MANY, .call = calculation_print},
+    {"sleep", 1, 1, .call = system_sleep},
+    {"uptime", 0, 0, .call = system_uptime},
+    {"load", 1, 1, .call = system_load},
+    {0},
+};
+
+const struct mathex_help system_help[] = {
+    {"print", "...", "Prints its arguments on one line, and yields the last.", "print(1, 2)"},
+    {"sleep", "seconds", "Waits, and yields 0.", "sleep(0.1)"},
+    {"uptime", "", "Seconds since reset, to the microsecond.", "uptime()"},
+    {"load", "1|5|15", "The load average over so many minutes.", "load(1)"},
+    {0},
+};

@@ -1,0 +1,83 @@
+// What the console does while a line is being carried out: it serves the jobs, shows the elapsed
+// time, and watches for Ctrl-C.
+#include "console/run/foreground.h"
+
+#include "console/run/jobs.h"
+#include "console/terminal/input.h"
+#include "console/terminal/out.h"
+#include "console/terminal/terminal.h"
+#include "kernel/time.h"
+
+enum { URGENT_MS = 10, STATUS_COLUMNS = 44 };
+
+static struct calculation *const foreground = &calculations[CALCULATION_FOREGROUND];
+static bool status_shown;
+
+static void hide_status(void)
+{
+    if (status_shown)
+        out_wipe_row(STATUS_COLUMNS);
+    status_shown = false;
+}
+
+// A program gets a sign of life instead.
+static void show_status(unsigned long seconds)
+{
+    if (terminal.batch) {
+        out_string("..\n");
+        return;
+    }
+    out_format("\rrunning for %lu s; Ctrl-C stops it", seconds);
+    status_shown = true;
+}
+
+void foreground_wait(bool (*done)(void *context), void *context)
+{
+    coro_time start = time_now();
+    for (unsigned long shown = 0;;) {
+        calculation_serve(foreground, hide_status);
+        jobs_serve(hide_status);
+        if (done(context) || input_interrupted())
+            break;
+        unsigned long seconds = (unsigned long)time_to(time_now() - start, TIME_SECONDS);
+        if (seconds > shown)
+            show_status(shown = seconds);
+        coro_pause_until(start + time_from(shown + 1, TIME_SECONDS));
+    }
+    hide_status();
+}
+
+static bool has_finished(void *context)
+{
+    (void)context;
+    return task_finished(&foreground->task);
+}
+
+// Serves the calculation alone, until it finishes or the deadline comes.
+static bool finishes_by(coro_time deadline)
+{
+    for (;;) {
+        calculation_serve(foreground, hide_status);
+        if (has_finished(NULL) || time_now() >= deadline)
+            return has_finished(NULL);
+        coro_pause_until(deadline);
+    }
+}
+
+bool foreground_run(calculation_work *work, void *context, enum report what)
+{
+    if (input_interrupted_lately())
+        return false;
+    calculation_start(foreground, work, context);
+    if (!finishes_by(time_after(URGENT_MS, TIME_MS))) {
+        coro_set_urgent(foreground->task.id, false);
+        foreground_wait(has_finished, NULL);
+    }
+    if (!has_finished(NULL)) {
+        calculation_stop(foreground);
+        finishes_by(CORO_FOREVER);
+    }
+    bool succeeded = calculation_report(foreground, "", what);
+    calculation_release(foreground);
+    return succeeded;
+}
