@@ -1,6 +1,8 @@
 # Builds, runs and tests rvcalc. `make help` lists the targets; each job has its own file in mk/.
 
 BOARD ?= virt
+CALCULATOR := apps/rvcalc
+APP := $(CALCULATOR)
 CROSS_COMPILE ?= riscv64-unknown-elf-
 # Debian's python3-* packages belong to this interpreter, which may not be first on PATH.
 PYTHON ?= /usr/bin/python3
@@ -30,16 +32,18 @@ INCLUDES := -I. -Ilib/fxp -Ilib/mathex -Ilib/coro
 WARNINGS := -Wall -Wextra -Wconversion $(if $(STRICT),-Werror)
 COMMON_CFLAGS := -std=c11 -g -ffunction-sections -fdata-sections $(WARNINGS) $(INCLUDES)
 
-CORE_MAKEFILES := mk/setup.mk mk/firmware.mk mk/host.mk mk/test.mk
+CORE_MAKEFILES := mk/folders.mk mk/setup.mk mk/firmware.mk mk/host.mk mk/test.mk
 include $(CORE_MAKEFILES) $(filter-out $(CORE_MAKEFILES),$(sort $(wildcard mk/*.mk)))
 
 .PHONY: clean help
-clean: ## remove build/ (the newlib cache stays)
-	rm -rf build
+# An application's build/ may hold other things too, so only the folders that are ours go.
+clean: ## remove build/, or what was built for APP (the newlib cache stays)
+	rm -rf $(if $(filter build,$(BUILD_ROOT)),build,$(dir $(wildcard $(BUILD_ROOT)/*/flags)))
 
 help: ## list the targets
 	awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-13s %s\n", $$1, $$2 }' \
 		$(filter Makefile mk/%,$(MAKEFILE_LIST))
 	echo
-	echo 'Settings: BOARD=$(subst $() ,|,$(BOARDS)) SMP=1..8 ICOUNT=1 LOCKED=1 STRICT=1'
+	echo 'Settings: BOARD=$(subst $() ,|,$(BOARDS))|folder APP=folder'
+	echo '          SMP=1..8 ICOUNT=1 LOCKED=1 STRICT=1 CHECKS=1'
 	echo '          V=1 CROSS_COMPILE=prefix- NEWLIB=folder PYTHON=interpreter'

@@ -4,6 +4,7 @@
 #include "board.h"
 #include "boot/csr.h"
 #include "boot/platform.h"
+#include "kernel/irq.h"
 #include "kernel/private.h"
 #include "kernel/time.h"
 
@@ -13,10 +14,6 @@ _Static_assert(BOARD_FIRST_HART + BOARD_HARTS <= HART_LIMIT, "HART_LIMIT is too 
 
 enum { TICK_MS = 10, ARRIVAL_SECONDS = 10 };
 
-// An application whose interrupt handlers need more sets this.
-#ifndef CAPACITY_TRAP_STACK
-#define CAPACITY_TRAP_STACK BOARD_TRAP_STACK_BYTES
-#endif
 _Static_assert(CAPACITY_TRAP_STACK % 16 == 0, "the record starts where the stack ends");
 
 // vector.S finds the trap stack just below the hart's record.

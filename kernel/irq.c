@@ -3,7 +3,6 @@
 
 #include <stddef.h>
 
-#include "board.h"
 #include "coro.h"
 #include "drivers/plic.h"
 #include "kernel/check.h"

@@ -4,6 +4,13 @@
 
 #include <stdbool.h>
 
+#include "board.h"
+
+// An application whose interrupt handlers need more defines this in its settings.h.
+#ifndef CAPACITY_TRAP_STACK
+#define CAPACITY_TRAP_STACK BOARD_TRAP_STACK_BYTES
+#endif
+
 // A handler runs on the boot hart's trap stack, with interrupts off, so it must be short and must
 // not wait. It has to quiet its device, or it is called again at once. It may take a spinlock, and
 // resume or wake tasks. A trap in it stops the machine.

@@ -26,7 +26,7 @@ enum { BRANCH = 0x01, LEAF = 0xef };
 // The start of RAM, as far as the linker lets an image reach, is mapped a page at a time.
 enum { FINE_MEGAPAGES = 32 };
 
-_Static_assert((int)TASK_GUARD_BYTES == 2 * PAGE, "a guard is two pages");
+_Static_assert(TASK_GUARD_BYTES == 2 * PAGE, "a guard is two pages");
 
 // Written before other harts start. After that a guard's entries belong to its task, or to whoever
 // is starting that, who then has every hart fence.

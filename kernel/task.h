@@ -16,9 +16,11 @@
 // The low end of every stack is a guard that the task must not reach. Under S-mode its pages
 // are taken out of the address space, so stacks are static, and are used for nothing else.
 #ifdef CORO_MACHINE_MODE
-enum { TASK_GUARD_BYTES = 16, TASK_STACK_ALIGNMENT = 16 };
+#define TASK_GUARD_BYTES 16
+#define TASK_STACK_ALIGNMENT 16
 #else
-enum { TASK_GUARD_BYTES = 8192, TASK_STACK_ALIGNMENT = 4096 };
+#define TASK_GUARD_BYTES 8192
+#define TASK_STACK_ALIGNMENT 4096
 #endif
 
 // The type of a stack with `bytes` above its guard, CORO_STACK_RESERVE included, as in

@@ -1,6 +1,6 @@
 # Looks for faults without the test suite's expected values: linters, fuzzers and coverage.
 
-SOURCE_FOLDERS := bench boards boot console drivers examples kernel lib tests tools
+SOURCE_FOLDERS := apps bench boards boot console drivers examples kernel lib tests tools
 find_sources = $(sort $(shell find $(wildcard $(SOURCE_FOLDERS)) -name '$(1)'))
 
 .PHONY: lint lint-format lint-python lint-c fuzz fuzzers coverage

@@ -9,8 +9,7 @@ $(BENCHES:%=$(BUILD)/%.elf): $(BUILD)/%.elf: $(BUILD)/%.o \
 		$(call objects,$(wildcard bench/support/*.c)) $(SYSTEM)
 	$(link)
 
-$(BUILD)/bench/console.elf: $(call objects,bench/console bench/support/report $(CONSOLE_SOURCES)) \
-		$(SYSTEM)
+$(BUILD)/bench/console.elf: $(call objects,bench/console bench/support/report) $(APPLICATION)
 	$(link) -Wl,--wrap=main,--wrap=uart_send
 
 # Nothing but main() is a root, so the map lists just what the probe pulls in.

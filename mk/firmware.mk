@@ -1,16 +1,4 @@
-# Builds one board's firmware, and runs it on QEMU.
-
-ifeq ($(filter $(BOARD),$(BOARDS)),)
-$(error There is no board "$(BOARD)"; choose from: $(BOARDS))
-endif
-include boards/$(BOARD)/board.mk
-
-# Where QEMU differs from the chip, what runs there (EMULATED=1) is built apart.
-ifneq ($(and $(EMULATED),$(QEMU_CFLAGS)),)
-BUILD ?= build/$(BOARD)-qemu
-BOARD_CFLAGS := $(QEMU_CFLAGS)
-endif
-BUILD ?= build/$(BOARD)
+# Builds one application for one board, and runs it on QEMU.
 
 CROSS_CC := $(CROSS_COMPILE)gcc
 OBJCOPY := $(CROSS_COMPILE)objcopy
@@ -18,22 +6,22 @@ OBJDUMP := $(CROSS_COMPILE)objdump
 
 # The old ISA spec admits CSR instructions and still selects the matching libgcc.
 ARCH_FLAGS := -march=$(MARCH) -mabi=$(MABI) -misa-spec=2.2 -mcmodel=medany -mstrict-align
-FIRMWARE_CPPFLAGS = -Iboards/$(BOARD) -Iboot/$(MODE) -idirafter $(NEWLIB)/include $(BOARD_CFLAGS) \
-	$(if $(filter machine,$(MODE)),-DCORO_MACHINE_MODE) \
+FIRMWARE_CPPFLAGS = -I$(BOARD_FOLDER) -Iboot/$(MODE) -idirafter $(NEWLIB)/include \
+	$(addprefix -include ,$(wildcard $(APP_FOLDER)/settings.h)) $(if $(EMULATED),$(QEMU_CFLAGS)) \
+	$(if $(filter machine,$(MODE)),-DCORO_MACHINE_MODE) $(if $(CHECKS),-DRVCALC_CHECKS) \
 	$(if $(filter 1,$(LOCKED)),-DCONSOLE_LOCKED) $(DEFINES)
 FIRMWARE_CFLAGS = $(ARCH_FLAGS) $(OPT) $(COMMON_CFLAGS) $(FIRMWARE_CPPFLAGS) $(EXTRA_CFLAGS)
 # An image that is loaded into RAM is one writable segment. Linkers since 2.39 warn of that.
 ALLOW_RWX = $(addprefix -Xlinker ,$(filter --no-warn-rwx-segments,$(shell $(CROSS_COMPILE)ld --help)))
-FIRMWARE_LDFLAGS = $(ARCH_FLAGS) -nostdlib -static -T linker.ld -Lboards/$(BOARD) -L$(NEWLIB)/lib \
+FIRMWARE_LDFLAGS = $(ARCH_FLAGS) -nostdlib -static -T linker.ld -L$(BOARD_FOLDER) -L$(NEWLIB)/lib \
 	-Wl,--gc-sections,--build-id $(ALLOW_RWX) $(EXTRA_LDFLAGS)
 
-objects = $(patsubst %,$(BUILD)/%.o,$(basename $(1)))
-KERNEL_SOURCES := $(wildcard $(addsuffix /*.[cS],boot boot/$(MODE) boards/$(BOARD) kernel \
+KERNEL_SOURCES := $(wildcard $(addsuffix /*.[cS],boot boot/$(MODE) $(BOARD_FOLDER) kernel \
 	lib/coro lib/coro/riscv)) $(SOURCES)
-CONSOLE_SOURCES := $(wildcard console/*.c console/*/*.c)
 # All that a program with a main() links against; the linker drops what it does not use.
 SYSTEM = $(call objects,$(KERNEL_SOURCES) $(LIBRARY_SOURCES)) linker.ld \
-	$(wildcard boards/$(BOARD)/*.ld)
+	$(wildcard $(BOARD_FOLDER)/*.ld)
+APPLICATION = $(APP_OBJECTS) $(call objects,$(wildcard console/*.c console/*/*.c)) $(SYSTEM)
 
 # Rewritten only when the flags change, which then rebuilds every object.
 $(BUILD)/flags: FORCE | need-build
@@ -50,12 +38,22 @@ $(BUILD)/%.o: %.c $(BUILD)/flags $(NEWLIB)/lib/libc.a
 	$(compile)
 $(BUILD)/%.o: %.S $(BUILD)/flags $(NEWLIB)/lib/libc.a
 	$(compile)
+
+# The sources of $(2), into the build's folder $(1). Each is also named as a target among its
+# dependencies, so that a folder which is moved with its build/ inside still builds.
+define compile_folder
+$(BUILD)/$(1)/%.o: $(2)/%.$(3) $(BUILD)/flags $(NEWLIB)/lib/libc.a
+	$$(compile) -I$(2)
+	echo '$$<:' >>$$(@:.o=.d)
+endef
+$(foreach kind,c S,$(eval $(call compile_folder,app,$(APP_FOLDER),$(kind))) \
+	$(eval $(call compile_folder,board,$(BOARD_FOLDER),$(kind))))
 -include $(shell find $(BUILD) -name '*.d' 2>/dev/null)
 
 link = $(CROSS_CC) $(FIRMWARE_LDFLAGS) -Wl,-Map=$(@:.elf=.map) $(filter %.o,$^) $(LDLIBS) \
 	-lc -lgcc -o $@
 
-$(BUILD)/rvcalc.elf: $(call objects,$(CONSOLE_SOURCES)) $(SYSTEM) tools/check_image.py
+$(IMAGE).elf: $(APPLICATION) tools/check_image.py
 	$(call say,LINK,$@)
 	$(link)
 	$(PYTHON) tools/check_image.py $(OBJDUMP) $@ $(if $(filter machine,$(MODE)),--no-lrsc)
@@ -64,18 +62,18 @@ $(BUILD)/%.bin: $(BUILD)/%.elf
 $(BUILD)/%.hex: $(BUILD)/%.elf
 	$(OBJCOPY) -O ihex $< $@
 
-EMULATED_BUILD := build/$(BOARD)$(if $(QEMU_CFLAGS),-qemu)
-launch = PYTHONPATH=tools $(PYTHON) -m rvcalc --board $(BOARD) \
-	--image $(EMULATED_BUILD)/rvcalc.elf $(if $(SMP),--harts $(SMP)) $(if $(ICOUNT),--icount)
+launch = $(if $(QEMU_BOARD),,$(error QEMU has no model of $(BOARD_NAME); see QEMU_BOARD in \
+	docs/boards.md)) PYTHONPATH=tools $(PYTHON) -m rvcalc --board $(QEMU_BOARD) \
+	--image $(EMULATED_BUILD)/$(APP_NAME).elf $(if $(SMP),--harts $(SMP)) $(if $(ICOUNT),--icount)
 
 .PHONY: all emulated run debug
-all: $(addprefix $(BUILD)/rvcalc.,$(IMAGES)) ## build the image for BOARD (the default target)
+all: $(addprefix $(IMAGE).,$(IMAGES)) ## build APP's image for BOARD (the default target)
 
 # Another compiler's frames may be larger. On QEMU an overflow harms nothing, and is reported.
 emulated: need-qemu
 	$(MAKE) EMULATED=1 $(if $(STRICT),,STACKS_ONLY_WARN=1) all
 
-run: emulated ## boot the calculator on QEMU
+run: emulated ## boot it on QEMU
 	$(launch)
 
 debug: emulated ## the same, but wait for gdb

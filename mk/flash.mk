@@ -5,12 +5,12 @@ OPENOCD ?= openocd
 .PHONY: flash flash-openocd flash-extlinux flash-
 flash: flash-$(FLASH) ## program BOARD=hifive1, or copy to a mounted boot partition with DEST=folder
 
-flash-openocd: build/$(BOARD)/rvcalc.hex
+flash-openocd: $(CHIP_BUILD)/$(APP_NAME).hex
 	$(if $(filter openocd,$(OPENOCD)),$(need) openocd)
 	$(PYTHON) tools/flash.py $< --openocd '$(OPENOCD)' $(OPENOCD_BOARD)
 
 # The shell reads DEST from the environment, so a card's label may hold spaces and quotes.
-flash-extlinux: build/$(BOARD)/rvcalc.bin
+flash-extlinux: $(CHIP_BUILD)/$(APP_NAME).bin
 	$(PYTHON) tools/flash.py $< --partition="$$DEST"
 
 flash-:

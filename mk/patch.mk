@@ -1,14 +1,9 @@
 # Turns a C file into the text of a native patch for the built image.
 
-PATCH_IMAGE ?= $(BUILD)/rvcalc.elf
+PATCH_IMAGE ?= $(IMAGE).elf
 PATCH_TEXT ?= $(BUILD)/$(notdir $(SRC:.c=.patch))
 # The patch is moved as a whole, so it must address itself by pc alone.
 PATCH_CFLAGS = $(filter-out $(WARNINGS),$(FIRMWARE_CFLAGS)) -Wall -Iconsole -mno-relax
-
-# Only patches call this, and each would otherwise bring its own copy of the VM.
-ifeq ($(MODE),supervisor)
-$(BUILD)/rvcalc.elf $(BUILD)/soak.elf: LDLIBS += -Wl,-u,mathex_call_original
-endif
 
 .PHONY: patch
 patch: $(PATCH_IMAGE) ## link SRC=examples/patch_fib.c against the image, as text to paste

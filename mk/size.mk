@@ -2,22 +2,27 @@
 
 FIRMWARE_CFLAGS += -fcallgraph-info=su
 
-# The value of one of the board's settings.
-setting = $$(( $$(echo $(1) | $(CROSS_CC) -E -P $(FIRMWARE_CPPFLAGS) -I. -include board.h \
-	-include capacities.h - | tail -n 1) ))
+# The value of one of the kernel's settings.
+setting = $$(( $$(echo $(1) | $(CROSS_CC) -E -P $(ARCH_FLAGS) $(INCLUDES) $(FIRMWARE_CPPFLAGS) \
+	-include kernel/irq.h -include kernel/task.h - | tail -n 1) ))
+
+# Each may declare its tasks and callbacks in a stacks.ini.
+DECLARING_FOLDERS := $(foreach part,kernel console lib/mathex,$(part)=$(part)) \
+	$(if $(OUTSIDE_BOARD),board,$(BOARD_FOLDER))=$(BOARD_FOLDER) app=$(APP_FOLDER)
 
 # A check that only warned leaves no report, so the next build checks again.
-$(BUILD)/rvcalc.stacks: $(BUILD)/rvcalc.elf tools/check_stacks.py tools/stack_rules.py
-	$(PYTHON) tools/check_stacks.py $(OBJDUMP) $< >$@ $(foreach size,CAPACITY_CONSOLE_STACK \
-		CAPACITY_JOB_STACK BOARD_BOOT_STACK_BYTES BOARD_TRAP_STACK_BYTES,$(call setting,$(size))) \
+$(IMAGE).stacks: $(IMAGE).elf tools/check_stacks.py \
+		$(wildcard $(addsuffix /stacks.ini,$(subst =, ,$(DECLARING_FOLDERS))))
+	$(PYTHON) tools/check_stacks.py $(OBJDUMP) $< >$@ $(foreach size,BOARD_BOOT_STACK_BYTES \
+		CAPACITY_TRAP_STACK TASK_GUARD_BYTES,$(call setting,$(size))) $(DECLARING_FOLDERS) \
 		$(if $(STACKS_ONLY_WARN),--severity warning || rm $@)
 
-all flash-openocd flash-extlinux install-board: | $(BUILD)/rvcalc.stacks
+all flash-openocd flash-extlinux install-board: | $(IMAGE).stacks
 
 .PHONY: size board-size
-size: ## print flash, RAM and stacks by part, for every board or for BOARD [CHAINS=1]
-	$(foreach board,$(if $(filter file,$(origin BOARD)),$(BOARDS),$(BOARD)), \
+size: ## print flash, RAM and stacks by part, for every board, or for BOARD or APP [CHAINS=1]
+	$(foreach board,$(if $(filter filefile,$(origin BOARD)$(origin APP)),$(BOARDS),$(BOARD)), \
 		$(MAKE) BOARD=$(board) board-size &&) true
 
-board-size: $(BUILD)/rvcalc.stacks
-	$(PYTHON) tools/size.py $(BUILD)/rvcalc.elf $(if $(CHAINS),--chains)
+board-size: $(IMAGE).stacks
+	$(PYTHON) tools/size.py $(IMAGE).elf $(if $(CHAINS),--chains)

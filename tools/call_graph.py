@@ -47,6 +47,14 @@ def pointer_at(place: str) -> str:
     return f"{Path(file).with_suffix('')}:{callee[0] if callee else ''}"
 
 
+def as_built(name: str, folders: dict[str, str]) -> str:
+    """Puts a name such as app in the place of that folder's path. The innermost folder counts."""
+    for built, path in sorted(folders.items(), key=lambda item: -len(item[1])):
+        if name.startswith(f"{path}/"):
+            return built + name.removeprefix(path)
+    return name
+
+
 @functools.cache
 def compiler_report(report: Path) -> dict[str, tuple[int, set[str]]]:
     """Each function's frame and pointers. Clones that share a name share the worst of them."""
@@ -80,7 +88,9 @@ def with_targets(code: list[Instruction]) -> Iterator[tuple[Instruction, Optiona
 
 
 class Image:
-    def __init__(self, objdump: str, elf: Path) -> None:
+    """`folders` says where the sources of a folder of the build are, if not in the tree."""
+
+    def __init__(self, objdump: str, elf: Path, folders: Optional[dict[str, str]] = None) -> None:
         self.pieces = sorted(pieces(elf), key=lambda piece: piece.address)
         self.piece_starts = [piece.address for piece in self.pieces]
         self.functions = {
@@ -95,11 +105,11 @@ class Image:
             origin, name = function.name.split(":")
             report = compiler_report(elf.parent / f"{origin}.ci")
             if known := report.get(without_clone_number(name)):
-                function.frame, function.pointers = known
+                function.frame = known[0]
+                function.pointers = {as_built(each, folders or {}) for each in known[1]}
         for address, word in data_words(objdump, str(elf)):
             if word in self.functions:
-                piece = self.piece_at(address)
-                self.functions[word].tables.add(f"{piece.origin}:{piece.name}")
+                self.functions[word].tables.add(self.piece_at(address).symbol)
 
     def piece_at(self, address: int) -> Piece:
         return self.pieces[bisect.bisect(self.piece_starts, address) - 1]

@@ -1,16 +1,19 @@
-"""Fails if a stack of the calculator is smaller than the deepest chain of calls that runs on it."""
+"""Fails if a stack of an image is smaller than the deepest chain of calls that runs on it."""
 
 import argparse
 import sys
+from fnmatch import fnmatchcase
 from pathlib import Path
+from typing import Iterator
 
 from call_graph import Image, Unbounded
 from stack_depth import Analysis, Chain, deepest_of
-from stack_rules import APART, INJECTED, POINTERS, TASK_END, TASK_ENTRY
+from stack_rules import Declarations, Task
 
-STACKS = ("console", "calculation", "boot", "trap")
 # The scheduler keeps a canary in a task's lowest word.
 CANARY_BYTES = 8
+# What runs on the boot stack, above the idle loop, when a task has ended.
+TASK_END = "&lib/coro/task:coro_exit"
 
 
 def stacked(*chains: Chain) -> Chain:
@@ -22,47 +25,62 @@ def preemption(analysis: Analysis) -> Chain:
     return stacked(*map(analysis.chain_from, ("*:coro_trap_entry", "*:coro_trampoline")))
 
 
-def worst_cases(image: Image) -> dict[str, Chain]:
-    whole = Analysis(image, POINTERS, APART)
-    whole.refuse_stray_pointers()
-    plain = preemption(Analysis(image, POINTERS | {INJECTED: []}, APART))
-    # The call that aborts a calculation is injected by one preemption, and may suffer another.
-    injecting = [preemption(whole)] if whole.named(POINTERS[INJECTED]) & whole.pointed_at else []
+def stack_bytes(image: Image, name: str, task: Task, guard: int) -> int:
+    sizes = [piece.size for piece in image.pieces if fnmatchcase(piece.symbol, task.stack)]
+    if len(sizes) != 1:
+        raise Unbounded(f"the task {name} needs one stack {task.stack}, and there are {len(sizes)}")
+    return sizes[0] // task.copies - guard
 
-    def task(entry: str, *on_top: Chain) -> Chain:
-        own = Analysis(image, POINTERS | {TASK_ENTRY: [entry]}, APART)
-        return stacked(own.chain_from("kernel/task:run"), *on_top, Chain(CANARY_BYTES, ()))
+
+def worst_cases(
+    image: Image, declared: Declarations, sizes: argparse.Namespace
+) -> Iterator[tuple[str, Chain, int]]:
+    """Each stack's name, its deepest chain, and its size."""
+    def analyse(**instead: list[str]) -> Analysis:
+        return Analysis(image, declared.rules(**instead), [*declared.apart, TASK_END])
+
+    whole = analyse()
+    whole.refuse_stray_pointers()
+    plain = preemption(analyse(injected=[]))
+    # A call that one preemption injects may suffer another.
+    injects = whole.named(declared.callbacks["injected"]) & whole.pointed_at
+    on_top = stacked(*[preemption(whole)] * bool(injects), plain, Chain(CANARY_BYTES, ()))
+    for name, task in declared.tasks.items():
+        if whole.named([task.entry]):
+            own = analyse(task=[task.entry]).chain_from("kernel/task:run")
+            yield name, stacked(own, on_top), stack_bytes(image, name, task, sizes.guard)
 
     idle = stacked(whole.chain_from("*:coro_run"), plain)
     ending = stacked(whole.chain_from("*:coro_run"), whole.chain_from(TASK_END))
-    return {
-        "console": task("*:run_main", plain),
-        "calculation": task("*:calculation_main", *injecting, plain),
-        "boot": deepest_of([whole.chain_from("*:kernel_main"), idle, ending]),
-        "trap": whole.chain_from("*:trap_vector"),
-    }
+    yield "boot", deepest_of([whole.chain_from("*:kernel_main"), idle, ending]), sizes.boot
+    yield "trap", whole.chain_from("*:trap_vector"), sizes.trap
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("objdump")
     parser.add_argument("elf", type=Path)
-    for stack in STACKS:
-        parser.add_argument(stack, type=int, help="this stack's size in bytes")
+    for size in ("boot", "trap", "guard"):
+        parser.add_argument(size, type=int, help="its size in bytes")
+    parser.add_argument("folders", nargs="+", metavar="NAME=FOLDER",
+                        help="sources that may have a stacks.ini, and their folder in the build")
     parser.add_argument("--severity", default="error", help="what to call a failure")
     options = parser.parse_args()
     heading = f"{options.elf}: {options.severity}"
+    folders = dict(word.split("=", 1) for word in options.folders)
     try:
-        chains = worst_cases(Image(options.objdump, options.elf))
+        declared = Declarations()
+        for name, folder in folders.items():
+            declared.read(Path(folder, "stacks.ini"), name)
+        stacks = list(worst_cases(Image(options.objdump, options.elf, folders), declared, options))
     except Unbounded as reason:
-        sys.exit(f"{heading}: {reason}; see tools/stack_rules.py")
+        sys.exit(f"{heading}: {reason}; see stacks.ini in docs/applications.md")
 
     errors = []
-    for stack, chain in chains.items():
-        size = getattr(options, stack)
-        print(f"{stack}\t{chain.depth}\t{size}\t{chain}")
+    for name, chain, size in stacks:
+        print(f"{name}\t{chain.depth}\t{size}\t{chain}")
         if chain.depth > size:
-            errors.append(f"the {stack} stack has {size} bytes and needs {chain.depth}: {chain}")
+            errors.append(f"the {name} stack has {size} bytes and needs {chain.depth}: {chain}")
     if errors:
         sys.exit("\n".join(f"{heading}: {error}" for error in errors))
 

@@ -16,6 +16,11 @@ class Piece:
     size: int
     origin: str  # such as kernel/tty, or libc.a
 
+    @property
+    def symbol(self) -> str:
+        """Such as kernel/tty:input, from the section .bss.input or a local's .bss.input.0."""
+        return f"{self.origin}:{re.sub(r'^[.][a-z]+[.]|[.][0-9]+$', '', self.name)}"
+
 
 def pieces(elf: Path) -> list[Piece]:
     layout = elf.with_suffix(".map").read_text().split("Linker script and memory map")[1]

@@ -50,14 +50,14 @@ class Analysis:
         """A new callback must not go uncounted."""
         known = self.named(target for targets in self.rules.values() for target in targets)
         if stray := sorted(function.name for function in self.pointed_at - known - self.apart):
-            raise Unbounded(f"no rule says which pointer holds {', '.join(stray)}")
+            raise Unbounded(f"no task or callback is declared for {', '.join(stray)}")
 
     def held_by(self, pointer: str, caller: Function) -> set[Function]:
         with_caller = f"{pointer} in {caller.name.split(':')[1]}"
         for pattern, targets in self.rules.items():
             if fnmatchcase(pointer, pattern) or fnmatchcase(with_caller, pattern):
                 return self.named(targets) & self.pointed_at
-        raise Unbounded(f"no rule says what the pointer {pointer} may hold")
+        raise Unbounded(f"nothing declares what the pointer {pointer} may hold")
 
     def search(self, function: Function) -> Chain:
         if function in self.path:

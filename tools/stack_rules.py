@@ -1,61 +1,86 @@
-"""What the stack check cannot read from the image: where each function pointer may lead.
+"""Reads the stacks.ini files, which say what the stack check cannot read from an image.
 
-A pointer is named by its source file and the text of the call, and a function by its file and
-name. Adding " in FUNCTION" tells apart two pointers of one name.
-The check refuses a pointer, or a function whose address is taken, that is missing here.
+docs/applications.md describes the format.
 """
 
+import configparser
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from call_graph import Unbounded
 from stack_depth import Rules
 
-TASK_ENTRY = "kernel/task:task->entry"
-INJECTED = "lib/coro/preempt:function"
+SECTIONS = ("tasks", "callbacks", "pointers", "apart")
 
-POINTERS: Rules = {
-    "console/run/calculation:calculation->work": ["*:evaluate", "*:curve_measure", "*:try_hook"],
-    "console/commands:command->run": ["@console/commands:*"],
-    "console/run/foreground:done": ["console/run/foreground:has_finished", "console/run/jobs:none_in_state"],
-    "console/*:make_room": ["console/*:editor_hide", "*:hide_status", "*:erase_frame"],
-    "console/patch/call:*": [],  # a native patch's own code, which has the rest of the stack
-    TASK_ENTRY: ["kernel/start:run_main", "console/run/calculation:calculation_main"],
-    "kernel/task:cleanup": ["console/run/calculation:wake_console"],
-    "kernel/irq:handler->handle": ["kernel/tty:handle_interrupt"],
-    "kernel/irq:report_stray": ["kernel/start:warn_of_stray"],
-    "kernel/protect:function": [
-        "&console/functions/peek_poke:*", "*:call_function", "*:run_enable", "*:run_cleanup",
-    ],
-    INJECTED: ["kernel/protect:abort_innermost"],
-    "lib/coro/sync:ready": ["kernel/tty:half_empty"],
-    "lib/coro/task:cleanup": ["kernel/task:finish"],
-    "lib/mathex/call:function->call": [
-        "@lib/mathex/functions:*", "@console/*:*_functions", "*:patch_call_function",
-    ],
-    "lib/mathex/disassemble:write": ["console/commands/bytecode:print_listing"],
-    "lib/mathex/functions:combine": ["&lib/mathex/functions:*"],
-    "lib/mathex/generate:*": ["@*:*mx_operators"],
-    "lib/mathex/patch:visit": ["&console/patch/patches:*"],
-    "lib/mathex/reclaim:mathex->collect_patches": ["lib/mathex/patch:collect_patches"],
-    "lib/mathex/symbols:visit": ["*:mx_symbol_prune", "&lib/mathex/names:*"],
-    "lib/mathex/vm:mx_operators": ["@*:*mx_operators"],
-    "lib/mathex/slow:operate": ["@*:*mx_operators", "*:fxp_pow"],
-    "lib/mathex/loops:operation": ["*:fxp_add", "*:fxp_sub", "*:fxp_mul", "*:fxp_div"],
-    "lib/mathex/loops:change": ["*:fxp_abs"],
-    "lib/mathex/slow:steps": ["lib/mathex/loops:mx_*"],
-    "lib/mathex/slow:*->apply": ["@*:*mx_operators", "@lib/mathex/assemble:*"],
-    "lib/mathex/walk:visit in mathex_walk": [
-        "&console/editor/complete:*", "&console/commands/names:*", "console/commands/bytecode:find_built_in",
-    ],
-    "lib/mathex/walk:visit": ["&lib/mathex/walk:*", "&lib/mathex/suggest:*"],
-    "lib/mathex/*->unary": ["lib/fxp/*"],
-    "lib/mathex/*->cleanup": ["console/patch/native:retire"],
-    "libc.a:_printf_*": ["libc.a:__ssputs_r"],
-    "libc.a:memset": [],  # a jump into its own unrolled loop
-    "*:coro_port_abandon": [],  # it has changed to the boot stack, where TASK_END is counted
-}
 
-TASK_END = "&lib/coro/task:coro_exit"
+class Task(NamedTuple):
+    entry: str
+    stack: str
+    copies: int  # of the stack in that variable
 
-# Entered by a trap or a switch of stacks, or only once a stack has already overflowed.
-APART = [
-    "*:trap_vector", "*:coro_trap_entry", "*:coro_trampoline", "*:coro_port_begin", "*:coro_exit",
-    "kernel/task:run", "*:protect_unwind", TASK_END, "*:coro_board_overflow",
-]
+
+def patterns(text: str, folder: str) -> list[str]:
+    """A name with no file before it is looked for in all the files of the folder."""
+    return [
+        word if ":" in word or word.startswith("<") else re.sub(r"^[@&]?", rf"\g<0>{folder}/*:", word)
+        for word in text.split()
+    ]
+
+
+@dataclass
+class Declarations:
+    tasks: dict[str, Task] = field(default_factory=dict)
+    callbacks: Rules = field(default_factory=dict)
+    pointers: Rules = field(default_factory=dict)
+    apart: list[str] = field(default_factory=list)
+
+    def read(self, file: Path, folder: str) -> None:
+        """`folder` is what the image's names call the file's folder, such as console or app."""
+        parser = configparser.ConfigParser(delimiters=["="], interpolation=None,
+                                           inline_comment_prefixes=["#"])
+        parser.optionxform = str  # type: ignore[assignment,method-assign]
+        try:
+            parser.read(file, encoding="utf-8-sig")
+        except (configparser.Error, UnicodeError) as error:
+            raise Unbounded(f"{file} cannot be read: {error}") from None
+        for section in parser.sections():
+            if section not in SECTIONS:
+                raise Unbounded(f"{file} has [{section}], which is none of {', '.join(SECTIONS)}")
+            for key, text in parser[section].items():
+                if section == "tasks":
+                    self.add_task(key, text, folder)
+                elif section == "apart":
+                    self.apart += patterns(text, folder)
+                else:
+                    rules = self.callbacks if section == "callbacks" else self.pointers
+                    rules.setdefault(key, []).extend(patterns(text, folder))
+
+    def add_task(self, name: str, text: str, folder: str) -> None:
+        found = re.fullmatch(r"(\S+)\s+on\s+([^\s\[]+)(?:\[([1-9]\d*)\])?", text)
+        if not found:
+            raise Unbounded(f"the task {name} must be declared as ENTRY on STACK, not as '{text}'")
+        if name in (*self.tasks, "boot", "trap"):
+            raise Unbounded(f"two stacks are called {name}")
+        entry, stack = patterns(f"{found[1]} {found[2]}", folder)
+        self.tasks[name] = Task(entry, stack, int(found[3] or 1))
+
+    def kinds(self) -> list[str]:
+        """The kinds of callback that some pointer holds."""
+        held = {word[1:-1] for words in self.pointers.values() for word in words if word[0] == "<"}
+        return sorted(held - {"task"})
+
+    def rules(self, **instead: list[str]) -> Rules:
+        """What each pointer may hold, with the callbacks of some kinds replaced."""
+        if unknown := sorted(set(self.callbacks) - set(self.kinds())):
+            kinds = ", ".join(self.kinds())
+            raise Unbounded(f"there is no kind of callback '{unknown[0]}'; the kinds are {kinds}")
+        callbacks = self.callbacks | {"task": [task.entry for task in self.tasks.values()]} | instead
+        return {
+            pointer: [
+                each for word in words
+                for each in (callbacks.get(word[1:-1], []) if word[0] == "<" else [word])
+            ]
+            for pointer, words in self.pointers.items()
+        }

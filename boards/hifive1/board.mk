@@ -4,6 +4,7 @@ MABI := ilp32
 MODE := machine
 OPT := -Os
 SOURCES := drivers/clint.c drivers/fe310.c drivers/plic.c drivers/uart/sifive.c
+QEMU_BOARD := hifive1
 IMAGES := elf hex
 FLASH := openocd
 OPENOCD_BOARD := board/sifive-hifive1-revb.cfg

@@ -4,5 +4,6 @@ MABI := lp64
 MODE := supervisor
 OPT := -O2
 SOURCES := drivers/plic.c drivers/uart/sifive.c
+QEMU_BOARD := unleashed
 IMAGES := elf bin
 FLASH := extlinux

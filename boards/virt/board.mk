@@ -4,4 +4,5 @@ MABI := lp64
 MODE := supervisor
 OPT := -O2
 SOURCES := drivers/plic.c drivers/uart/ns16550.c
+QEMU_BOARD := virt
 IMAGES := elf bin

@@ -1,7 +1,6 @@
 // :bits, which shows a whole number in decimal, hex and binary under a bit ruler.
-#include "console/commands.h"
-#include "console/run/calculator.h"
-#include "console/run/reply.h"
+#include "console/console.h"
+#include "console/run/evaluate.h"
 #include "console/terminal/out.h"
 
 enum { ROW_BITS = 32 };
@@ -12,13 +11,13 @@ static void print_row(uint64_t word, int top)
     int bottom = top < ROW_BITS ? 0 : ROW_BITS;
     out_string("bit");
     for (int bit = top; bit > bottom + 3; bit -= 4)
-        out_format(" %-4d", bit);
+        console_print(" %-4d", bit);
     out_string(bottom == 0 ? " 3  0\nbin" : " 35\nbin");
     for (int bit = top; bit >= bottom; bit--)
-        out_format(bit % 4 == 3 ? " %u" : "%u", (unsigned)(word >> bit & 1));
+        console_print(bit % 4 == 3 ? " %u" : "%u", (unsigned)(word >> bit & 1));
     out_string("\nhex");
     for (int bit = top - 3; bit >= bottom; bit -= 4)
-        out_format("%5x", (unsigned)(word >> bit & 15));
+        console_print("%5x", (unsigned)(word >> bit & 15));
     out_string("\n");
 }
 
@@ -38,15 +37,15 @@ static void print_word(fxp value, uint64_t word)
     char decimal[FXP_TEXT_SIZE], hex[FXP_TEXT_SIZE];
     fxp_format(decimal, sizeof decimal, value);
     fxp_format_base(hex, sizeof hex, fxp_wrap_unsigned(value, width), 16);
-    out_format("%c %s  %s", fxp_is_marked(value) ? '~' : '=', decimal, hex);
-    out_format(negative ? "  (%d-bit two's complement)\n" : "\n", width);
+    console_print("%c %s  %s", fxp_is_marked(value) ? '~' : '=', decimal, hex);
+    console_print(negative ? "  (%d-bit two's complement)\n" : "\n", width);
     for (int top = width - 1; top >= 0; top -= ROW_BITS)
         print_row(word, top);
 }
 
-bool command_bits(char *arguments)
+static bool command_bits(char *arguments)
 {
-    struct outcome outcome = calculator_evaluate(arguments);
+    struct outcome outcome = evaluate_line(arguments);
     uint64_t word;
     int64_t signed_word;
     if (!outcome.has_value)
@@ -58,7 +57,14 @@ bool command_bits(char *arguments)
     } else {
         char text[FXP_TEXT_SIZE];
         fxp_format(text, sizeof text, outcome.value);
-        reply_error_about(":bits needs a whole number that fits 64 bits, not ", text, "");
+        console_print("error: :bits needs a whole number that fits 64 bits, not %s\n", text);
     }
     return true;
 }
+
+static const struct console_command commands[] = {
+    {"bits", command_bits, "EXPR", "Shows a whole number in decimal, hex and binary.", "0xC0DE"},
+    {0},
+};
+
+const struct console_part console_bits = {.commands = commands};

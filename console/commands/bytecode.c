@@ -1,8 +1,7 @@
 // Bytecode as text: :dis, and the lines between :asm and :end.
-#include "console/commands/bytecode.h"
-
-#include "capacities.h"
-#include "console/commands.h"
+#include "console/commands/limits.h"
+#include "console/commands/names.h"
+#include "console/parts.h"
 #include "console/run/calculator.h"
 #include "console/run/reply.h"
 #include "console/terminal/input.h"
@@ -10,6 +9,9 @@
 #include "console/words.h"
 
 #include <string.h>
+
+// Without room every test of this is constant, and the linker drops what lies behind them.
+enum { HAS_ROOM = CAPACITY_ASSEMBLY > 0 };
 
 // A block that cannot be defined is still read to its end, or its lines would run as formulas.
 static enum { CLOSED, OPEN, TOO_LONG, SPOILED } state;
@@ -22,15 +24,19 @@ static void append(const char *text, char ending)
     size_t length = strlen(text);
     if (state == OPEN && length >= CAPACITY_ASSEMBLY - used)
         state = TOO_LONG;
-    if (CAPACITY_ASSEMBLY == 0 || state != OPEN)
+    if (state != OPEN)
         return;
     memcpy(block + used, text, length + 1);
     used += length;
     block[used++] = ending;
 }
 
-bool command_asm(char *arguments)
+static bool command_asm(char *arguments)
 {
+    if (!HAS_ROOM) {
+        out_string("error: this board has no room for the assembler\n");
+        return true;
+    }
     state = OPEN;
     used = 0;
     append(arguments, '\0');
@@ -42,17 +48,15 @@ static void define(void)
     size_t start = strlen(block) + 1;
     struct mathex_diagnostic diagnostic;
     bool defined = mathex_assemble(calculator, block, block + start, used - start, &diagnostic);
-    reply_diagnostic(&diagnostic);
+    reply_diagnostic(defined ? REPLY_WARNING : REPLY_ERROR, &diagnostic);
     if (defined)
-        reply_done("defined", block);
+        console_print("defined %s\n", block);
 }
 
 static void finish(void)
 {
-    if (CAPACITY_ASSEMBLY == 0)
-        out_string("error: this board has no room for the assembler\n");
-    else if (state == TOO_LONG)
-        out_format("error: assembly too long: the limit is %d bytes\n", CAPACITY_ASSEMBLY);
+    if (state == TOO_LONG)
+        console_print("error: assembly too long: the limit is %d bytes\n", CAPACITY_ASSEMBLY);
     else if (state == SPOILED)
         out_string("error: nothing was defined, since a line of the assembly was refused\n");
     else
@@ -60,7 +64,7 @@ static void finish(void)
     state = CLOSED;
 }
 
-void assembly_add(char *line)
+static void take_line(char *line)
 {
     char *start = words_skip_blanks(line);
     if (strncmp(start, ":end", 4) == 0 && strchr("#;", *words_skip_blanks(start + 4)) != NULL)
@@ -69,18 +73,25 @@ void assembly_add(char *line)
         append(line, '\n');
 }
 
-bool assembly_is_open(void)
+static bool command_end(char *arguments)
 {
-    return state != CLOSED;
+    (void)arguments;
+    out_string("error: :end has no :asm before it\n");
+    return true;
 }
 
-void assembly_spoil(void)
+static const char *awaited(void)
+{
+    return state != CLOSED ? ":end" : NULL;
+}
+
+static void spoil(void)
 {
     if (state == OPEN)
         state = SPOILED;
 }
 
-void assembly_abandon(void)
+static void abandon(void)
 {
     state = CLOSED;
 }
@@ -88,27 +99,16 @@ void assembly_abandon(void)
 static void print_listing(void *context, const char *line)
 {
     (void)context;
-    if (input_interrupted_lately())
-        return;
-    out_name(line);
-    out_string("\n");
+    if (!input_interrupted_lately())
+        console_print("%s\n", line);
 }
 
-static void find_built_in(void *name, const struct mathex_entry *entry)
-{
-    const char **wanted = name;
-    if (*wanted != NULL && entry->kind == MATHEX_BUILT_IN && strcmp(entry->name, *wanted) == 0)
-        *wanted = NULL;
-}
-
-bool command_dis(char *arguments)
+static bool command_dis(char *arguments)
 {
     if (mathex_disassemble_function(calculator, arguments, print_listing, NULL))
         return true;
-    const char *unless_built_in = arguments;
-    mathex_walk(calculator, find_built_in, &unless_built_in);
-    if (unless_built_in == NULL) {
-        reply_error_about("'", arguments, "' is built-in, and has no bytecode");
+    if (names_is_built_in(arguments)) {
+        console_print("error: '%s' is built-in, and has no bytecode\n", arguments);
         return true;
     }
     struct mathex_formula *formula = calculator_compile(NULL, arguments);
@@ -117,3 +117,26 @@ bool command_dis(char *arguments)
     mathex_free(calculator, formula);
     return true;
 }
+
+static void print_limits(void)
+{
+    limits_print("assembly bytes", CAPACITY_ASSEMBLY);
+}
+
+static const struct console_command commands[] = {
+    {"dis", command_dis, "NAME|EXPR", "Lists bytecode.", "pi*r*r"},
+    {"asm", command_asm, "NAME",
+     HAS_ROOM ? "Defines a function from the assembly lines up to :end." : NULL, "twice"},
+    {"end", command_end, "[]", NULL, ""},
+    {0},
+};
+
+static const struct console_hooks hooks = {
+    .on = {[CONSOLE_LINE_REFUSED] = HAS_ROOM ? spoil : NULL,
+           [CONSOLE_ABANDONED] = HAS_ROOM ? abandon : NULL,
+           [CONSOLE_LIMITS] = print_limits},
+    .awaited = HAS_ROOM ? awaited : NULL,
+    .take_line = HAS_ROOM ? take_line : NULL,
+};
+
+const struct console_part console_bytecode = {commands, .hooks = &hooks};

@@ -1,4 +1,4 @@
-// Samples a formula once a column, and chooses the range of values to show.
+// Samples a formula once a column, and finds the range of values that is worth showing.
 #include "console/commands/curve.h"
 
 enum { NONE = -1, HALVINGS = 20, SAMPLES_CUT = 4, FAR = 100 };
@@ -8,6 +8,12 @@ fxp curve_between(const fxp *from, const fxp *to, int step, int steps)
 {
     fxp distance = fxp_mul(fxp_sub(*to, *from), fxp_from_int64(step));
     return fxp_add(*from, fxp_div(distance, fxp_from_int64(steps)));
+}
+
+bool curve_has_room(const fxp *from, const fxp *to, int steps)
+{
+    return fxp_compare(*from, *to) == FXP_LESS &&
+           fxp_is_finite(curve_between(from, to, steps, steps));
 }
 
 // An overflow leaves a gap; any other error ends the plot.
@@ -31,13 +37,19 @@ OWN_FRAME static void go_to_column(struct curve *curve, int column)
     curve->x = curve_between(&curve->left, &curve->right, column, CURVE_COLUMNS - 1);
 }
 
+void curve_sample(struct curve *curve, int column, fxp *y)
+{
+    go_to_column(curve, column);
+    sample(curve, y);
+}
+
 // The column of the value that has so many others beyond it, above or below. NONE if none has.
-OWN_FRAME static int ranked(const struct curve *curve, int beyond, enum fxp_order side)
+OWN_FRAME static int ranked(const fxp *y, int beyond, enum fxp_order side)
 {
     for (int column = 0; column < CURVE_COLUMNS; column++) {
         int further = 0, level = 0;
         for (int other = 0; other < CURVE_COLUMNS; other++) {
-            enum fxp_order order = fxp_compare(curve->y[other], curve->y[column]);
+            enum fxp_order order = fxp_compare(y[other], y[column]);
             further += order == side;
             level += order == FXP_EQUAL;
         }
@@ -64,62 +76,44 @@ OWN_FRAME static void keep_if_beyond(struct curve *curve, const fxp *y, enum fxp
 }
 
 // Climbs from the furthest sample in halving steps. Near a pole it gets far past all the samples.
-static void climb(struct curve *curve, enum fxp_order side, int column)
+static void climb(struct curve *curve, const fxp *y, enum fxp_order side, int column)
 {
     go_to_column(curve, column);
     curve->peak_x = curve->x;
-    curve->peak_y = curve->y[column];
+    curve->peak_y = y[column];
     for (int i = 0; i < 2 * HALVINGS; i++) {
-        fxp y;
+        fxp beside;
         if (go_beside_peak(curve, (i % 2 == 0 ? 2 : -2) * (1 << i / 2))) {
-            sample(curve, &y);
-            keep_if_beyond(curve, &y, side);
+            sample(curve, &beside);
+            keep_if_beyond(curve, &beside, side);
         }
     }
 }
 
 // The edge of the picture is the furthest sample or, toward a pole, a nearer one, so that the rest
 // of the curve is not squashed flat.
-OWN_FRAME static void set_edge(struct curve *curve, enum fxp_order side, int furthest, int opposite)
+OWN_FRAME static void move_edge(struct curve *curve, const fxp *y, enum fxp_order side,
+                                int furthest, int opposite)
 {
-    int nearer = ranked(curve, SAMPLES_CUT, side);
-    fxp span = fxp_abs(fxp_sub(curve->y[furthest], curve->y[opposite]));
-    fxp climbed = fxp_abs(fxp_sub(curve->peak_y, curve->y[furthest]));
+    int nearer = ranked(y, SAMPLES_CUT, side);
+    fxp span = fxp_abs(fxp_sub(y[furthest], y[opposite]));
+    fxp climbed = fxp_abs(fxp_sub(curve->peak_y, y[furthest]));
     bool is_pole = fxp_compare(fxp_mul(span, fxp_from_int64(FAR)), climbed) < 0;
-    *(side == FXP_LESS ? &curve->bottom : &curve->top) =
-        curve->y[is_pole && nearer != NONE ? nearer : furthest];
+    const fxp *wanted = &y[is_pole && nearer != NONE ? nearer : furthest];
+    fxp *edge = side == FXP_LESS ? &curve->bottom : &curve->top;
+    if (fxp_is_nan(*edge) || fxp_compare(*wanted, *edge) == side)
+        *edge = *wanted;
 }
 
-OWN_FRAME static void give_height(struct curve *curve)
+void curve_measure(struct curve *curve, fxp y[CURVE_COLUMNS])
 {
-    fxp bottom = fxp_min(curve->bottom, curve->top), top = fxp_max(curve->bottom, curve->top);
-    fxp margin = fxp_from_int64(0);
-    // Differences in the last three digits of rounded values are noise, not shape.
-    bool is_rounded = fxp_is_marked(bottom) || fxp_is_marked(top);
-    fxp noise = fxp_mul(fxp_abs(top), fxp_from_scaled(is_rounded, 16));
-    if (fxp_compare(fxp_sub(top, bottom), noise) <= 0)
-        margin = fxp_is_zero(top) ? fxp_from_int64(1) : fxp_abs(top);
-    curve->bottom = fxp_sub(bottom, margin);
-    curve->top = fxp_add(top, margin);
-}
-
-bool curve_measure(struct mathex_evaluation *evaluation, void *context)
-{
-    struct curve *curve = context;
-    curve->evaluation = evaluation;
-    curve->failed = false;
-    for (int column = 0; column < CURVE_COLUMNS; column++) {
-        go_to_column(curve, column);
-        sample(curve, &curve->y[column]);
-    }
-    curve->bottom = curve->top = curve->y[0];
-    int lowest = ranked(curve, 0, FXP_LESS), highest = ranked(curve, 0, FXP_GREATER);
-    if (lowest != NONE) {
-        climb(curve, FXP_LESS, lowest);
-        set_edge(curve, FXP_LESS, lowest, highest);
-        climb(curve, FXP_GREATER, highest);
-        set_edge(curve, FXP_GREATER, highest, lowest);
-        give_height(curve);
-    }
-    return !curve->failed;
+    for (int column = 0; column < CURVE_COLUMNS; column++)
+        curve_sample(curve, column, &y[column]);
+    int lowest = ranked(y, 0, FXP_LESS), highest = ranked(y, 0, FXP_GREATER);
+    if (lowest == NONE)
+        return;
+    climb(curve, y, FXP_LESS, lowest);
+    move_edge(curve, y, FXP_LESS, lowest, highest);
+    climb(curve, y, FXP_GREATER, highest);
+    move_edge(curve, y, FXP_GREATER, highest, lowest);
 }

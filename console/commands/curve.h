@@ -1,33 +1,39 @@
-// Samples a formula once a column, and chooses the range of values to show.
+// Samples a formula once a column, and finds the range of values that is worth showing.
 #ifndef CONSOLE_CURVE_H
 #define CONSOLE_CURVE_H
 
 #include "mathex.h"
 
-// Keeps a function's temporaries from piling on the stack under the samples, or under the running
-// formula. The HiFive1 has no room for that.
+// Keeps a function's temporaries from piling on the stack under the running formula. The HiFive1
+// has no room for that.
 #define OWN_FRAME __attribute__((noinline))
 
 // Odd, so that a symmetric range has a column on 0.
 enum { CURVE_COLUMNS = 61 };
 
 struct curve {
+    struct mathex_evaluation *evaluation;
     const struct mathex_formula *formula; // of one parameter
     fxp left, right;
 
-    fxp y[CURVE_COLUMNS]; // nan where there is no value
-    fxp bottom, top;      // nan if there is none at all
+    // These three gather over all the formulas. The edges start as nan, and stay so until one has
+    // a finite value.
+    fxp bottom, top;
+    bool failed; // the evaluation holds an error
 
-    // curve_measure()'s own. They are here to spare the HiFive1's calculation stacks.
-    struct mathex_evaluation *evaluation;
-    bool failed;
-    fxp x, peak_x, peak_y;
+    fxp x, peak_x, peak_y; // curve.c's own, kept here to spare the calculation's stack
 };
 
-// A calculation's work, whose context is the curve with its first three fields set.
-bool curve_measure(struct mathex_evaluation *evaluation, void *context);
+// Evaluates at a column. It gives nan where there is no finite value.
+void curve_sample(struct curve *curve, int column, fxp *y);
+
+// Samples every column, and moves the bottom and the top apart to hold the curve.
+void curve_measure(struct curve *curve, fxp y[CURVE_COLUMNS]);
 
 // The point `step` of `steps` along the way.
 fxp curve_between(const fxp *from, const fxp *to, int step, int steps);
+
+// Whether `from` is below `to`, with no overflow on the way between them in so many steps.
+bool curve_has_room(const fxp *from, const fxp *to, int steps);
 
 #endif

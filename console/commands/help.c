@@ -1,17 +1,12 @@
-// :help, from the tables of commands and functions.
-#include "console/commands.h"
-#include "console/functions/system.h"
-#include "console/run/calculator.h"
+// :help, from the parts' tables of commands and functions.
+#include "console/commands/names.h"
+#include "console/parts.h"
 #include "console/run/reply.h"
 #include "console/terminal/out.h"
 
 #include <string.h>
 
 enum { LABEL_COLUMNS = 11, SCREEN_COLUMNS = 80 };
-
-static const struct mathex_help *const function_tables[] = {mathex_help_table, system_help,
-                                                            memory_help};
-enum { FUNCTION_TABLES = sizeof function_tables / sizeof function_tables[0] };
 
 static struct out_flow start_section(const char *label)
 {
@@ -21,72 +16,81 @@ static struct out_flow start_section(const char *label)
 
 static void overview(void)
 {
-    out_string("Type a formula. A result after = is exact; one after ~ is rounded.\n"
-               "Examples   19.99*3    2**10    0xFF & ~7    rate = 0.19    ans/2\n"
-               "           gross(net) = round(net*(1+rate), 2)    sum(i, 1, 1e6, 1/i) &\n"
-               "Operators  ** (power)  * / %  + -  << >>  < <= > >= == !=  & ^ (xor) | ~\n"
-               "           && || !  ?:  = += -= *= /=  , (then)  # (comment)  final & (job)\n");
+    bool has_jobs = parts_find_command("jobs") != NULL;
+    console_print("Type a formula. A result after = is exact; one after ~ is rounded.\n"
+                  "Examples   19.99*3    2**10    0xFF & ~7    rate = 0.19    ans/2\n"
+                  "           gross(net) = round(net*(1+rate), 2)    sum(i, 1, 1e6, 1/i)%s\n"
+                  "Operators  ** (power)  * / %%  + -  << >>  < <= > >= == !=  & ^ (xor) | ~\n"
+                  "           && || !  ?:  = += -= *= /=  , (then)  # (comment)%s\n",
+                  has_jobs ? " &" : "", has_jobs ? "  final & (job)" : "");
     struct out_flow flow = start_section("Functions");
-    for (size_t i = 0; i < FUNCTION_TABLES; i++)
-        for (const struct mathex_help *help = function_tables[i]; help->name != NULL; help++)
-            out_flow_word(&flow, "", help->name, "");
+    const struct mathex_help *help;
+    for (size_t i = 0; (help = parts_help(i)) != NULL; i++)
+        out_flow_word(&flow, "", help->name, "");
     out_string("\n");
     flow = start_section("Commands");
-    for (const struct command *command = commands; command->name != NULL; command++)
-        out_flow_word(&flow, ":", command->name, "");
+    const struct console_command *command;
+    for (size_t i = 0; (command = parts_command(i)) != NULL; i++)
+        if (command->summary != NULL)
+            out_flow_word(&flow, ":", command->name, "");
     out_string("\nKeys       Tab completes, Up recalls, Ctrl-C stops, Ctrl-D leaves.\n"
                "More       :help NAME shows how to use a function or command: :help round\n");
 }
 
-static void explain_function(const struct mathex_help *help)
+// Each of these two offers its names to the topic, and returns whether one was just that.
+static bool explain_function(struct mathex_nearest *topic)
 {
-    out_format("%s(%s)\n  ", help->name, help->parameters);
-    out_string(help->summary);
-    out_string("\n  Example: ");
-    out_string(help->example);
-    out_string("\n");
-}
-
-static void explain_command(const struct command *command)
-{
-    const char *gap = command->arguments[0] != '\0' ? " " : "";
-    out_format(":%s%s%s\n  ", command->name, gap, command->arguments);
-    out_string(command->summary);
-    out_format("\n  Example: :%s%s%s\n", command->name, gap, command->example);
-}
-
-// Shows the function and the command of that name, and returns whether there was either.
-static bool explain(struct mathex_nearest *topic, bool functions_too)
-{
-    bool found = false;
-    for (size_t i = 0; functions_too && i < FUNCTION_TABLES; i++) {
-        for (const struct mathex_help *help = function_tables[i]; help->name != NULL; help++) {
-            mathex_offer(topic, help->name);
-            if (strcmp(help->name, topic->word) == 0) {
-                explain_function(help);
-                found = true;
-            }
+    const struct mathex_help *help;
+    for (size_t i = 0; (help = parts_help(i)) != NULL; i++) {
+        mathex_offer(topic, help->name);
+        if (strcmp(help->name, topic->word) == 0) {
+            console_print("%s(%s)\n  %s\n  Example: %s\n", help->name, help->parameters,
+                          help->summary, help->example);
+            return true;
         }
     }
-    for (const struct command *command = commands; command->name != NULL; command++) {
+    return false;
+}
+
+static bool explain_command(struct mathex_nearest *topic)
+{
+    const struct console_command *command;
+    for (size_t i = 0; (command = parts_command(i)) != NULL; i++) {
+        if (command->summary == NULL)
+            continue;
         mathex_offer(topic, command->name);
         if (strcmp(command->name, topic->word) == 0) {
-            explain_command(command);
-            found = true;
+            const char *gap = command->arguments[0] != '\0' ? " " : "";
+            console_print(":%s%s%s\n  %s\n", command->name, gap, command->arguments,
+                          command->summary);
+            console_print("  Example: :%s%s%s\n", command->name, gap, command->example);
+            return true;
         }
     }
-    return found;
+    return false;
 }
 
-bool command_help(char *arguments)
+// A function and a command may share a name, as load does.
+static bool command_help(char *arguments)
 {
     bool is_command = arguments[0] == ':';
     char *name = arguments + is_command;
     name[strcspn(name, "(")] = '\0';
-    struct mathex_nearest topic = {.word = name, .length = strlen(name)};
-    if (name[0] == '\0')
+    if (name[0] == '\0') {
         overview();
-    else if (!explain(&topic, !is_command) && !calculator_list(name))
+        return true;
+    }
+    struct mathex_nearest topic = {.word = name, .length = strlen(name)};
+    bool found = !is_command && explain_function(&topic);
+    if (!explain_command(&topic) && !found && !names_list(name))
         reply_unknown("topic", "", &topic);
     return true;
 }
+
+static const struct console_command commands[] = {
+    {"help", command_help, "[NAME]", "Shows an overview, or the use of a function or command.",
+     "round"},
+    {0},
+};
+
+const struct console_part console_help = {.commands = commands};

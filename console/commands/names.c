@@ -1,5 +1,7 @@
 // The commands that show and forget variables and definitions.
-#include "console/commands.h"
+#include "console/commands/names.h"
+
+#include "console/console.h"
 #include "console/run/calculator.h"
 #include "console/run/reply.h"
 #include "console/terminal/input.h"
@@ -16,8 +18,7 @@ static void list_variable(const char *name, fxp value)
 {
     char text[FXP_TEXT_SIZE];
     fxp_format(text, sizeof text, value);
-    out_name(name);
-    out_format(fxp_is_marked(value) ? " = approx(%s)\n" : " = %s\n", text);
+    console_print(fxp_is_marked(value) ? "%s = approx(%s)\n" : "%s = %s\n", name, text);
 }
 
 static void list_lines(const char *text, size_t length)
@@ -44,9 +45,7 @@ static void list_entry(void *context, const struct mathex_entry *entry)
     if (entry->kind == MATHEX_DEFINITION) {
         list_lines(entry->source, entry->length);
     } else if (entry->kind == MATHEX_ASSEMBLY) {
-        out_string(":asm ");
-        out_name(entry->name);
-        out_string("\n");
+        console_print(":asm %s\n", entry->name);
         list_lines(entry->source, entry->length);
         out_string(":end\n");
     } else {
@@ -54,7 +53,7 @@ static void list_entry(void *context, const struct mathex_entry *entry)
     }
 }
 
-bool calculator_list(const char *name)
+bool names_list(const char *name)
 {
     struct listing listing = {name, false};
     mathex_walk(calculator, list_entry, &listing);
@@ -65,10 +64,10 @@ bool calculator_list(const char *name)
     return listing.found;
 }
 
-bool command_list(char *arguments)
+static bool command_list(char *arguments)
 {
     (void)arguments;
-    calculator_list(NULL);
+    names_list(NULL);
     return true;
 }
 
@@ -78,14 +77,39 @@ static void offer_own_name(void *nearest, const struct mathex_entry *entry)
         mathex_offer(nearest, entry->name);
 }
 
-bool command_clear(char *arguments)
+static void find_built_in(void *name, const struct mathex_entry *entry)
+{
+    const char **wanted = name;
+    if (*wanted != NULL && entry->kind == MATHEX_BUILT_IN && strcmp(entry->name, *wanted) == 0)
+        *wanted = NULL;
+}
+
+bool names_is_built_in(const char *name)
+{
+    mathex_walk(calculator, find_built_in, &name);
+    return name == NULL;
+}
+
+static bool command_clear(char *arguments)
 {
     if (arguments[0] == '\0') {
         mathex_clear_all(calculator);
-    } else if (!mathex_clear(calculator, arguments)) {
+    } else if (mathex_clear(calculator, arguments)) {
+        // It is gone, and that needs no reply.
+    } else if (names_is_built_in(arguments)) {
+        console_print("error: '%s' is built-in, and cannot be cleared\n", arguments);
+    } else {
         struct mathex_nearest nearest = {.word = arguments, .length = strlen(arguments)};
         mathex_walk(calculator, offer_own_name, &nearest);
         reply_unknown("variable or definition", "", &nearest);
     }
     return true;
 }
+
+static const struct console_command commands[] = {
+    {"list", command_list, "", "Prints variables and definitions as lines that restore them.", ""},
+    {"clear", command_clear, "[NAME]", "Forgets one variable or function, or all of them.", "rate"},
+    {0},
+};
+
+const struct console_part console_names = {.commands = commands};

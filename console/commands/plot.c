@@ -1,6 +1,6 @@
-// :plot, which draws a curve between labelled axes.
-#include "console/commands.h"
-#include "console/commands/curve.h"
+// :plot, which draws curves between labelled axes.
+#include "console/commands/picture.h"
+#include "console/console.h"
 #include "console/run/calculator.h"
 #include "console/run/foreground.h"
 #include "console/terminal/out.h"
@@ -8,79 +8,49 @@
 
 #include <string.h>
 
-enum { COLUMNS = CURVE_COLUMNS, ROWS = 15, LABEL_DIGITS = 4, LABEL_COLUMNS = 16, OFF_PICTURE = -1 };
+enum { COLUMNS = CURVE_COLUMNS, ROWS = PICTURE_ROWS, LEGEND_COLUMNS = 60 };
 
-static bool is_less(fxp a, fxp b)
+// What the command's arguments come to.
+struct request {
+    struct mathex_formula *formulas[PICTURE_CURVES];
+    unsigned count;
+    fxp left, right;
+};
+
+static const char marks[PICTURE_CURVES] = {'*', 'o', 'x', '#'};
+
+// Where curves meet, the first is on top.
+static char mark_at(const struct plot *plot, int row, int column)
 {
-    return fxp_compare(a, b) == FXP_LESS;
+    for (unsigned i = 0; i < plot->count; i++)
+        if (plot->picture.rows[i][column] == row)
+            return marks[i];
+    return row > 0 && row == plot->picture.axis_row ? '.' : ' ';
 }
 
-OWN_FRAME static int row_of(const struct curve *curve, const fxp *y)
+static void draw_row(const struct plot *plot, int row)
 {
-    fxp share = fxp_div(fxp_sub(*y, curve->bottom), fxp_sub(curve->top, curve->bottom));
-    int64_t row;
-    if (!fxp_to_scaled(fxp_mul(share, fxp_from_int64(ROWS - 1)), 0, FXP_HALF_EVEN, &row))
-        return OFF_PICTURE;
-    return row >= 0 && row < ROWS ? (int)row : OFF_PICTURE;
-}
-
-// Enough to tell an axis's labels apart, and to write numbers below 1e7 with no exponent.
-OWN_FRAME static int label_digits(const fxp *from, const fxp *to)
-{
-    fxp size = fxp_max(fxp_abs(*from), fxp_abs(*to)), span = fxp_sub(*to, *from);
-    int digits = LABEL_DIGITS;
-    while (digits < 19 &&
-           is_less(fxp_mul(span, fxp_from_scaled(1, LABEL_DIGITS - 1 - digits)), size))
-        digits++;
-    while (digits < 7 && !is_less(size, fxp_from_scaled(1, -digits)))
-        digits++;
-    return digits;
-}
-
-// Writes one of an axis's three labels. A middle that only rounding keeps from 0 is written as 0.
-OWN_FRAME static int label(char text[FXP_TEXT_SIZE], const fxp *from, const fxp *to, int halves)
-{
-    fxp value = curve_between(from, to, halves, 2);
-    if (halves == 1 && is_less(fxp_mul(fxp_abs(value), fxp_from_int64(100000)), *to))
-        value = fxp_from_int64(0);
-    size_t length = 0;
-    for (int digits = label_digits(from, to); length == 0; digits--)
-        length = fxp_format_digits(text, LABEL_COLUMNS + 1, value, digits, NULL);
-    return (int)length;
-}
-
-static void draw_row(const struct curve *curve, int row)
-{
-    static const fxp zero;
-    bool on_axis = row > 0 && row == row_of(curve, &zero);
-    size_t blanks = 0;
-    for (int column = 0; column < COLUMNS; column++) {
-        bool on_curve = row == row_of(curve, &curve->y[column]);
-        if (on_curve || on_axis) {
-            out_repeat(' ', blanks);
-            out_string(on_curve ? "*" : ".");
-            blanks = 0;
-        } else {
-            blanks++;
-        }
-    }
+    int end = COLUMNS;
+    while (end > 0 && mark_at(plot, row, end - 1) == ' ')
+        end--;
+    for (int column = 0; column < end; column++)
+        out_repeat(mark_at(plot, row, column), 1);
     out_string("\n");
 }
 
-OWN_FRAME static void draw(const struct curve *curve)
+static void draw(const struct plot *plot)
 {
-    char text[FXP_TEXT_SIZE];
+    const struct picture *picture = &plot->picture;
     int margin = 1;
     for (int halves = 0; halves <= 2; halves++) {
-        int length = label(text, &curve->bottom, &curve->top, halves);
+        int length = (int)strlen(picture->y_labels[halves]);
         margin = length > margin ? length : margin;
     }
     for (int row = ROWS - 1; row >= 0; row--) {
         bool labelled = row % (ROWS / 2) == 0;
-        if (labelled)
-            label(text, &curve->bottom, &curve->top, row / (ROWS / 2));
-        out_format("%*s %c", margin, labelled ? text : "", labelled ? '+' : '|');
-        draw_row(curve, row);
+        console_print("%*s %c", margin, labelled ? picture->y_labels[row / (ROWS / 2)] : "",
+                      labelled ? '+' : '|');
+        draw_row(plot, row);
     }
 
     out_repeat(' ', (size_t)margin + 2);
@@ -88,60 +58,115 @@ OWN_FRAME static void draw(const struct curve *curve)
         out_string(column % (COLUMNS / 2) == 0 ? "+" : "-");
     out_string("\n");
     for (int halves = 0, used = 0; halves <= 2; halves++) {
-        int length = label(text, &curve->left, &curve->right, halves);
+        int length = (int)strlen(picture->x_labels[halves]);
         int end = margin + 2 + halves * (COLUMNS / 2) + 1 + (length - 1) * (2 - halves) / 2;
         end = end > used + length ? end : used + length + 1;
-        out_format("%*s", end - used, text);
+        console_print("%*s", end - used, picture->x_labels[halves]);
         used = end;
     }
     out_string("\n");
 }
 
-// Ends the first argument with a NUL and returns it, or NULL if no comma follows it.
+// Ends the first argument with a NUL and returns it. *rest becomes NULL if no comma follows.
 static char *next_argument(char **rest)
 {
     char *argument = *rest;
-    size_t comma = mathex_find_comma(argument, strlen(argument));
-    if (argument[comma] == '\0')
+    if (argument == NULL)
         return NULL;
-    argument[comma] = '\0';
-    *rest = words_skip_blanks(argument + comma + 1);
+    char *comma = argument + mathex_find_comma(argument, strlen(argument));
+    *rest = *comma != '\0' ? words_skip_blanks(comma + 1) : NULL;
+    *comma = '\0';
     return argument;
 }
 
-OWN_FRAME static bool has_room(const fxp *from, const fxp *to, int steps)
+// `shown` has a bit for each curve that is in the picture.
+static void draw_legend(char *texts, unsigned shown)
 {
-    return is_less(*from, *to) && fxp_is_finite(curve_between(from, to, steps, steps));
+    for (unsigned i = 0; texts != NULL; i++) {
+        console_print("  %c ", marks[i]);
+        out_within(words_trim(next_argument(&texts)), LEGEND_COLUMNS);
+        out_string(shown >> i & 1 ? "\n" : "  (not in view)\n");
+    }
 }
 
-OWN_FRAME static void plot(const struct mathex_formula *formula, const fxp range[2])
+// A formula may assign something that a later one uses, as in `k = 2*x, sin(k)`. So from the first
+// that has an = sign on, each is compiled with those before it as its first steps.
+static bool compile_formulas(struct request *request, const char *variable, char *texts)
 {
-    struct curve curve = {formula, .left = range[0], .right = range[1]};
-    if (!foreground_run(curve_measure, &curve, REPORT_ERROR))
-        return;
-    if (fxp_is_nan(curve.top))
-        out_string("error: the formula has no finite value in that range\n");
-    else if (!has_room(&curve.bottom, &curve.top, 2))
-        out_string("error: overflow: the values are too large to plot\n");
-    else
-        draw(&curve);
+    for (char *start = texts, *end = texts;; end++) {
+        if (request->count == PICTURE_CURVES) {
+            console_print(
+                "error: too many curves: the limit is %d; put the steps of one in (brackets)\n",
+                PICTURE_CURVES);
+            return false;
+        }
+        end += mathex_find_comma(end, strlen(end));
+        char separator = *end;
+        *end = '\0';
+        struct mathex_formula *formula = calculator_compile(variable, start);
+        bool assigns = strchr(start, '=') != NULL;
+        *end = separator;
+        if (formula == NULL)
+            return false;
+        request->formulas[request->count++] = formula;
+        if (mathex_inspect(formula).empty) {
+            out_string("error: expected a formula on each side of a comma\n");
+            return false;
+        }
+        if (separator == '\0')
+            return true;
+        start = assigns ? start : words_skip_blanks(end + 1);
+    }
 }
 
-bool command_plot(char *arguments)
+// Returns a bit for each curve that it has drawn. The samples make its frame large, so all that
+// reads text, which needs much stack too, is done before or after.
+OWN_FRAME static unsigned plot(const struct request *request)
+{
+    struct plot plot = {.count = request->count,
+                        .curve = {.left = request->left, .right = request->right}};
+    memcpy(plot.formulas, request->formulas, sizeof plot.formulas);
+    if (!foreground_run(picture_make, &plot, REPORT_ERROR))
+        return 0;
+    if (plot.refusal != NULL) {
+        console_print("error: %s\n", plot.refusal);
+        return 0;
+    }
+    draw(&plot);
+    unsigned shown = 0;
+    for (unsigned i = 0; i < plot.count; i++)
+        for (int column = 0; column < COLUMNS; column++)
+            shown |= plot.picture.rows[i][column] != OFF_PICTURE ? 1u << i : 0;
+    return shown;
+}
+
+static bool command_plot(char *arguments)
 {
     char *variable = next_argument(&arguments), *low = next_argument(&arguments);
     char *high = next_argument(&arguments);
-    if (high == NULL || *words_trim(variable) == '\0' || *words_trim(low) == '\0' ||
+    if (arguments == NULL || *words_trim(variable) == '\0' || *words_trim(low) == '\0' ||
         *words_trim(high) == '\0' || *arguments == '\0')
         return false;
-    struct mathex_formula *formula = calculator_compile(variable, arguments);
-    fxp range[2];
-    if (formula != NULL && calculator_value(low, &range[0]) && calculator_value(high, &range[1])) {
-        if (has_room(&range[0], &range[1], COLUMNS))
-            plot(formula, range);
+    struct request request = {0};
+    unsigned shown = 0;
+    if (compile_formulas(&request, variable, arguments) && console_value(low, &request.left) &&
+        console_value(high, &request.right)) {
+        if (curve_has_room(&request.left, &request.right, COLUMNS))
+            shown = plot(&request);
         else
             out_string("error: the range must be finite, with LOW below HIGH\n");
     }
-    mathex_free(calculator, formula);
+    if (shown != 0 && request.count > 1)
+        draw_legend(arguments, shown);
+    for (unsigned i = 0; i < request.count; i++)
+        mathex_free(calculator, request.formulas[i]);
     return true;
 }
+
+static const struct console_command commands[] = {
+    {"plot", command_plot, "x, LOW, HIGH, EXPR[, EXPR...]", "Draws up to four curves.",
+     "x, -pi, pi, sin(x), cos(x)"},
+    {0},
+};
+
+const struct console_part console_plot = {.commands = commands};

@@ -1,11 +1,11 @@
-// :top, a live view of the load, the harts and the tasks.
+// :top, a live view of the load, the harts and every task; and :load, its first line for programs.
 #include "board.h"
-#include "console/commands.h"
-#include "console/commands/status.h"
+#include "console/commands/shares.h"
+#include "console/commands/task_state.h"
 #include "console/editor/editor.h"
 #include "console/editor/keys.h"
+#include "console/parts.h"
 #include "console/run/calculation.h"
-#include "console/run/jobs.h"
 #include "console/terminal/input.h"
 #include "console/terminal/out.h"
 #include "console/terminal/terminal.h"
@@ -17,15 +17,8 @@
 enum { FIRST_FRAME_MS = 250, FRAME_MS = 1000, GRAPH_ROWS = 4, BAR_COLUMNS = LOAD_HISTORY - 2 };
 enum { TASK_COLUMNS = 45, FULL_COLUMNS = 80 };
 
-// Times at the last frame. Differences over a frame fit 32 bits.
-struct sample {
-    uint32_t now;
-    uint32_t harts[BOARD_HARTS];
-    uint32_t tasks[CALCULATIONS];
-};
-
 // The rows of the frame on the screen, which ends just above the cursor.
-static unsigned rows_shown;
+static uint16_t rows_shown;
 
 static void end_row(void)
 {
@@ -36,7 +29,7 @@ static void end_row(void)
 static void rewind_frame(void)
 {
     if (rows_shown > 0)
-        out_format("\033[%uA", rows_shown);
+        console_print("\033[%uA", rows_shown);
     rows_shown = 0;
 }
 
@@ -48,12 +41,13 @@ static void erase_frame(void)
     out_string("\033[J");
 }
 
-// The percentage of the frame by which a time has grown. It also moves *last on.
-static unsigned share(uint32_t *last, coro_time now, uint32_t frame)
+static void print_averages(void)
 {
-    uint64_t percent = (100 * (uint64_t)((uint32_t)now - *last) + frame / 2) / frame;
-    *last = (uint32_t)now;
-    return percent < 100 ? (unsigned)percent : 100;
+    struct load load = load_read();
+    for (int i = 0; i < LOAD_AVERAGES; i++) {
+        unsigned hundredths = (unsigned)load_hundredths(load.average[i]);
+        console_print("%u.%02u ", hundredths / 100, hundredths % 100);
+    }
 }
 
 static void draw_header(void)
@@ -61,10 +55,10 @@ static void draw_header(void)
     unsigned long seconds = (unsigned long)time_to(time_now(), TIME_SECONDS);
     struct coro_counts counts;
     coro_count(&counts);
-    out_format("up %lu:%02lu:%02lu  load ", seconds / 3600, seconds / 60 % 60, seconds % 60);
-    status_print_averages();
-    out_format(" jobs %u  preemptions %lu%s", jobs_count(), counts.preemptions,
-               terminal.batch ? "" : "  q leaves");
+    console_print("up %lu:%02lu:%02lu  load ", seconds / 3600, seconds / 60 % 60, seconds % 60);
+    print_averages();
+    console_print(" jobs %u  preemptions %lu%s", calculation_count_jobs(), counts.preemptions,
+                  terminal.batch ? "" : "  q leaves");
     end_row();
 }
 
@@ -79,7 +73,7 @@ static void draw_graph(void)
 
     for (int row = GRAPH_ROWS - 1; row >= 0; row--) {
         if (row == GRAPH_ROWS - 1 || row == 0)
-            out_format("%5u |", row == 0 ? 0 : top / 100);
+            console_print("%5u |", row == 0 ? 0 : top / 100);
         else
             out_string("      |");
         for (int i = 0; i < LOAD_HISTORY; i++) {
@@ -94,77 +88,57 @@ static void draw_graph(void)
 static void draw_hart(unsigned hart, unsigned percent)
 {
     unsigned filled = (percent * BAR_COLUMNS + 50) / 100;
-    out_format("hart %u [", hart);
+    console_print("hart %u [", hart);
     out_repeat('#', filled);
     out_repeat(' ', BAR_COLUMNS - filled);
-    out_format("] %3u%%", percent);
+    console_print("] %3u%%", percent);
     end_row();
 }
 
-// The console takes the place of the foreground calculation, which is not running.
-static bool inspect(unsigned number, struct task_info *info)
+static void draw_task(const struct task *task, const struct task_info *info, unsigned percent)
 {
-    if (number > 0 && !jobs_is_live(number))
-        return false;
-    return task_inspect(number > 0 ? &calculations[number].task : task_main(), info) == CORO_OK;
-}
-
-static void draw_task(unsigned number, const struct task_info *info, unsigned percent)
-{
-    out_format(number > 0 ? "%3u" : "  -", number);
-    out_format(" %-8s %4u %3u%% %5lu/%-5lu %8lu  ", jobs_state_name(info), info->hart, percent,
-               (unsigned long)info->stack_used, (unsigned long)info->stack_size,
-               info->coro.switches);
-    if (number > 0)
-        jobs_print_formula(number, FULL_COLUMNS - 1 - TASK_COLUMNS);
-    else
-        out_string("console");
+    const struct calculation *calculation = calculation_of(task);
+    unsigned job = calculation != NULL ? calculation->job : 0;
+    console_print(job != 0 ? "%3u" : "  -", job);
+    console_print(" %-8s %4u ", task_state_name(info), info->hart);
+    console_print(percent != SHARE_UNKNOWN ? "%3u%%" : "   ?", percent);
+    console_print(" %5lu/%-5lu %8lu  ", (unsigned long)info->stack_used,
+                  (unsigned long)info->stack_size, info->coro.switches);
+    const char *name = task == task_main() ? "console" : task->name;
+    out_within(job != 0 ? calculation->label : name, FULL_COLUMNS - 1 - TASK_COLUMNS);
     end_row();
 }
 
-static void draw_tasks(struct sample *last, uint32_t frame)
+static void draw_tasks(const struct shares *shares)
 {
     out_string("job state    hart  cpu stack/size  switches  task");
     end_row();
-    unsigned left_out = 0;
-    for (unsigned number = 0; number < CALCULATIONS; number++) {
+    unsigned place = 0, left_out = 0;
+    for (const struct task *task = NULL; (task = task_next(task)) != NULL; place++) {
         struct task_info info;
-        if (!inspect(number, &info))
+        if (task_finished(task) || task_inspect(task, &info) != CORO_OK)
             continue;
-        unsigned percent = share(&last->tasks[number], info.coro.cpu_time, frame);
-        if (terminal.batch || rows_shown + 2 < terminal.rows)
-            draw_task(number, &info, percent);
+        if (terminal.batch || rows_shown + 2u < terminal.rows)
+            draw_task(task, &info, shares_of_task(shares, place));
         else
             left_out++;
     }
     if (left_out > 0) {
-        out_format("and %u more; see :jobs", left_out);
+        console_print("and %u more; see :jobs", left_out);
         end_row();
     }
 }
 
-static void draw_frame(struct sample *last)
+static void draw_frame(const struct shares *shares)
 {
-    uint32_t frame = (uint32_t)time_now() - last->now;
-    last->now += frame;
     rewind_frame();
     draw_header();
     draw_graph();
-    for (unsigned i = 0, hart = BOARD_FIRST_HART; i < BOARD_HARTS; i++, hart++)
+    for (unsigned hart = BOARD_FIRST_HART; hart < BOARD_FIRST_HART + BOARD_HARTS; hart++)
         if (hart_online(hart))
-            draw_hart(hart, share(&last->harts[i], hart_busy_time(hart), frame));
-    draw_tasks(last, frame);
+            draw_hart(hart, shares_of_hart(shares, hart));
+    draw_tasks(shares);
     out_string(terminal.batch ? "" : "\033[J");
-}
-
-static void take_first_sample(struct sample *sample)
-{
-    struct task_info info;
-    sample->now = (uint32_t)time_now();
-    for (unsigned i = 0, hart = BOARD_FIRST_HART; i < BOARD_HARTS; i++, hart++)
-        sample->harts[i] = hart_online(hart) ? (uint32_t)hart_busy_time(hart) : 0;
-    for (unsigned number = 0; number < CALCULATIONS; number++)
-        sample->tasks[number] = inspect(number, &info) ? (uint32_t)info.coro.cpu_time : 0;
 }
 
 // The key is used up, unless it starts pasted text: without it, that would mean something else.
@@ -185,11 +159,11 @@ static bool key_pressed(bool typed_ahead)
 }
 
 // A program gets one frame.
-bool command_top(char *arguments)
+static bool command_top(char *arguments)
 {
     (void)arguments;
-    struct sample last;
-    take_first_sample(&last);
+    struct shares shares = {0};
+    shares_measure(&shares);
     rows_shown = 0;
     if (!terminal.batch)
         terminal_greet();
@@ -199,13 +173,38 @@ bool command_top(char *arguments)
         if (input_interrupted())
             return true;
     for (bool first = true;; first = false) {
-        jobs_serve(erase_frame);
-        if (time_now() >= next_frame) {
+        parts_serve(erase_frame);
+        bool is_due = time_now() >= next_frame;
+        if (is_due) {
             next_frame = time_after(FRAME_MS, TIME_MS);
-            draw_frame(&last);
+            shares_measure(&shares);
         }
+        // News is printed where the frame stood, and the frame comes back at once below it.
+        if (is_due || rows_shown == 0)
+            draw_frame(&shares);
         if (terminal.batch || key_pressed(first))
             return true;
         coro_pause_until(next_frame);
     }
 }
+
+static bool command_load(char *arguments)
+{
+    (void)arguments;
+    struct coro_counts counts;
+    coro_count(&counts);
+    unsigned active = counts.running + counts.ready;
+    print_averages();
+    console_print("%u/%u %lu\n", active, active + counts.paused + counts.detached,
+                  counts.last_number);
+    return true;
+}
+
+static const struct console_command commands[] = {
+    {"load", command_load, "",
+     "Shows 1, 5 and 15 minute loads, running/all tasks, and the last id.", ""},
+    {"top", command_top, "", "Shows harts and tasks, live, until a key is pressed.", ""},
+    {0},
+};
+
+const struct console_part console_top = {.commands = commands};

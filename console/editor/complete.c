@@ -1,7 +1,7 @@
 // Completes the name of a command, function or variable that ends at the cursor.
 #include "console/editor/complete.h"
 
-#include "console/commands.h"
+#include "console/parts.h"
 #include "console/run/calculator.h"
 #include "console/terminal/out.h"
 #include "console/terminal/terminal.h"
@@ -51,8 +51,10 @@ static struct search find(const struct line *line, struct out_flow *listing)
     size_t start = line_word_start(line);
     struct search search = {line->text + start, line->cursor - start, listing, 0, "", 0, ""};
     if (complete_at_command(line)) {
-        for (const struct command *command = commands; command->name != NULL; command++)
-            consider(&search, command->name, " ");
+        const struct console_command *command;
+        for (size_t i = 0; (command = parts_command(i)) != NULL; i++)
+            if (command->summary != NULL)
+                consider(&search, command->name, " ");
     } else {
         mathex_walk(calculator, consider_entry, &search);
     }

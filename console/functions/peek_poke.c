@@ -1,10 +1,9 @@
 // peek and poke, which read and write memory and device registers with one access each.
-#include "console/functions/system.h"
+#include "console/console.h"
 
 #ifdef CONSOLE_LOCKED
 
-const struct mathex_function memory_functions[] = {{0}};
-const struct mathex_help memory_help[] = {{0}};
+const struct console_part console_peek_poke = {0};
 
 #else
 
@@ -50,7 +49,7 @@ static bool to_word(fxp value, int bits, uint64_t *word)
            fxp_to_uint64(fxp_wrap_unsigned(value, bits), word);
 }
 
-static fxp memory_access(const struct mathex_call *call)
+static fxp peek_or_poke(const struct mathex_call *call)
 {
     struct access access = {.bits = (uintptr_t)call->context, .writes = call->count == 2};
     uint64_t address;
@@ -76,16 +75,18 @@ static fxp memory_access(const struct mathex_call *call)
 }
 
 #define WIDTHS(X) X(8) X(16) X(32) X(64)
-#define FUNCTIONS(bits)                                                     \
-    {"peek" #bits, 1, 1, .call = memory_access, .context = (void *)(bits)}, \
-        {"poke" #bits, 2, 2, .call = memory_access, .context = (void *)(bits)},
+#define FUNCTIONS(bits)                                                    \
+    {"peek" #bits, 1, 1, .call = peek_or_poke, .context = (void *)(bits)}, \
+        {"poke" #bits, 2, 2, .call = peek_or_poke, .context = (void *)(bits)},
 #define PEEK_HELP(bits) \
     {"peek" #bits, "address", "Reads a register or memory.", "bits(peek" #bits "(gpio), 7, 4)"},
 #define POKE_HELP(bits)                                                                    \
     {"poke" #bits, "address, value", "Writes a register or memory, and yields the value.", \
      "poke" #bits "(gpio, peek" #bits "(gpio) | 1<<5)"},
 
-const struct mathex_function memory_functions[] = {WIDTHS(FUNCTIONS){0}};
-const struct mathex_help memory_help[] = {WIDTHS(PEEK_HELP) WIDTHS(POKE_HELP){0}};
+static const struct mathex_function functions[] = {WIDTHS(FUNCTIONS){0}};
+static const struct mathex_help help[] = {WIDTHS(PEEK_HELP) WIDTHS(POKE_HELP){0}};
+
+const struct console_part console_peek_poke = {.functions = functions, .help = help};
 
 #endif

@@ -1,14 +1,24 @@
 // print, sleep, uptime and load.
-#include "console/functions/system.h"
-
+#include "console/console.h"
 #include "console/run/calculation.h"
 #include "kernel/load.h"
 #include "kernel/time.h"
 
 enum { MICROSECOND_PLACES = 6 };
 
+// An application's own evaluation has no calculation, and must not be held up.
+static fxp system_print(const struct mathex_call *call)
+{
+    if (call->user == NULL)
+        return mathex_fail(call, "print works only at the console and in jobs");
+    calculation_print(call->user, call);
+    return call->count > 0 ? call->arguments[call->count - 1] : fxp_from_int64(0);
+}
+
 static fxp system_sleep(const struct mathex_call *call)
 {
+    if (call->user == NULL)
+        return mathex_fail(call, "sleep works only at the console and in jobs");
     fxp seconds = call->arguments[0];
     if (fxp_is_nan(seconds) || fxp_is_negative(seconds))
         return mathex_fail(call, "sleep needs 0 or more seconds");
@@ -36,18 +46,20 @@ static fxp system_load(const struct mathex_call *call)
     return mathex_fail(call, "load takes 1, 5 or 15 minutes as its argument");
 }
 
-const struct mathex_function system_functions[] = {
-    {"print", 0, MATHEX_MANY, .call = calculation_print},
+static const struct mathex_function functions[] = {
+    {"print", 0, MATHEX_MANY, .call = system_print},
     {"sleep", 1, 1, .call = system_sleep},
     {"uptime", 0, 0, .call = system_uptime},
     {"load", 1, 1, .call = system_load},
     {0},
 };
 
-const struct mathex_help system_help[] = {
+static const struct mathex_help help[] = {
     {"print", "...", "Prints its arguments on one line, and yields the last.", "print(1, 2)"},
     {"sleep", "seconds", "Waits, and yields 0.", "sleep(0.1)"},
     {"uptime", "", "Seconds since reset, to the microsecond.", "uptime()"},
     {"load", "1|5|15", "The load average over so many minutes.", "load(1)"},
     {0},
 };
+
+const struct console_part console_system = {.functions = functions, .help = help};

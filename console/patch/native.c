@@ -1,14 +1,12 @@
 // :native, which takes a patch written in C from its first line to its clean-up.
-#include "console/patch/native.h"
-
 #include "boot/boot.h"
-#include "console/commands.h"
+#include "console/commands/limits.h"
+#include "console/parts.h"
 #include "console/patch/area.h"
 #include "console/patch/call.h"
 #include "console/patch/loader.h"
 #include "console/run/calculator.h"
 #include "console/run/reply.h"
-#include "console/terminal/out.h"
 #include "console/words.h"
 #include "kernel/hart.h"
 
@@ -28,21 +26,19 @@ static void retire(void *patch)
     ((struct patch_slot *)patch)->retired = true;
 }
 
-bool native_settle(void (*make_room)(void))
+// A patch that nobody is inside any more keeps its memory until its clean-up hook has had its turn.
+static void free_retired(void)
 {
-    bool any = false;
-    if (!HAS_AREA || patch_area_used() == 0)
-        return false;
+    if (patch_area_used() == 0)
+        return;
     mathex_collect(calculator);
     for (struct patch_slot *patch = patch_slots; patch < patch_slots + PATCH_AREA_SLOTS; patch++) {
-        if (patch->retired) {
-            make_room();
-            patch_call_cleanup((const void *)patch->place);
+        if (!patch->retired)
+            continue;
+        console_make_room();
+        if (patch_call_cleanup((const void *)patch->place))
             *patch = (struct patch_slot){0};
-            any = true;
-        }
     }
-    return any;
 }
 
 // The console reads the table and the names itself, where a trap would be fatal.
@@ -61,14 +57,15 @@ static bool is_sound(const struct mathex_function *function)
            (function->call != NULL || (function->unary != NULL && function->least >= 1));
 }
 
-static const char *make_guards(struct mathex_function guards[RVCALC_PATCH_FUNCTIONS + 1])
+// Each of the patch's functions is called through a wrapper, which catches its traps.
+static const char *make_wrappers(struct mathex_function wrappers[RVCALC_PATCH_FUNCTIONS + 1])
 {
     const struct mathex_function *function =
         ((const struct rvcalc_patch *)(void *)loader.place)->functions;
     for (size_t i = 0; i <= RVCALC_PATCH_FUNCTIONS; i++, function++) {
         if (!is_inside(function, sizeof *function) || (uintptr_t)function % sizeof(void *) != 0)
             return "its table of functions is missing, or does not end in a null name";
-        guards[i] =
+        wrappers[i] =
             (struct mathex_function){function->name, function->least, function->most,
                                      .call = patch_call_function, .context = (void *)function};
         if (function->name == NULL)
@@ -81,23 +78,25 @@ static const char *make_guards(struct mathex_function guards[RVCALC_PATCH_FUNCTI
 
 static const char *apply(void)
 {
-    struct mathex_function guards[RVCALC_PATCH_FUNCTIONS + 1];
-    const char *refusal = make_guards(guards);
+    struct mathex_function wrappers[RVCALC_PATCH_FUNCTIONS + 1];
+    const char *refusal = make_wrappers(wrappers);
     if (refusal != NULL)
         return refusal;
+    // Only patches call this. Were the linker to drop it, each would bring its own copy of the VM.
+    __asm__(".reloc ., R_RISCV_NONE, mathex_call_original");
     hart_fence_instructions();
     if (!patch_call_enable((const void *)loader.place))
         return "its enable hook did not accept it";
 
     struct patch_slot *patch = patch_area_take(loader.place, loader.size);
     struct mathex_diagnostic diagnostic;
-    if (!mathex_patch_table(calculator, guards, retire, patch, &diagnostic)) {
-        reply_diagnostic(&diagnostic);
+    if (!mathex_patch_table(calculator, wrappers, retire, patch, &diagnostic)) {
+        reply_diagnostic(REPLY_ERROR, &diagnostic);
         retire(patch);
         return NULL;
     }
-    for (const struct mathex_function *function = guards; function->name != NULL; function++)
-        reply_done("patched", function->name);
+    for (const struct mathex_function *function = wrappers; function->name != NULL; function++)
+        console_print("patched %s\n", function->name);
     return NULL;
 }
 
@@ -119,38 +118,45 @@ static void refuse(const char *reason)
 {
     if (reason == NULL)
         return;
-    out_string("error: patch refused: ");
-    out_string(reason);
-    out_string("\n");
+    console_print("error: patch refused: %s\n", reason);
     state = SKIPPING;
 }
 
-void native_break_off(void)
+static void break_off(void)
 {
     if (state == LOADING)
         refuse("it is cut short");
     state = IDLE;
 }
 
-bool native_is_open(void)
+// A patch's lines come together. Anything else between them means that the rest is missing.
+static bool watch_text(char *text)
 {
-    return state == LOADING;
+    if (strncmp(text, ":native", strlen(":native")) != 0)
+        break_off();
+    return false;
 }
 
-void native_spoil(void)
+static const char *awaited(void)
+{
+    return state == LOADING ? ":native end" : NULL;
+}
+
+// The line may have belonged to a patch, whose other lines are then passed over.
+static void spoil(void)
 {
     if (state == LOADING)
         refuse("one of its lines was not received whole");
 }
 
-bool command_native(char *arguments)
+static bool command_native(char *arguments)
 {
     const char *part = words_next(&arguments);
     bool begins = strcmp(part, "begin") == 0, ends = strcmp(part, "end") == 0;
     if (!begins && !ends && strcmp(part, "data") != 0)
         return false;
     if (begins)
-        native_break_off();
+        break_off();
 
     if (state == SKIPPING) {
         // Refused already.
@@ -169,3 +175,27 @@ bool command_native(char *arguments)
         state = IDLE;
     return true;
 }
+
+static void print_limits(void)
+{
+    limits_print_use("patch bytes", PATCH_AREA_BYTES, patch_area_used());
+}
+
+// Without an area the command is not offered, but still refuses a pasted patch in one message.
+static const struct console_command commands[] = {
+    {"native", command_native, "begin|data|end ...",
+     HAS_AREA ? "Loads a patch written in C. Paste the file that `make patch` writes." : NULL,
+     "end"},
+    {0},
+};
+
+static const struct console_hooks hooks = {
+    .on = {[CONSOLE_LINE_REFUSED] = spoil,
+           [CONSOLE_ABANDONED] = break_off,
+           [CONSOLE_IDLE] = HAS_AREA ? free_retired : NULL,
+           [CONSOLE_LIMITS] = print_limits},
+    .awaited = awaited,
+    .take_text = watch_text,
+};
+
+const struct console_part console_native = {commands, .hooks = &hooks};

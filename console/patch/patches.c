@@ -1,5 +1,5 @@
 // The commands that patch functions from formulas, take patches off and list them.
-#include "console/commands.h"
+#include "console/console.h"
 #include "console/run/calculator.h"
 #include "console/run/reply.h"
 #include "console/terminal/input.h"
@@ -12,25 +12,25 @@ static void note_name(void *name, const struct mathex_patch_entry *entry)
     *(const char **)name = entry->name;
 }
 
-bool command_patch(char *arguments)
+static bool command_patch(char *arguments)
 {
     struct mathex_diagnostic diagnostic;
     bool patched = mathex_patch(calculator, arguments, strlen(arguments), &diagnostic);
-    reply_diagnostic(&diagnostic);
+    reply_diagnostic(patched ? REPLY_WARNING : REPLY_ERROR, &diagnostic);
     if (patched) {
         const char *newest = "";
         mathex_walk_patches(calculator, note_name, &newest);
-        reply_done("patched", newest);
+        console_print("patched %s\n", newest);
     }
     return true;
 }
 
-bool command_unpatch(char *arguments)
+static bool command_unpatch(char *arguments)
 {
     if (mathex_unpatch(calculator, arguments))
-        reply_done("unpatched", arguments);
+        console_print("unpatched %s\n", arguments);
     else
-        reply_error_about("'", arguments, "' has no patch; see :patches");
+        console_print("error: '%s' has no patch; see :patches\n", arguments);
     return true;
 }
 
@@ -44,19 +44,27 @@ static void list_patch(void *context, const struct mathex_patch_entry *entry)
     (void)context;
     if (input_interrupted_lately())
         return;
-    out_format("%lu %s: ", (unsigned long)entry->number, states[entry->state]);
-    if (entry->source != NULL) {
+    console_print("%lu %s: ", (unsigned long)entry->number, states[entry->state]);
+    if (entry->source != NULL)
         out_text(entry->source, entry->length);
-    } else {
-        out_name(entry->name);
-        out_string(", native");
-    }
+    else
+        console_print("%s, native", entry->name);
     out_string("\n");
 }
 
-bool command_patches(char *arguments)
+static bool command_patches(char *arguments)
 {
     (void)arguments;
     mathex_walk_patches(calculator, list_patch, NULL);
     return true;
 }
+
+static const struct console_command commands[] = {
+    {"patch", command_patch, "NAME(x) = BODY",
+     "Replaces a function, also in running jobs; orig() is the old one.", "sqrt(x) = orig(abs(x))"},
+    {"unpatch", command_unpatch, "NAME", "Takes off a function's newest patch.", "sqrt"},
+    {"patches", command_patches, "", "Lists the patches and their state.", ""},
+    {0},
+};
+
+const struct console_part console_patches = {.commands = commands};

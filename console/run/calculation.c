@@ -1,20 +1,14 @@
-// A task that evaluates. The foreground line has one, and so has each background job.
+// A calculation is a task that evaluates. The foreground line has one, and so has each job.
 #include "console/run/calculation.h"
 
+#include "console/console.h"
 #include "console/patch/area.h"
 #include "console/run/calculator.h"
 #include "console/run/reply.h"
 #include "console/terminal/out.h"
+#include "kernel/check.h"
 #include "kernel/hart.h"
 #include "kernel/protect.h"
-
-#define EVALUATION_BYTES MATHEX_EVALUATION_SIZE(CAPACITY_CALL_DEPTH)
-
-struct calculation calculations[CALCULATIONS];
-
-static TASK_STACK(CAPACITY_JOB_STACK) calculation_stacks[CALCULATIONS];
-static char foreground_memory[EVALUATION_BYTES];
-static char job_memory[CAPACITY_JOBS][EVALUATION_BYTES + MATHEX_COPY_SIZE(CAPACITY_VARIABLES)];
 
 static void calculation_main(void *data)
 {
@@ -22,43 +16,49 @@ static void calculation_main(void *data)
     calculation->succeeded = calculation->work(calculation->evaluation, calculation->context);
 }
 
-static void wake_console(void *data)
+static void announce_end(void *data)
 {
     (void)data;
-    coro_resume(task_main()->id);
+    console_wake();
 }
 
 // The foreground starts urgent and beside the console, so that a short line is answered at once
 // however many jobs there are.
-void calculation_start(struct calculation *calculation, calculation_work *work, void *context)
+bool calculation_start(struct calculation *calculation, calculation_stack *stack, void *memory,
+                       size_t size)
 {
-    size_t number = (size_t)(calculation - calculations);
-    bool foreground = number == CALCULATION_FOREGROUND;
+    KERNEL_CHECK(task_self() == task_main() && calculation->evaluation == NULL);
+    bool foreground = calculation->job == 0;
     struct mathex_options options = {.mode = foreground ? MATHEX_DEFINING : MATHEX_PRIVATE,
                                      .user = calculation};
-    calculation->evaluation =
-        foreground
-            ? mathex_open(calculator, foreground_memory, sizeof foreground_memory, &options)
-            : mathex_open(calculator, job_memory[number - 1], sizeof job_memory[0], &options);
-    calculation->work = work;
-    calculation->context = context;
+    calculation->evaluation = mathex_open(calculator, memory, size, &options);
+    if (calculation->evaluation == NULL) {
+        out_string("error: a calculation's memory is too small for CAPACITY_CALL_DEPTH\n");
+        return false;
+    }
     calculation->succeeded = false;
     atomic_store_explicit(&calculation->printing, NULL, memory_order_relaxed);
     struct task_config config = {
         .name = foreground ? "foreground" : "job",
         .entry = calculation_main,
         .data = calculation,
-        .cleanup = wake_console,
-        .stack = &calculation_stacks[number],
-        .stack_size = sizeof calculation_stacks[number],
+        .cleanup = announce_end,
+        .stack = stack,
+        .stack_size = sizeof *stack,
         .hart = foreground ? hart_self() : TASK_ANY_HART,
         .urgent = foreground,
     };
-    task_start(&calculation->task, &config);
+    if (task_start(&calculation->task, &config) == CORO_OK)
+        return true;
+    calculation_release(calculation);
+    console_print("error: the %s task did not start; CAPACITY_JOB_STACK may be too small\n",
+                  config.name);
+    return false;
 }
 
 void calculation_release(struct calculation *calculation)
 {
+    KERNEL_CHECK(task_finished(&calculation->task));
     mathex_close(calculation->evaluation);
     calculation->evaluation = NULL;
 }
@@ -75,55 +75,73 @@ void calculation_stop(struct calculation *calculation)
 }
 
 // The console does the printing, so a line is never torn, not even by killing its job.
-fxp calculation_print(const struct mathex_call *call)
+void calculation_print(struct calculation *calculation, const struct mathex_call *call)
 {
-    struct calculation *calculation = call->user;
     atomic_store_explicit(&calculation->printing, call, memory_order_release);
-    wake_console(NULL);
+    console_wake();
     while (atomic_load_explicit(&calculation->printing, memory_order_acquire) != NULL)
         coro_pause();
-    return call->count > 0 ? call->arguments[call->count - 1] : fxp_from_int64(0);
 }
 
-void calculation_serve(struct calculation *calculation, void (*make_room)(void))
+// A task that died inside print() has left nothing there to trust.
+bool calculation_is_printing(const struct calculation *calculation)
+{
+    return atomic_load_explicit(&calculation->printing, memory_order_acquire) != NULL &&
+           !task_finished(&calculation->task);
+}
+
+void calculation_serve(struct calculation *calculation)
 {
     const struct mathex_call *call =
-        atomic_load_explicit(&calculation->printing, memory_order_acquire);
-    if (call == NULL)
-        return;
-    // A task that died inside print() has left nothing there to trust.
-    if (!task_finished(&calculation->task)) {
-        make_room();
-        for (unsigned i = 0; i < call->count; i++) {
-            out_string(i > 0 ? " " : "");
-            reply_value(call->arguments[i]);
-        }
-        out_string("\n");
+        atomic_load_explicit(&calculation->printing, memory_order_relaxed);
+    for (unsigned i = 0; i < call->count; i++) {
+        out_string(i > 0 ? " " : "");
+        console_print_value(call->arguments[i]);
     }
+    out_string("\n");
     atomic_store_explicit(&calculation->printing, NULL, memory_order_release);
     coro_resume(calculation->task.id);
 }
 
-bool calculation_report(const struct calculation *calculation, const char *prefix, enum report what)
+static void print_job_number(const struct calculation *calculation)
+{
+    if (calculation->job != 0)
+        console_print("[%u] ", calculation->job);
+}
+
+bool calculation_report(const struct calculation *calculation, enum report what)
 {
     const struct trap_record *fault = task_fault(&calculation->task);
     if (fault != NULL) {
-        out_format("%serror: %s in the %s task", prefix, cause_name(fault->cause),
-                   calculation->task.name);
-        out_format(", at pc %#lx, address %#lx\n", (unsigned long)fault->pc,
-                   (unsigned long)fault->address);
+        print_job_number(calculation);
+        console_print("error: %s in the %s task, at pc 0x%lx, address 0x%lx\n",
+                      cause_name(fault->cause), calculation->task.name, (unsigned long)fault->pc,
+                      (unsigned long)fault->address);
         return false;
     }
     struct mathex_diagnostic diagnostic;
     if (what == REPORT_WARNING_AND_ERROR && mathex_warning(calculation->evaluation, &diagnostic)) {
-        out_string(prefix);
-        reply_diagnostic(&diagnostic);
+        print_job_number(calculation);
+        reply_diagnostic(REPLY_WARNING, &diagnostic);
     }
     if (!calculation->succeeded && mathex_error(calculation->evaluation, &diagnostic) &&
         diagnostic.kind != MATHEX_INTERRUPTED) {
         mathex_suggest(calculation->evaluation, &diagnostic);
-        out_string(prefix);
-        reply_diagnostic(&diagnostic);
+        print_job_number(calculation);
+        reply_diagnostic(REPLY_ERROR, &diagnostic);
     }
     return calculation->succeeded;
+}
+
+const struct calculation *calculation_of(const struct task *task)
+{
+    return task->entry == calculation_main ? task->data : NULL;
+}
+
+unsigned calculation_count_jobs(void)
+{
+    unsigned count = 0;
+    for (const struct task *task = NULL; (task = task_next(task)) != NULL;)
+        count += !task_finished(task) && calculation_of(task) && calculation_of(task)->job != 0;
+    return count;
 }

@@ -1,4 +1,4 @@
-// A task that evaluates. The foreground line has one, and so has each background job.
+// A calculation is a task that evaluates. The foreground line has one, and so has each job.
 #ifndef CONSOLE_CALCULATION_H
 #define CONSOLE_CALCULATION_H
 
@@ -9,41 +9,54 @@
 // Runs in the calculation's task. False means that the evaluation holds an error.
 typedef bool calculation_work(struct mathex_evaluation *evaluation, void *context);
 
-// Number 0 is the foreground; the others are the jobs.
-enum { CALCULATION_FOREGROUND = 0, CALCULATIONS = 1 + CAPACITY_JOBS };
-
+// Static, as its task is.
 struct calculation {
     struct task task;
     struct mathex_evaluation *evaluation; // NULL while the calculation is free
-    calculation_work *work;
-    void *context;
-    bool succeeded; // written by the task, and published by task_finished()
     // A print() that waits for the console. Each side stores with release order.
     const struct mathex_call *_Atomic printing;
+
+    // Set by whoever starts it.
+    calculation_work *work;
+    void *context;
+    const char *label; // of a job: the start of its formula
+    uint16_t job;      // its number, or 0 for the foreground
+
+    bool succeeded; // written by the task, and published by task_finished()
 };
 
-extern struct calculation calculations[CALCULATIONS];
+typedef TASK_STACK(CAPACITY_JOB_STACK) calculation_stack;
+#define CALCULATION_BYTES MATHEX_EVALUATION_SIZE(CAPACITY_CALL_DEPTH)
 
 enum report { REPORT_ERROR, REPORT_WARNING_AND_ERROR };
 
 // All but the last are for the console task, which is resumed when a calculation needs it.
 
-// Starting and releasing need the calculator's owner.
-void calculation_start(struct calculation *calculation, calculation_work *work, void *context);
+// Starts the work, with `memory` for its evaluation. False after an error, which it has printed.
+// For this and for releasing, the console task must be the calculator's owner.
+bool calculation_start(struct calculation *calculation, calculation_stack *stack, void *memory,
+                       size_t size);
 void calculation_release(struct calculation *calculation);
 
 // Makes it finish soon, whatever it is doing. Until it has, keep serving it.
 void calculation_stop(struct calculation *calculation);
 
-// Carries out a waiting print(), after making room for it on the screen.
-void calculation_serve(struct calculation *calculation, void (*make_room)(void));
+// Whether a print() is waiting; and, once there is room on the screen, carries it out.
+bool calculation_is_printing(const struct calculation *calculation);
+void calculation_serve(struct calculation *calculation);
 
-// Prints what went wrong in a finished calculation, each message after the prefix. An interruption
-// is left to whoever caused it. Returns whether the work succeeded.
-bool calculation_report(const struct calculation *calculation, const char *prefix,
-                        enum report what);
+// Prints what went wrong in a finished calculation. An interruption is left to whoever caused it.
+// Returns whether the work succeeded.
+bool calculation_report(const struct calculation *calculation, enum report what);
 
-// The print() function, which runs in the calculation's task.
-fxp calculation_print(const struct mathex_call *call);
+// The calculation that a task belongs to, or NULL.
+const struct calculation *calculation_of(const struct task *task);
+
+// How many jobs have not finished.
+unsigned calculation_count_jobs(void);
+
+// In the calculation's own task: has the console print the call's arguments, and waits until it
+// has.
+void calculation_print(struct calculation *calculation, const struct mathex_call *call);
 
 #endif

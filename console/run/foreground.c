@@ -1,8 +1,8 @@
-// What the console does while a line is being carried out: it serves the jobs, shows the elapsed
+// What the console does while a line is being carried out: it serves the parts, shows the elapsed
 // time, and watches for Ctrl-C.
 #include "console/run/foreground.h"
 
-#include "console/run/jobs.h"
+#include "console/parts.h"
 #include "console/terminal/input.h"
 #include "console/terminal/out.h"
 #include "console/terminal/terminal.h"
@@ -10,7 +10,9 @@
 
 enum { URGENT_MS = 10, STATUS_COLUMNS = 44 };
 
-static struct calculation *const foreground = &calculations[CALCULATION_FOREGROUND];
+static struct calculation foreground;
+static calculation_stack foreground_stack;
+static char foreground_memory[CALCULATION_BYTES];
 static bool status_shown;
 
 static void hide_status(void)
@@ -27,16 +29,24 @@ static void show_status(unsigned long seconds)
         out_string("..\n");
         return;
     }
-    out_format("\rrunning for %lu s; Ctrl-C stops it", seconds);
+    console_print("\rrunning for %lu s; Ctrl-C stops it", seconds);
     status_shown = true;
+}
+
+static void serve_foreground(void)
+{
+    if (calculation_is_printing(&foreground)) {
+        hide_status();
+        calculation_serve(&foreground);
+    }
 }
 
 void foreground_wait(bool (*done)(void *context), void *context)
 {
     coro_time start = time_now();
     for (unsigned long shown = 0;;) {
-        calculation_serve(foreground, hide_status);
-        jobs_serve(hide_status);
+        serve_foreground();
+        parts_serve(hide_status);
         if (done(context) || input_interrupted())
             break;
         unsigned long seconds = (unsigned long)time_to(time_now() - start, TIME_SECONDS);
@@ -50,34 +60,45 @@ void foreground_wait(bool (*done)(void *context), void *context)
 static bool has_finished(void *context)
 {
     (void)context;
-    return task_finished(&foreground->task);
+    return task_finished(&foreground.task);
 }
 
 // Serves the calculation alone, until it finishes or the deadline comes.
 static bool finishes_by(coro_time deadline)
 {
     for (;;) {
-        calculation_serve(foreground, hide_status);
+        serve_foreground();
         if (has_finished(NULL) || time_now() >= deadline)
             return has_finished(NULL);
         coro_pause_until(deadline);
     }
 }
 
+bool foreground_is_running(void)
+{
+    return foreground.evaluation != NULL;
+}
+
 bool foreground_run(calculation_work *work, void *context, enum report what)
 {
-    if (input_interrupted_lately())
+    foreground.work = work;
+    foreground.context = context;
+    if (input_interrupted_lately() ||
+        !calculation_start(&foreground, &foreground_stack, foreground_memory,
+                           sizeof foreground_memory))
         return false;
-    calculation_start(foreground, work, context);
     if (!finishes_by(time_after(URGENT_MS, TIME_MS))) {
-        coro_set_urgent(foreground->task.id, false);
+        coro_set_urgent(foreground.task.id, false);
         foreground_wait(has_finished, NULL);
     }
     if (!has_finished(NULL)) {
-        calculation_stop(foreground);
+        calculation_stop(&foreground);
         finishes_by(CORO_FOREVER);
     }
-    bool succeeded = calculation_report(foreground, "", what);
-    calculation_release(foreground);
+    bool succeeded = calculation_report(&foreground, what);
+    calculation_release(&foreground);
+    // The pauses above may have used up the wake-up of a key or a job. Without another, the
+    // console's loop could go to sleep with that still unseen.
+    console_wake();
     return succeeded;
 }

@@ -1,4 +1,4 @@
-// What the console does while a line is being carried out: it serves the jobs, shows the elapsed
+// What the console does while a line is being carried out: it serves the parts, shows the elapsed
 // time, and watches for Ctrl-C.
 #ifndef CONSOLE_FOREGROUND_H
 #define CONSOLE_FOREGROUND_H
@@ -6,9 +6,13 @@
 #include "console/run/calculation.h"
 
 // Runs the work in the foreground task, prints what went wrong, and returns whether it succeeded.
+// After a Ctrl-C that has not been answered yet, it does not even start.
 bool foreground_run(calculation_work *work, void *context, enum report what);
 
-// Waits until done(context), or Ctrl-C. That must turn true by something that resumes the console.
+// While this is true, the foreground task is the calculator's owner and the console task is not.
+bool foreground_is_running(void);
+
+// Waits until done(context), or Ctrl-C. That must turn true by something that wakes the console.
 void foreground_wait(bool (*done)(void *context), void *context);
 
 #endif

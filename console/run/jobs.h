@@ -1,23 +1,31 @@
-// Background jobs, numbered from 1.
+// Background jobs, numbered from 1 to CAPACITY_JOBS.
 #ifndef CONSOLE_JOBS_H
 #define CONSOLE_JOBS_H
 
 #include "kernel/task.h"
 
-void jobs_start(const char *text);
+enum job_state {
+    JOB_FREE,
+    JOB_RUNNING,
+    JOB_PAUSED,
+    JOB_KILLED,   // and its task has not ended yet
+    JOB_REPORTED, // it has ended, and what it holds goes back once the foreground has finished
+};
 
-// Prints what the jobs have to say, first calling make_room(), and takes back what the finished
-// ones held.
-void jobs_serve(void (*make_room)(void));
+// Starts a job if the text is a formula that ends in &, and returns whether it is.
+bool jobs_take(char *text);
 
-// Those whose end has not been reported.
-unsigned jobs_count(void);
+// Prints what the jobs have to say, and takes back what the finished ones held.
+void jobs_serve(void);
+
+enum job_state jobs_state(unsigned number);
+
+// Whether there is such a job whose end has not been reported. Any number may be asked about.
 bool jobs_is_live(unsigned number);
 
-// A word for what a task is doing.
-const char *jobs_state_name(const struct task_info *info);
-
-// Prints the start of a job's formula, within so many columns.
-void jobs_print_formula(unsigned number, size_t columns);
+// These need a live job.
+struct task *jobs_task(unsigned number);
+void jobs_kill(unsigned number);
+void jobs_set_paused(unsigned number, bool paused);
 
 #endif

@@ -1,48 +1,14 @@
 // Prints results as the display settings ask, and errors with a caret under their cause.
 #include "console/run/reply.h"
 
-#include "console/commands.h"
+#include "console/console.h"
 #include "console/terminal/out.h"
 #include "console/terminal/terminal.h"
 #include "console/terminal/utf8.h"
-#include "console/words.h"
 
 #include <string.h>
 
-enum { KEPT_DIGITS = 19, MOST_PLACES = 30, NOT_FIXED = -1 };
-
-static int digits = 16, places = NOT_FIXED, base = 10;
-
-bool command_digits(char *arguments)
-{
-    unsigned number;
-    if (!words_number(arguments, 1, KEPT_DIGITS, &number))
-        return false;
-    digits = (int)number;
-    return true;
-}
-
-bool command_fix(char *arguments)
-{
-    unsigned number;
-    if (strcmp(arguments, "off") == 0)
-        places = NOT_FIXED;
-    else if (words_number(arguments, 0, MOST_PLACES, &number))
-        places = (int)number;
-    else
-        return false;
-    return true;
-}
-
-bool command_base(char *arguments)
-{
-    unsigned number;
-    if (!words_number(arguments, 2, 16, &number) ||
-        (number != 2 && number != 8 && number != 10 && number != 16))
-        return false;
-    base = (int)number;
-    return true;
-}
+struct display display = {.digits = 16, .places = DISPLAY_NOT_FIXED, .base = 10};
 
 static size_t significant_digits(const char *text)
 {
@@ -54,21 +20,22 @@ static size_t significant_digits(const char *text)
 static bool format(char text[FXP_BASE_TEXT_SIZE], fxp value)
 {
     bool marked = fxp_is_marked(value), hidden = false;
-    if (fxp_format_base(text, FXP_BASE_TEXT_SIZE, value, base) > 0)
+    if (fxp_format_base(text, FXP_BASE_TEXT_SIZE, value, display.base) > 0)
         return marked;
     // Padding a rounded number past the digits it kept would show zeros that are not true.
-    if (places != NOT_FIXED &&
-        fxp_format_places(text, FXP_BASE_TEXT_SIZE, value, places, FXP_HALF_UP, &hidden) > 0 &&
-        (!marked || significant_digits(text) <= KEPT_DIGITS))
+    if (display.places != DISPLAY_NOT_FIXED &&
+        fxp_format_places(text, FXP_BASE_TEXT_SIZE, value, display.places, FXP_HALF_UP, &hidden) >
+            0 &&
+        (!marked || significant_digits(text) <= DISPLAY_KEPT_DIGITS))
         return marked || hidden;
     if (marked)
-        fxp_format_digits(text, FXP_BASE_TEXT_SIZE, value, digits, NULL);
+        fxp_format_digits(text, FXP_BASE_TEXT_SIZE, value, display.digits, NULL);
     else
         fxp_format(text, FXP_BASE_TEXT_SIZE, value);
     return marked;
 }
 
-void reply_value(fxp value)
+void console_print_value(fxp value)
 {
     char text[FXP_BASE_TEXT_SIZE];
     format(text, value);
@@ -80,13 +47,6 @@ void reply_result(fxp value)
     char text[FXP_BASE_TEXT_SIZE];
     out_string(format(text, value) ? "~ " : "= ");
     out_string(text);
-    out_string("\n");
-}
-
-void reply_done(const char *verb, const char *name)
-{
-    out_format("%s ", verb);
-    out_name(name);
     out_string("\n");
 }
 
@@ -114,35 +74,20 @@ static void quote_source(const char *source, size_t length, size_t offset)
     out_string("^\n");
 }
 
-void reply_diagnostic(const struct mathex_diagnostic *diagnostic)
+void reply_diagnostic(enum reply_severity severity, const struct mathex_diagnostic *diagnostic)
 {
     if (diagnostic->kind == MATHEX_NONE)
         return;
-    out_string(diagnostic->kind >= MATHEX_DIVISION_BY_ZERO ? "warning: " : "error: ");
-    out_name(diagnostic->message);
-    out_string("\n");
+    console_print("%s: %s\n", severity == REPLY_WARNING ? "warning" : "error", diagnostic->message);
     if (diagnostic->length > 0)
         quote_source(diagnostic->source, diagnostic->length, diagnostic->offset);
 }
 
-void reply_error_about(const char *before, const char *word, const char *after)
-{
-    out_string("error: ");
-    out_string(before);
-    out_name(word);
-    out_string(after);
-    out_string("\n");
-}
-
 void reply_unknown(const char *what, const char *sigil, const struct mathex_nearest *nearest)
 {
-    out_format("error: unknown %s '%s", what, sigil);
-    out_text(nearest->word, nearest->length);
-    if (nearest->best == NULL) {
-        out_string("'; see :help\n");
-        return;
-    }
-    out_format("'; did you mean %s", sigil);
-    out_name(nearest->best);
-    out_string("?\n");
+    console_print("error: unknown %s '%s%s'; ", what, sigil, nearest->word);
+    if (nearest->best != NULL)
+        console_print("did you mean %s%s?\n", sigil, nearest->best);
+    else
+        out_string("see :help\n");
 }

@@ -4,20 +4,24 @@
 
 #include "mathex.h"
 
-// The value alone, or as a line that starts with = or ~.
-void reply_value(fxp value);
+enum { DISPLAY_KEPT_DIGITS = 19, DISPLAY_NOT_FIXED = -1 };
+
+extern struct display {
+    int8_t digits; // of a rounded result
+    int8_t places; // or DISPLAY_NOT_FIXED
+    int8_t base;
+} display;
+
+// A line that starts with = or ~.
 void reply_result(fxp value);
 
-// As in "defined f".
-void reply_done(const char *verb, const char *name);
+// Whether a diagnostic is one or the other is told by the call that gave it.
+enum reply_severity { REPLY_ERROR, REPLY_WARNING };
 
 // Prints nothing for MATHEX_NONE.
-void reply_diagnostic(const struct mathex_diagnostic *diagnostic);
+void reply_diagnostic(enum reply_severity severity, const struct mathex_diagnostic *diagnostic);
 
-// An error that quotes a word of the user's between two texts of our own.
-void reply_error_about(const char *before, const char *word, const char *after);
-
-// An error for a mistyped word, with the name that came nearest to it.
+// An error for a mistyped word, which ends in a NUL, with the name that came nearest to it.
 void reply_unknown(const char *what, const char *sigil, const struct mathex_nearest *nearest);
 
 #endif

@@ -4,20 +4,21 @@
 #include "console/terminal/utf8.h"
 #include "kernel/tty.h"
 
-#include <stdarg.h>
-#include <stdio.h>
 #include <string.h>
+
+void out_lines(const char *text, size_t length)
+{
+    for (const char *newline; (newline = memchr(text, '\n', length)) != NULL; text = newline + 1) {
+        tty_write(text, (size_t)(newline - text));
+        tty_write("\r\n", 2);
+        length -= (size_t)(newline + 1 - text);
+    }
+    tty_write(text, length);
+}
 
 void out_string(const char *text)
 {
-    for (;;) {
-        size_t length = strcspn(text, "\n");
-        tty_write(text, length);
-        if (text[length] == '\0')
-            return;
-        tty_write("\r\n", 2);
-        text += length + 1;
-    }
+    out_lines(text, strlen(text));
 }
 
 void out_repeat(char c, size_t count)
@@ -31,16 +32,6 @@ void out_wipe_row(size_t columns)
     out_string("\r");
     out_repeat(' ', columns);
     out_string("\r");
-}
-
-void out_format(const char *format, ...)
-{
-    char row[80 + sizeof "\n"];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(row, sizeof row, format, arguments);
-    va_end(arguments);
-    out_string(row);
 }
 
 void out_text(const char *text, size_t length)
@@ -58,9 +49,12 @@ void out_text(const char *text, size_t length)
     tty_write(text + written, length - written);
 }
 
-void out_name(const char *name)
+void out_within(const char *text, size_t columns)
 {
-    out_text(name, strlen(name));
+    size_t length = strlen(text);
+    bool fits = utf8_columns(text, length) <= columns;
+    out_text(text, fits ? length : utf8_fit(text, length, columns - strlen("...")));
+    out_string(fits ? "" : "...");
 }
 
 void out_flow_word(struct out_flow *flow, const char *before, const char *name, const char *after)
@@ -73,7 +67,7 @@ void out_flow_word(struct out_flow *flow, const char *before, const char *name, 
     size_t gap = flow->column <= flow->indent ? flow->indent - flow->column : 1;
     out_repeat(' ', gap);
     out_string(before);
-    out_name(name);
+    out_text(name, strlen(name));
     out_string(after);
     flow->column += gap + columns;
 }

@@ -1,4 +1,5 @@
 // Writes text to the serial line. Only the console task does, so lines never mix.
+// For formatted text there is console_print(), in console.h.
 #ifndef CONSOLE_OUT_H
 #define CONSOLE_OUT_H
 
@@ -6,17 +7,17 @@
 
 // Our own text, in which "\n" ends a line.
 void out_string(const char *text);
+void out_lines(const char *text, size_t length);
 void out_repeat(char c, size_t count);
 
 // Blanks the first so many columns of the cursor's row, and goes to its start.
 void out_wipe_row(size_t columns);
 
-// The result must fit a row of 80 columns. Never pass it text that the user gave.
-void out_format(const char *format, ...) __attribute__((format(printf, 1, 2)));
-
 // The user's text. What a terminal would act on, and not show, becomes '?'.
 void out_text(const char *text, size_t length);
-void out_name(const char *name);
+
+// The same, ending in ... if it would take more than so many columns.
+void out_within(const char *text, size_t columns);
 
 // Words that fill rows, each row starting at `indent`.
 struct out_flow {

@@ -47,7 +47,7 @@ def test_depths(tmp_path, relax):
 
 def test_what_has_no_bound_is_refused(tmp_path):
     analysis = analyse(tmp_path, {})
-    with pytest.raises(Unbounded, match="which pointer holds p:small"):
+    with pytest.raises(Unbounded, match="no task or callback is declared for p:small"):
         analysis.refuse_stray_pointers()
     with pytest.raises(Unbounded, match="what the pointer .*p:hook may hold"):
         analysis.chain_from("p:hooked")
@@ -66,12 +66,25 @@ def needs(board):
     return {row.split("\t")[0]: int(row.split("\t")[1]) for row in rows}
 
 
-@pytest.mark.parametrize("stack", ["console", "calculation", "boot", "trap"])
-def test_one_byte_short_fails(stack):
-    sizes = [size - (name == stack) for name, size in needs("hifive1").items()]
-    result = run([sys.executable, "tools/check_stacks.py", OBJDUMP, image("hifive1"), *sizes])
-    assert result.returncode == 1
-    assert re.findall(r"error: the (\w+) stack", result.stderr) == [stack]
+@pytest.mark.parametrize("stack", ["main", "calculation", "boot", "trap"])
+def test_just_enough_passes_and_one_byte_short_fails(stack):
+    """A task's stack is read from the image, and is made smaller by a larger guard."""
+    need = needs("hifive1")
+    symbols = run([f"{CROSS_COMPILE}nm", "-S", image("hifive1")]).stdout
+    variable = "foreground_stack" if stack == "calculation" else "main_stack"
+    size = int(re.search(rf" (\w+) b {variable}$", symbols, re.MULTILINE)[1], 16)
+    for short in (0, 1):
+        sizes = {"boot": need["boot"], "trap": need["trap"], "guard": 16}
+        if stack in sizes:
+            sizes[stack] -= short
+        else:
+            sizes["guard"] = size - need[stack] + short
+        result = run([
+            sys.executable, "tools/check_stacks.py", OBJDUMP, image("hifive1"), *sizes.values(),
+            *(f"{folder}={folder}" for folder in ("kernel", "console", "lib/mathex")),
+        ])
+        assert (f"error: the {stack} stack" in result.stderr) == bool(short)
+        assert f"\n{stack}\t" in f"\n{result.stdout}" and result.returncode >= short
 
 
 @pytest.mark.parametrize("board", BOARDS)
@@ -82,7 +95,7 @@ def test_no_task_is_seen_to_use_more(board):
             "while(1, log(1.0000001, 3) + solve(x, 1, 2, sin(x)**1.5 - 0.9)) &", "sleep(0.1)",
         )
         rows = re.findall(r"(\d+)/\d+ +\d+  (\w+)", "\n".join(console.ask(":top")))
-    seen = {"console" if task == "console" else "calculation": int(used) for used, task in rows}
+    seen = {"main" if task == "console" else "calculation": int(used) for used, task in rows}
     assert len(seen) == 2
     for stack, used in seen.items():
         assert needs(board)[stack] / 5 < used <= needs(board)[stack]
@@ -90,5 +103,5 @@ def test_no_task_is_seen_to_use_more(board):
 
 def test_the_build_depends_on_the_check():
     image("hifive1")
-    plan = run(["make", "-n", "-W", "tools/stack_rules.py", "BOARD=hifive1", "EMULATED=1"])
+    plan = run(["make", "-n", "-W", "console/stacks.ini", "BOARD=hifive1", "EMULATED=1"])
     assert "tools/check_stacks.py" in plan.stdout

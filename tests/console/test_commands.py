@@ -179,10 +179,13 @@ def test_assembly_blocks(virt):
     assert "no :asm" in virt.ask(":end")[0]
 
 
-def test_the_hifive1_reads_an_assembly_block_and_refuses_it():
+def test_the_hifive1_neither_offers_the_assembler_nor_swallows_lines_for_it():
     with Batch("hifive1") as console:
-        assert console.run(":asm f", "halt", ":end") == [
-            "error: this board has no room for the assembler"]
+        assert console.run(":asm f", "6*7") == [
+            "error: this board has no room for the assembler", "= 42"]
+        offered = " ".join(console.ask(":help")).split()
+        assert ":dis" in offered and not {":asm", ":native", ":end"} & set(offered)
+        assert console.ask(":help asm")[0].startswith("error: unknown topic")
 
 
 def test_dis(batch):

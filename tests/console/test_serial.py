@@ -114,7 +114,8 @@ def test_batch_mode_has_no_echo_and_ends_each_reply(batch):
 def test_in_a_script_each_dot_says_what_is_unfinished(batch):
     batch.send(":batch script\n1+\\\n2\n:asm f\n\n:end ; done\n: batch off\n6*7\n")
     output = batch.expect(b"= 42\r\n.\r\n")
-    assert re.findall(r"(?m)^\.(?!\.)(.*)\r", output) == ["", "\\", "", ":end", ":end", *[""] * 3]
+    block = "" if batch.board == "hifive1" else ":end"  # it has no assembler, and says so at once
+    assert re.findall(r"(?m)^\.(?!\.)(.*)\r", output) == ["", "\\", "", block, block, *[""] * 3]
     assert "error: a script cannot use :batch" in output
     batch.send("\x03")
     assert batch.run("1+\\", "2", ":batch on") == ["= 3"]

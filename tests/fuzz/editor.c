@@ -1,6 +1,6 @@
 // Feeds the line editor any bytes, and checks that what it draws is only text.
 #include "console/editor/editor.h"
-#include "console/commands.h"
+#include "console/parts.h"
 #include "console/run/calculator.h"
 #include "console/terminal/input.h"
 #include "console/terminal/terminal.h"
@@ -12,7 +12,13 @@
 enum { SHOW = 0xf8, HIDE, LOSE };
 
 struct mathex *calculator;
-const struct command commands[] = {{.name = "help"}, {.name = "patch"}, {.name = "patches"}, {0}};
+
+const struct console_command *parts_command(size_t index)
+{
+    static const struct console_command commands[] = {
+        {"help", .summary = ""}, {"patch", .summary = ""}, {"patches", .summary = ""}};
+    return index < sizeof commands / sizeof commands[0] ? &commands[index] : NULL;
+}
 
 static const uint8_t *next, *end;
 static bool may_escape;

@@ -1,0 +1,16 @@
+// The calculator: the console, with every part that a board has room for.
+#include "console/console.h"
+
+KERNEL_MAIN_STACK(CAPACITY_CONSOLE_STACK);
+
+static const struct console_part *const parts[] = {
+    CONSOLE_BASICS,  &console_bits,   &console_plot,      &console_time,
+    &console_jobs,   &console_top,    &console_bytecode,  &console_patches,
+    &console_native, &console_system, &console_peek_poke, NULL,
+};
+
+int main(void)
+{
+    console_open(parts);
+    console_run("rvcalc: a calculator in exact decimals, with no floating point");
+}

@@ -1,0 +1,49 @@
+// The commands that set how results are shown.
+#include "console/console.h"
+#include "console/run/reply.h"
+#include "console/words.h"
+
+#include <string.h>
+
+enum { MOST_PLACES = 30 };
+
+static bool command_digits(char *arguments)
+{
+    unsigned number;
+    if (!words_number(arguments, 1, DISPLAY_KEPT_DIGITS, &number))
+        return false;
+    display.digits = (int8_t)number;
+    return true;
+}
+
+static bool command_fix(char *arguments)
+{
+    unsigned number;
+    if (strcmp(arguments, "off") == 0)
+        display.places = DISPLAY_NOT_FIXED;
+    else if (words_number(arguments, 0, MOST_PLACES, &number))
+        display.places = (int8_t)number;
+    else
+        return false;
+    return true;
+}
+
+static bool command_base(char *arguments)
+{
+    unsigned number;
+    if (!words_number(arguments, 2, 16, &number) ||
+        (number != 2 && number != 8 && number != 10 && number != 16))
+        return false;
+    display.base = (int8_t)number;
+    return true;
+}
+
+static const struct console_command commands[] = {
+    {"digits", command_digits, "1..19", "Sets how many digits of a rounded result are shown.",
+     "19"},
+    {"fix", command_fix, "0..30|off", "Shows results with so many places after the point.", "2"},
+    {"base", command_base, "2|8|10|16", "Shows whole numbers in that base.", "16"},
+    {0},
+};
+
+const struct console_part console_display = {.commands = commands};

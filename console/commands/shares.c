@@ -1,0 +1,40 @@
+// What share of the time each hart and each task was busy, between one look and the next.
+#include "console/commands/shares.h"
+
+#include "kernel/hart.h"
+#include "kernel/task.h"
+#include "kernel/time.h"
+
+static void measure_one(struct shares *shares, unsigned index, coro_time busy, uint32_t interval)
+{
+    // A record that has gone to a new task counts from 0 again.
+    uint32_t growth = (uint32_t)busy - shares->busy[index];
+    uint64_t percent = (100 * (growth < busy ? growth : busy) + interval / 2) / interval;
+    shares->busy[index] = (uint32_t)busy;
+    shares->percent[index] = percent < 100 ? (uint8_t)percent : 100;
+}
+
+void shares_measure(struct shares *shares)
+{
+    uint32_t now = (uint32_t)time_now(), interval = (now - shares->measured_at) | 1; // never 0
+    shares->measured_at = now;
+    for (unsigned i = 0; i < BOARD_HARTS; i++)
+        if (hart_online(BOARD_FIRST_HART + i))
+            measure_one(shares, i, hart_busy_time(BOARD_FIRST_HART + i), interval);
+    const struct task *task = NULL;
+    for (unsigned place = 0; place < SHARE_TASKS && (task = task_next(task)) != NULL; place++) {
+        struct coro_info info;
+        if (coro_inspect(task->id, &info) == CORO_OK)
+            measure_one(shares, BOARD_HARTS + place, info.cpu_time, interval);
+    }
+}
+
+unsigned shares_of_hart(const struct shares *shares, unsigned hart)
+{
+    return shares->percent[hart - BOARD_FIRST_HART];
+}
+
+unsigned shares_of_task(const struct shares *shares, unsigned place)
+{
+    return place < SHARE_TASKS ? shares->percent[BOARD_HARTS + place] : SHARE_UNKNOWN;
+}

@@ -1,0 +1,51 @@
+// :time, which measures a calculation.
+#include "kernel/time.h"
+#include "boot/csr.h"
+#include "console/console.h"
+#include "console/run/calculation.h"
+#include "console/run/evaluate.h"
+#include "console/run/reply.h"
+#include "console/terminal/out.h"
+
+// Unless it runs with -icount, QEMU fills the instruction counter from the host's clock.
+static bool counter_is_true(void)
+{
+    uintptr_t first, second, before = interrupts_off();
+    __asm__ volatile("rdinstret %0\n nop\n rdinstret %1" : "=&r"(first), "=r"(second));
+    interrupts_restore(before);
+    return second - first == 2;
+}
+
+static void print_scaled(uint64_t amount, int places)
+{
+    char text[FXP_TEXT_SIZE];
+    fxp_format(text, sizeof text, fxp_from_scaled((int64_t)amount, places));
+    out_string(text);
+}
+
+static bool command_time(char *arguments)
+{
+    bool with_jobs = calculation_count_jobs() > 0;
+    struct outcome outcome = evaluate_line(arguments);
+    if (!outcome.has_value)
+        return true;
+    reply_result(outcome.value);
+    print_scaled(time_to(outcome.elapsed, TIME_US), 3);
+    out_string(" ms, ");
+    if (!counter_is_true()) {
+        out_string("instructions not counted (QEMU needs -icount)\n");
+        return true;
+    }
+    print_scaled(outcome.instructions, 0);
+    out_string(with_jobs ? " instructions, with those of any job on the same hart\n"
+                         : " instructions\n");
+    return true;
+}
+
+static const struct console_command commands[] = {
+    {"time", command_time, "EXPR", "Evaluates, and shows the time and instructions taken.",
+     "fib(90)"},
+    {0},
+};
+
+const struct console_part console_time = {.commands = commands};

@@ -1,0 +1,138 @@
+// The serial console, for an application to build on. docs/applications.md is the tutorial.
+//
+// The console runs in main()'s task, on a stack of KERNEL_MAIN_STACK(CAPACITY_CONSOLE_STACK). All
+// calls here are for that task, unless they say otherwise: for main() itself, for a command's
+// handler, and for a part's `news`.
+//
+// Capacities. The board's capacities.h has a default for each CAPACITY_ setting, and an application
+// overrides any of them by defining it in its own settings.h.
+#ifndef CONSOLE_CONSOLE_H
+#define CONSOLE_CONSOLE_H
+
+#include "capacities.h"
+#include "kernel/task.h"
+#include "mathex.h"
+
+// ---- Parts ----
+
+struct console_command {
+    const char *name; // without its colon
+    // Gets the rest of the line, less any comment and blanks at its ends, and may change it.
+    // Returns false to have the usage printed as an error.
+    bool (*run)(char *arguments);
+    const char *arguments; // for the usage: "" if it takes none, and in [brackets] if optional
+    const char *summary;   // NULL keeps it out of :help and completion
+    const char *example;   // its arguments alone
+};
+
+// What the console can do is the sum of its parts. Any field may be left out, and each table ends
+// in a row of zeros. :help and completion read the same tables.
+struct console_part {
+    const struct console_command *commands;
+    // These are built in: no formula redefines them, and :clear leaves them. They run in the task
+    // of whoever evaluates, so perhaps in several at once, and must not print.
+    const struct mathex_function *functions;
+    const struct mathex_help *help; // of the functions
+    bool sealed;                    // the functions cannot be patched
+    // Called whenever the console wakes, also in the middle of a long calculation, so that it can
+    // print for other tasks. It calls console_make_room() first, prints whole lines, and must not
+    // wait or evaluate. In batch mode it is called only while a line is being answered.
+    void (*news)(void);
+    const struct console_hooks *hooks; // for the console's own parts
+};
+
+// The console's own. One that is not listed takes no flash and no RAM.
+extern const struct console_part console_help, // :help
+    console_session,                           // :quit, and :batch, which the launcher needs
+    console_display,                           // :digits :fix :base
+    console_names,                             // :list :clear
+    console_limits,                            // :limits
+    console_strays,    // warns of an interrupt that has no handler, without tearing a line
+    console_bits,      // :bits
+    console_plot,      // :plot
+    console_time,      // :time
+    console_jobs,      // a final &, :jobs :wait :kill :pause :resume :move
+    console_top,       // :top :load
+    console_bytecode,  // :dis, and :asm unless CAPACITY_ASSEMBLY is 0
+    console_patches,   // :patch :unpatch :patches
+    console_native,    // :native, unless CAPACITY_PATCH_AREA is 0 or the build is LOCKED
+    console_system,    // print() sleep() uptime() load()
+    console_peek_poke, // peek8() to poke64(), unless the build is LOCKED
+    console_formulas;  // for console_compile()
+
+// The parts that hardly any console goes without.
+#define CONSOLE_BASICS                                                                  \
+    &console_help, &console_session, &console_display, &console_names, &console_limits, \
+        &console_strays
+
+// ---- Running ----
+
+// Sets up a calculator with the maths functions and these parts. The list ends in NULL, and is not
+// copied. If two functions or commands share a name, it says so and halts.
+void console_open(const struct console_part *const *parts);
+
+// Runs definitions and assignments, such as "rate = 0.25, cost(kwh) = kwh*rate", with no reply.
+// Their calls nest at most two deep. False after an error, which it has printed.
+bool console_define(const char *text);
+
+// Prints the title in a banner, and serves the line for good.
+_Noreturn void console_run(const char *title);
+
+// From any task or interrupt handler: has the parts' `news` called soon.
+void console_wake(void);
+
+// ---- For commands ----
+
+// As printf, for text of any length. It knows %d %u %x %c and %s, with a width, - or 0, and l.
+// Control characters in a %s are not sent, so that is the safe way to print the user's text.
+void console_print(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+// Prints a number as :digits, :fix and :base ask, with no mark and no newline.
+void console_print_value(fxp value);
+
+// Evaluates the user's text, as Ctrl-C allows. False after an error, which it has printed.
+bool console_value(const char *text, fxp *value);
+
+// For `news`: wipes the prompt or the live view off the screen. The console draws it again.
+void console_make_room(void);
+
+// ---- The user's formulas in an application's own task ----
+
+// The fields are the console's.
+struct console_formula {
+    const char *parameters, *text;
+    uint16_t call_depth;
+    uint32_t steps;
+    char *memory;
+    size_t size;
+    struct mathex_formula *code;
+    struct mathex_evaluation *evaluation;
+    struct coro_mutex busy;
+    struct console_formula *next;
+};
+
+// Initialises one at file scope, with just the memory for calls nested `call_depth` deep. `steps`
+// bounds the calls and loop turns of each evaluation. The text usually calls a function that the
+// user may redefine:
+//     static struct console_formula price = CONSOLE_FORMULA("kwh", "tariff(kwh)", 4, 1000);
+#define CONSOLE_FORMULA(parameters_, text_, call_depth_, steps_)                    \
+    {                                                                               \
+        .parameters = (parameters_), .text = (text_), .call_depth = (call_depth_),  \
+        .steps = (steps_), .memory = (char[CONSOLE_FORMULA_BYTES(call_depth_)]){0}, \
+        .size = CONSOLE_FORMULA_BYTES(call_depth_)                                  \
+    }
+#define CONSOLE_FORMULA_BYTES(call_depth) \
+    (MATHEX_EVALUATION_SIZE(call_depth) + MATHEX_COPY_SIZE(CAPACITY_VARIABLES))
+
+// Gets a formula ready, once, before any task evaluates it. False after an error, which it has
+// printed.
+bool console_compile(struct console_formula *formula);
+
+// From any task. Evaluates with one argument for each parameter. It sees a redefinition at once,
+// and the variables as the last finished line left them. print() and sleep() fail in it.
+// False after an error or a warning, such as a division by zero; *error, unless that is NULL, then
+// has the kind and the message.
+bool console_evaluate(struct console_formula *formula, const fxp *arguments, fxp *result,
+                      struct mathex_diagnostic *error);
+
+#endif

@@ -1,0 +1,104 @@
+// Decides what a line is, and hands it to a part, a command or the calculator.
+#include "console/dispatch.h"
+
+#include "console/parts.h"
+#include "console/run/calculator.h"
+#include "console/run/evaluate.h"
+#include "console/run/reply.h"
+#include "console/terminal/out.h"
+#include "console/words.h"
+
+#include <ctype.h>
+#include <string.h>
+
+bool dispatch_command(const char *name, char *arguments)
+{
+    const struct console_command *command = parts_find_command(name);
+    if (command == NULL)
+        return false;
+    char usage = command->arguments[0];
+    bool count_fits = usage == '[' || (usage == '\0') == (arguments[0] == '\0');
+    if (count_fits && command->run(arguments))
+        return true;
+    if (usage == '\0')
+        console_print("error: :%s takes no arguments\n", command->name);
+    else
+        console_print("error: usage: :%s %s\n", command->name, command->arguments);
+    return true;
+}
+
+static void suggest_command(const char *name)
+{
+    struct mathex_nearest nearest = {.word = name, .length = strlen(name)};
+    const struct console_command *command;
+    for (size_t i = 0; (command = parts_command(i)) != NULL; i++)
+        if (command->summary != NULL)
+            mathex_offer(&nearest, command->name);
+    reply_unknown("command", ":", &nearest);
+}
+
+// `help`, `help NAME`, `quit` and `exit` need no colon, unless a variable has that name.
+static bool run_bare_command(char *text)
+{
+    fxp value;
+    if (mathex_get(calculator, text, &value))
+        return false;
+    if (strcmp(text, "quit") == 0 || strcmp(text, "exit") == 0)
+        return dispatch_command("quit", text + strlen(text));
+    if (strncmp(text, "help", 4) != 0)
+        return false;
+    char *topic = words_skip_blanks(text + 4);
+    bool is_topic = topic > text + 4 && (isalpha((unsigned char)*topic) || *topic == ':');
+    return (*topic == '\0' || is_topic) && dispatch_command("help", topic);
+}
+
+static __attribute__((noinline)) void run_formula(const char *text)
+{
+    struct outcome outcome = evaluate_line(text);
+    if (outcome.has_value)
+        reply_result(outcome.value);
+}
+
+static void run_text(char *text)
+{
+    if (text[0] == '\0' || parts_offer_text(text))
+        return;
+    if (text[0] == ':') {
+        char *arguments = text + 1;
+        const char *name = words_next(&arguments);
+        if (!dispatch_command(name, arguments))
+            suggest_command(name);
+    } else if (!run_bare_command(text)) {
+        run_formula(text);
+    }
+}
+
+static bool refuse_damaged(const struct line *line)
+{
+    if (line->damage == LINE_TOO_LONG)
+        console_print("error: line too long: the limit is %d bytes\n", CAPACITY_LINE);
+    else if (line->damage == LINE_LOST_BYTES)
+        out_string("error: bytes were lost on the serial line; send slower, as rvcalc does\n");
+    else if (strlen(line->text) < line->length)
+        out_string("error: the line holds a NUL byte; text must be UTF-8\n");
+    else
+        return false;
+    return true;
+}
+
+bool dispatch_is_in_block(void)
+{
+    const struct console_hooks *hooks = parts_awaiting();
+    return hooks != NULL && hooks->take_line != NULL;
+}
+
+void dispatch_line(struct line *line)
+{
+    if (refuse_damaged(line))
+        parts_notify(CONSOLE_LINE_REFUSED);
+    else if (dispatch_is_in_block())
+        parts_awaiting()->take_line(line->text);
+    else
+        run_text(words_trim(line->text));
+    parts_notify(CONSOLE_LINE_DONE);
+}

@@ -1,0 +1,90 @@
+// The console's loop: it gathers lines, has each carried out, and serves the parts in between.
+#include "board.h"
+#include "console/dispatch.h"
+#include "console/editor/editor.h"
+#include "console/parts.h"
+#include "console/terminal/input.h"
+#include "console/terminal/out.h"
+#include "console/terminal/terminal.h"
+#include "kernel/hart.h"
+#include "kernel/tty.h"
+
+// Ctrl-C also ends a script, which gives :batch back to the program that was sending it.
+static void abandon(void)
+{
+    terminal.script = false;
+    parts_notify(CONSOLE_ABANDONED);
+}
+
+// Returns whether there was a Ctrl-C to answer.
+static bool answer_interrupt(void)
+{
+    if (!input_end_line())
+        return false;
+    editor_hide();
+    out_string("error: interrupted\n");
+    editor_forget_keys();
+    abandon();
+    return true;
+}
+
+// A part that finds a Ctrl-C waiting puts its work off, and so is called again after the answer.
+static void serve_parts(void)
+{
+    do {
+        parts_serve(editor_hide);
+        parts_notify(CONSOLE_IDLE);
+    } while (answer_interrupt());
+}
+
+// In a script the dot is followed by what is still needed to finish the text so far.
+static void end_reply(bool continued)
+{
+    const struct console_hooks *hooks = parts_awaiting();
+    const char *needed = continued ? "\\" : hooks != NULL ? hooks->awaited() : "";
+    console_print(".%s\n", terminal.script ? needed : "");
+}
+
+static void take_input(int input)
+{
+    enum editor_event event = editor_feed(input);
+    if (event == EDITOR_TYPING)
+        return;
+    if (event == EDITOR_LINE) {
+        parts_serve(editor_hide); // in batch mode they could not speak since the last reply
+        dispatch_line(editor_line());
+    } else if (event == EDITOR_ABANDONED || (event == EDITOR_QUIT && dispatch_is_in_block())) {
+        abandon();
+    } else if (event == EDITOR_QUIT) {
+        dispatch_command("quit", (char[]){""});
+    }
+    answer_interrupt();
+    serve_parts();
+    if (event != EDITOR_CONTINUED)
+        editor_next_line(dispatch_is_in_block());
+    // Ctrl-C between lines is no line, and gets no reply.
+    if (terminal.batch && event != EDITOR_ABANDONED)
+        end_reply(event == EDITOR_CONTINUED);
+}
+
+void console_run(const char *title)
+{
+    coro_set_urgent(coro_self(), true);
+    tty_listen();
+    terminal_greet();
+    console_print("%s\n%s, %u hart%s\n", title, BOARD_NAME, hart_count(),
+                  hart_count() == 1 ? "" : "s");
+    out_string("Type :help for help, and :quit or Ctrl-D to leave.\n");
+
+    for (;;) {
+        int input = input_read();
+        if (input != TTY_EMPTY) {
+            take_input(input);
+            continue;
+        }
+        if (!terminal.batch)
+            serve_parts();
+        editor_show();
+        coro_pause();
+    }
+}

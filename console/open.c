@@ -1,0 +1,60 @@
+// Makes a console of the parts that an application lists.
+#include "boot/platform.h"
+#include "console/editor/editor.h"
+#include "console/parts.h"
+#include "console/run/calculator.h"
+#include "kernel/tty.h"
+
+#include <string.h>
+
+// An application that is put together wrongly must not start, and seem to work.
+static _Noreturn void refuse(const char *reason, const char *name)
+{
+    console_print("fatal: the console cannot open: %s%s\n", reason, name);
+    tty_drain();
+    platform_power_off(1);
+    for (;;)
+        coro_pause();
+}
+
+// The first function of a name would hide the others.
+static void refuse_twins(const struct mathex_function *const *tables,
+                         const struct mathex_function *function)
+{
+    for (; *tables != NULL; tables++)
+        for (const struct mathex_function *other = *tables; other->name != NULL; other++)
+            if (other != function && strcmp(other->name, function->name) == 0)
+                refuse("two functions are named ", function->name);
+}
+
+static void check_part(const struct console_part *part, const struct mathex_function *const *tables)
+{
+    for (const struct console_command *row = part->commands; row && row->name; row++)
+        if (parts_find_command(row->name) != row)
+            refuse("two commands are named :", row->name);
+    for (const struct mathex_function *row = part->functions; row && row->name; row++) {
+        refuse_twins(tables, row);
+        if (part->sealed && !mathex_seal(calculator, row->name))
+            refuse("no memory, or a bad name, in sealing ", row->name);
+    }
+}
+
+// The list of function tables is as long as the parts make it, so it is kept at the arena's start.
+void console_open(const struct console_part *const *parts)
+{
+    static _Alignas(void *) char arena[CAPACITY_ARENA];
+    static const struct mathex_function *const maths[] = {MATHEX_ALL_TABLES};
+    const struct mathex_function **tables = memcpy(arena, maths, sizeof maths);
+    size_t count = sizeof maths / sizeof maths[0];
+    for (size_t i = 0; parts[i] != NULL; i++)
+        if (parts[i]->functions != NULL)
+            tables[count++] = parts[i]->functions;
+    tables[count++] = NULL;
+
+    parts_open(parts, editor_hide);
+    if (!calculator_create(tables + count, sizeof arena - count * sizeof(void *), tables))
+        refuse("CAPACITY_ARENA is too small for CAPACITY_VARIABLES", "");
+    for (size_t i = 0; parts[i] != NULL; i++)
+        check_part(parts[i], tables);
+    parts_notify(CONSOLE_OPENED);
+}

@@ -1,0 +1,102 @@
+// The parts that the application listed, and the ways in which the console calls on them.
+#include "console/parts.h"
+
+#include <string.h>
+
+#define EACH_PART(part) \
+    for (const struct console_part *const *next = listed, *(part); ((part) = *next) != NULL; next++)
+
+static const struct console_part *const *listed;
+static void (*wipe_screen)(void);
+
+void parts_open(const struct console_part *const *parts, void (*wipe_prompt)(void))
+{
+    listed = parts;
+    wipe_screen = wipe_prompt;
+}
+
+const struct console_command *parts_command(size_t index)
+{
+    EACH_PART(part) {
+        for (const struct console_command *row = part->commands; row && row->name; row++)
+            if (index-- == 0)
+                return row;
+    }
+    return NULL;
+}
+
+// Returns that row of the table, or else NULL with *index counted down by the table's length.
+static const struct mathex_help *help_in(const struct mathex_help *table, size_t *index)
+{
+    for (; table != NULL && table->name != NULL; table++)
+        if ((*index)-- == 0)
+            return table;
+    return NULL;
+}
+
+const struct mathex_help *parts_help(size_t index)
+{
+    const struct mathex_help *help = help_in(mathex_help_table, &index);
+    EACH_PART(part) {
+        if (help == NULL)
+            help = help_in(part->help, &index);
+    }
+    return help;
+}
+
+const struct console_command *parts_find_command(const char *name)
+{
+    const struct console_command *command;
+    for (size_t i = 0; (command = parts_command(i)) != NULL; i++)
+        if (strcmp(command->name, name) == 0)
+            break;
+    return command;
+}
+
+void console_wake(void)
+{
+    coro_resume(task_main()->id);
+}
+
+void console_make_room(void)
+{
+    wipe_screen();
+}
+
+void parts_serve(void (*wipe)(void))
+{
+    void (*outer)(void) = wipe_screen;
+    wipe_screen = wipe;
+    EACH_PART(part) {
+        if (part->news != NULL)
+            part->news();
+    }
+    wipe_screen = outer;
+}
+
+void parts_notify(enum console_event event)
+{
+    EACH_PART(part) {
+        if (part->hooks != NULL && part->hooks->on[event] != NULL)
+            part->hooks->on[event]();
+    }
+}
+
+const struct console_hooks *parts_awaiting(void)
+{
+    EACH_PART(part) {
+        if (part->hooks != NULL && part->hooks->awaited != NULL && part->hooks->awaited() != NULL)
+            return part->hooks;
+    }
+    return NULL;
+}
+
+bool parts_offer_text(char *text)
+{
+    bool taken = false;
+    EACH_PART(part) {
+        if (part->hooks != NULL && part->hooks->take_text != NULL)
+            taken |= part->hooks->take_text(text);
+    }
+    return taken;
+}

@@ -1,0 +1,48 @@
+// The parts that the application listed, and the ways in which the console calls on them.
+#ifndef CONSOLE_PARTS_H
+#define CONSOLE_PARTS_H
+
+#include "console/console.h"
+
+enum console_event {
+    CONSOLE_OPENED,
+    CONSOLE_LINE_REFUSED, // it was too long or damaged, and no part has seen it
+    CONSOLE_LINE_DONE,
+    CONSOLE_ABANDONED, // by Ctrl-C, so nothing that was half entered can be finished
+    CONSOLE_IDLE,      // no line is being carried out, so a part may use the foreground
+    CONSOLE_LIMITS,    // :limits wants the part's rows
+    CONSOLE_EVENTS
+};
+
+// Each may be left out.
+struct console_hooks {
+    void (*on[CONSOLE_EVENTS])(void);
+    // While the part is in the middle of several lines: the one that will end them. Else NULL.
+    const char *(*awaited)(void);
+    // Gets every line, just as it was typed, for as long as the part awaits one.
+    void (*take_line)(char *line);
+    // Sees each other line that is not empty, trimmed. Returns true if it has carried that out.
+    bool (*take_text)(char *text);
+};
+
+// `wipe_prompt` is how console_make_room() clears the screen, unless parts_serve() says otherwise.
+void parts_open(const struct console_part *const *parts, void (*wipe_prompt)(void));
+
+// These count through all parts, and give NULL past the last. Help starts with the maths functions.
+const struct console_command *parts_command(size_t index);
+const struct mathex_help *parts_help(size_t index);
+
+const struct console_command *parts_find_command(const char *name);
+
+// Lets each part print its news. If one has any, `wipe` clears what the caller has on the screen.
+void parts_serve(void (*wipe)(void));
+
+void parts_notify(enum console_event event);
+
+// The hooks of the first part that awaits a line, or NULL.
+const struct console_hooks *parts_awaiting(void);
+
+// Returns whether any part took the text.
+bool parts_offer_text(char *text);
+
+#endif

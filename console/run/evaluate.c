@@ -1,0 +1,59 @@
+// Takes a formula from text to value, in the foreground.
+#include "console/run/evaluate.h"
+
+#include "console/console.h"
+#include "console/run/calculator.h"
+#include "console/run/foreground.h"
+#include "console/run/reply.h"
+#include "console/terminal/out.h"
+#include "kernel/hart.h"
+#include "kernel/time.h"
+
+struct run {
+    const struct mathex_formula *formula;
+    struct outcome outcome;
+};
+
+// Runs in the foreground task.
+static bool evaluate(struct mathex_evaluation *evaluation, void *context)
+{
+    struct run *run = context;
+    coro_time start = time_now();
+    uint64_t instructions = hart_instructions();
+    bool succeeded = mathex_evaluate(evaluation, run->formula, NULL, &run->outcome.value);
+    run->outcome.instructions = hart_instructions() - instructions;
+    run->outcome.elapsed = time_now() - start;
+    return succeeded;
+}
+
+static struct outcome run_text(const char *text)
+{
+    struct mathex_formula *formula = calculator_compile(NULL, text);
+    struct run run = {.formula = formula};
+    if (formula == NULL)
+        return run.outcome;
+    struct mathex_outline outline = mathex_inspect(formula);
+    if (!outline.empty && foreground_run(evaluate, &run, REPORT_WARNING_AND_ERROR)) {
+        run.outcome.has_value = outline.defined == NULL;
+        if (outline.defined != NULL)
+            console_print("defined %s\n", outline.defined);
+    }
+    mathex_free(calculator, formula);
+    return run.outcome;
+}
+
+bool console_value(const char *text, fxp *value)
+{
+    struct outcome outcome = run_text(text);
+    *value = outcome.value;
+    return outcome.has_value;
+}
+
+struct outcome evaluate_line(const char *text)
+{
+    struct outcome outcome = run_text(text);
+    if (outcome.has_value && fxp_is_finite(outcome.value) &&
+        !mathex_set(calculator, "ans", outcome.value))
+        out_string("warning: no memory is left for ans\n");
+    return outcome;
+}

@@ -1,0 +1,39 @@
+# Finds the board and the application, which may each lie anywhere, and chooses the build folder.
+
+ifneq ($(word 2,$(APP))$(word 2,$(BOARD)),)
+$(error make cannot use a folder whose path has a space in it; point a symbolic link at it)
+endif
+folder = $(abspath $(patsubst ~/%,$(HOME)/%,$(1)))
+
+BOARD_FOLDER := $(if $(filter $(BOARD),$(BOARDS)),boards/$(BOARD),$(call folder,$(BOARD)))
+BOARD_NAME := $(notdir $(BOARD_FOLDER))
+ifeq ($(wildcard $(BOARD_FOLDER)/board.mk),)
+$(error There is no board "$(BOARD)"; choose from: $(BOARDS), or a folder with a board.mk)
+endif
+include $(BOARD_FOLDER)/board.mk
+
+# The calculator is built into build/, and any other application into a build/ of its own.
+ifeq ($(call folder,$(APP)),$(call folder,$(CALCULATOR)))
+APP_FOLDER := $(CALCULATOR)
+BUILD_ROOT := build
+else
+APP_FOLDER := $(call folder,$(APP))
+BUILD_ROOT := $(APP_FOLDER)/build
+endif
+APP_NAME := $(notdir $(APP_FOLDER))
+APP_SOURCES := $(notdir $(wildcard $(APP_FOLDER)/*.[cS]))
+-include $(APP_FOLDER)/app.mk
+ifeq ($(APP_SOURCES),)
+$(error There is no application in $(APP_FOLDER): that needs a folder of .c files)
+endif
+
+# Where QEMU differs from the chip, what runs there (EMULATED=1) is built apart. So is CHECKS=1.
+CHIP_BUILD := $(BUILD_ROOT)/$(BOARD_NAME)$(if $(CHECKS),-checked)
+EMULATED_BUILD := $(BUILD_ROOT)/$(BOARD_NAME)$(if $(QEMU_CFLAGS),-qemu)$(if $(CHECKS),-checked)
+BUILD ?= $(if $(EMULATED),$(EMULATED_BUILD),$(CHIP_BUILD))
+IMAGE := $(BUILD)/$(APP_NAME)
+
+# The objects of an application go under app/, and those of a board outside the tree under board/.
+OUTSIDE_BOARD := $(filter /%,$(BOARD_FOLDER))
+objects = $(patsubst %,$(BUILD)/%.o,$(patsubst $(OUTSIDE_BOARD)/%,board/%,$(basename $(1))))
+APP_OBJECTS := $(call objects,$(APP_SOURCES:%=app/%))
