@@ -9,6 +9,9 @@ $(BENCHES:%=$(BUILD)/%.elf): $(BUILD)/%.elf: $(BUILD)/%.o \
 		$(call objects,$(wildcard bench/support/*.c)) $(SYSTEM)
 	$(link)
 
+$(BUILD)/bench/fxp_worst.elf: $(call objects,tests/fxp/support/operations)
+$(BUILD)/bench/fxp_worst.elf: LDLIBS += -Wl,--wrap=fxp_estimate_round
+
 $(BUILD)/bench/console.elf: $(call objects,bench/console bench/support/report) $(APPLICATION)
 	$(link) -Wl,--wrap=main,--wrap=uart_send
 

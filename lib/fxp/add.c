@@ -28,8 +28,15 @@ OUT_OF_LINE static uint64_t carry(uint64_t excess, limb rest, const uint64_t *un
 // More than one can be lost only if the unit is 10, and then the result is exact.
 OUT_OF_LINE static uint64_t borrow(uint64_t whole, limb rest, const uint64_t *unit, intptr_t *out)
 {
-    struct division d = fxp_split((limb)*unit - rest, unit - 1 - fxp_powers_of_ten);
-    return fxp_finish(whole * 10 - 10 + d.quotient, *out - FXP_TAG_UNIT, d.rest, unit[-1], out);
+    limb left = (limb)*unit - rest, tenth = (limb)unit[-1];
+    limb digit = limb_high(left, limb_top(unit[INVERSES - 1])); // perhaps one too small
+    left -= digit * tenth;
+    if (left >= tenth) {
+        left -= tenth;
+        digit++;
+    }
+    whole = (whole - 1) * (limb)fxp_powers_of_ten[1] + digit;
+    return fxp_finish(whole, *out - FXP_TAG_UNIT, left, tenth, out);
 }
 
 // Delivers a + b / unit or a - b / unit, where a has 19 digits and the unit 1 to NEAR_GAP zeros.

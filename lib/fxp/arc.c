@@ -72,23 +72,28 @@ OUT_OF_LINE static bool round_atan2(const fxp *y, const fxp *x, struct candidate
     return round_angle(&height, &width, candidate);
 }
 
-// p = the sine or cosine of the tie.
-RARE static void at_tie(struct precise *p, enum taylor function, const struct candidate *candidate)
+// p = the sine of the tie, or with a quarter turn more its cosine. The tie is below 4.
+RARE static void sine_of_tie(struct precise *p, unsigned quarters,
+                             const struct candidate *candidate)
 {
     struct precise tie;
     fxp_precise_load_tie(&tie, candidate);
-    fxp_precise_taylor(p, &tie, function);
+    for (; tie.exponent > 0; quarters++)
+        fxp_precise_add(&tie, &fxp_precise_half_pi, -1);
+    fxp_precise_sine(p, &tie, quarters);
 }
 
-// The angle is above the tie if |y| cos(tie) > x sin(tie).
+// The angle is above the tie if |y| cos(tie) > x sin(tie). Both sides are divided by the power of
+// ten of x, which spares converting a far one twice.
 RARE static bool atan2_is_above(const fxp *y, const fxp *x, const struct candidate *candidate)
 {
     struct precise left, right;
-    at_tie(&left, TAYLOR_COS, candidate);
-    fxp_precise_times(&left, y);
-    left.negative ^= sign_of(y) != 0;
-    at_tie(&right, TAYLOR_SIN, candidate);
-    fxp_precise_times(&right, x);
+    sine_of_tie(&left, 1, candidate);
+    fxp factor = {y->coefficient, make_tag(exponent_of(y) - exponent_of(x), 0)};
+    fxp_precise_times(&left, &factor);
+    sine_of_tie(&right, 0, candidate);
+    factor = (fxp){x->coefficient, sign_of(x)};
+    fxp_precise_times(&right, &factor);
     return fxp_precise_above(&left, &right);
 }
 
@@ -174,7 +179,7 @@ RARE static bool arc_is_above(const fxp *x, bool cosine, const struct candidate 
     struct precise side, of_tie;
     fxp_precise_load(&side, x);
     side.negative &= cosine;
-    at_tie(&of_tie, cosine ? TAYLOR_COS : TAYLOR_SIN, candidate);
+    sine_of_tie(&of_tie, cosine, candidate);
     return fxp_precise_above(&side, &of_tie) != cosine;
 }
 

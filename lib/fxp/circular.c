@@ -1,7 +1,7 @@
 // Sine, cosine and tangent, in radians and in degrees.
 //
 // An angle is reduced to a count of right angles and a rest of at most half of one, where the
-// series hold. The rest is good to 2^-88 and each series to 2^-84, so a tangent is good to 2^-82.
+// series hold. The rest is good to 2^-88 and each series to 2^-83, so a tangent is good to 2^-82.
 #include "internal/arithmetic.h"
 #include "internal/precise.h"
 
@@ -14,57 +14,73 @@ struct angle {
     bool tangent;      // a cosine is the sine of one right angle more
 };
 
-// A turn's fraction is worked to 352 bits, from 108 digits. The coefficient takes 76 of those, and
-// cancellation at most 80: the tests try the nearest approach to a right angle at every exponent.
-enum { TURN_LIMBS = 11, TURN_GROUPS = 27 };
+// A turn's fraction is worked to 352 bits or more, from 112 digits. The coefficient takes 76 of
+// those, and cancellation at most 80: the tests try the nearest approach to a right angle at every
+// exponent.
+enum { TURN_LIMBS = (352 + LIMB_BITS - 1) / LIMB_BITS, TURN_GROUPS = 28 };
 
-// Cancellation and whole turns may take this many bits of an estimate's 122.
-enum { SPARE_BITS = 34 };
+// The quick reduction counts up to 2^WHOLE_BITS right angles. Those and cancellation together may
+// take SPARE_BITS of an estimate's 122.
+enum { WHOLE_BITS = 31, SPARE_BITS = 34 };
 
 // Payne and Hanek's reduction, in decimal: digits of 1/2pi that the exponent moves before the point
 // only count whole turns, and are skipped. Gives the rest in right angles, for x of 1/2 or more.
 RARE static unsigned reduce_precisely(struct precise *rest, const fxp *x)
 {
-    uint32_t turn[TURN_LIMBS + 1] = {0}, coefficient[4], quarters[TURN_LIMBS + 3];
+    limb turn[TURN_LIMBS + 1] = {0}, coefficient[WIDE_LIMBS];
     int first = exponent_of(x) >> 2;
-    for (int group = first + TURN_GROUPS - 1; group >= first; group--) {
-        turn[TURN_LIMBS] = group < 0 ? 0 : fxp_turns_per_radian[group];
-        fxp_limbs_divide(turn, TURN_LIMBS + 1, 10000);
+    for (int group = first + TURN_GROUPS; group > first;) {
+        limb unit = 1;
+        turn[TURN_LIMBS] = 0;
+        for (int i = 0; i < LIMB_DIVIDE_DIGITS / 4; i++, unit *= 10000)
+            turn[TURN_LIMBS] += --group < 0 ? 0 : fxp_turns_per_radian[group] * unit;
+        fxp_limbs_divide(turn, TURN_LIMBS + 1, unit);
     }
-    fxp_limbs_scale(turn, TURN_LIMBS + 1, 4 * (uint32_t)fxp_powers_of_ten[exponent_of(x) & 3], 0);
+    fxp_limbs_scale(turn, TURN_LIMBS + 1, 4 * (limb)fxp_powers_of_ten[exponent_of(x) & 3], 0);
     fxp_limbs_from_wide(coefficient, 0, x->coefficient);
-    fxp_limbs_multiply(quarters, turn, TURN_LIMBS + 1, coefficient, 2);
+    fxp_limbs_mul_high(turn, TURN_LIMBS + 1, coefficient, WORD_LIMBS);
 
-    rest->negative = quarters[TURN_LIMBS - 1] >> 31;
+    enum { POINT = TURN_LIMBS - WORD_LIMBS }; // the limbs after it
+    rest->negative = turn[POINT - 1] >> (LIMB_BITS - 1);
     if (rest->negative)
-        fxp_limbs_negate(quarters, TURN_LIMBS);
-    fxp_precise_set(rest, quarters, TURN_LIMBS, 0);
-    return quarters[TURN_LIMBS] + rest->negative;
+        fxp_limbs_negate(turn, POINT);
+    fxp_precise_set(rest, turn, POINT, 0);
+    return (unsigned)turn[POINT] + rest->negative;
 }
 
 RARE static unsigned reduce_slowly(struct estimate *rest, const fxp *x)
 {
     struct precise p;
     unsigned quarters = reduce_precisely(&p, x);
-    fxp_limbs_to_wide(p.limbs + PRECISE_LIMBS - 4, &rest->mantissa);
+    int zeros = fxp_leading_zeros(p.limbs[PRECISE_LIMBS - 1]) % LIMB_BITS;
+    fxp_limbs_scale(p.limbs, PRECISE_LIMBS, (limb)1 << zeros, 0);
+    fxp_limbs_to_wide(p.limbs + PRECISE_LIMBS - WIDE_LIMBS, &rest->mantissa);
+    rest->exponent = LIMB_BITS * p.exponent - zeros;
     rest->negative = p.negative;
-    fxp_estimate_normalize(rest, 128 - 32 * p.exponent);
+    fxp_estimate_mul(rest, &fxp_half_pi);
     return quarters;
 }
 
-// Takes `rest` from x in right angles to what is left of it, and returns the count taken off.
+// Takes `rest` from x to what is left of it by the nearest count of right angles, and returns that.
+// What is left is below 1, so the subtraction can be modulo 2.
 static unsigned reduce(struct estimate *rest, const fxp *x)
 {
+    enum { POINT = 127 };
     int whole_bits = rest->exponent;
     if (whole_bits < 0)
         return 0;
-    if (whole_bits > SPARE_BITS)
+    if (whole_bits > WHOLE_BITS)
         return reduce_slowly(rest, x);
-    unsigned quarters = (unsigned)(rest->mantissa.high >> 1 >> (63 - whole_bits));
-    fxp_wide_left(&rest->mantissa, whole_bits);
-    rest->negative = fxp_wide_take_sign(&rest->mantissa);
-    quarters += rest->negative;
-    fxp_estimate_normalize(rest, 128);
+    wide *n = &rest->mantissa;
+    uint32_t share = (uint32_t)(mul_high_roughly(n->high, fxp_two_over_pi) >> 32);
+    unsigned quarters = ((share >> (WHOLE_BITS - whole_bits)) + 1) / 2;
+    if (whole_bits == 0)
+        fxp_wide_right(n, 1);
+    else
+        fxp_wide_left(n, whole_bits - 1);
+    fxp_wide_add_times(n, &fxp_minus_half_pi, quarters);
+    rest->negative = fxp_wide_take_sign(n);
+    fxp_estimate_normalize(rest, POINT);
     return whole_bits - rest->exponent > SPARE_BITS ? reduce_slowly(rest, x) : quarters;
 }
 
@@ -73,12 +89,12 @@ static void estimate_sine(struct estimate *sine, unsigned quarters, const struct
 {
     wide *sum = &sine->mantissa;
     fxp_estimate_to_fixed(sum, rest, 128);
-    fxp_wide_mul_high(sum, sum);
+    wide_set_fixed(sum, fixed_mul(fixed_of(sum), fixed_of(sum)));
     fxp_series_sum(sum, quarters % 2 ? &fxp_cos_series : &fxp_sin_series, sum, true);
     sine->negative = quarters >> 1 & 1;
     // An alternating sum stays just below its first term, so this one is between 1/2 and 1.
     sine->exponent = 0;
-    fxp_wide_add(sum, sum);
+    wide_left(sum, 1);
     if (quarters % 2 == 0)
         fxp_estimate_mul(sine, rest);
 }
@@ -88,11 +104,10 @@ OUT_OF_LINE static bool round_circular(const struct angle *angle, struct candida
     struct estimate rest, result, cosine;
     unsigned quarters = angle->quarters;
     fxp_estimate_load(&rest, &angle->size);
-    if (!angle->in_degrees) {
-        fxp_estimate_mul(&rest, &fxp_two_over_pi);
+    if (angle->in_degrees)
+        fxp_estimate_mul(&rest, &fxp_degree);
+    else
         quarters += reduce(&rest, &angle->size);
-    }
-    fxp_estimate_mul(&rest, angle->in_degrees ? &fxp_degree : &fxp_half_pi);
     estimate_sine(&result, quarters, &rest);
     if (angle->tangent) {
         estimate_sine(&cosine, quarters + 1, &rest);
@@ -119,11 +134,11 @@ static unsigned precise_rest(struct precise *rest, const struct angle *angle)
 RARE static bool circular_is_above(const struct angle *angle, const struct candidate *candidate)
 {
     struct precise rest, sine, cosine;
-    bool swapped = precise_rest(&rest, angle) % 2;
-    fxp_precise_taylor(&sine, &rest, swapped ? TAYLOR_COS : TAYLOR_SIN);
+    unsigned quarters = precise_rest(&rest, angle);
+    fxp_precise_sine(&sine, &rest, quarters);
     if (angle->tangent)
-        fxp_precise_taylor(&cosine, &rest, swapped ? TAYLOR_SIN : TAYLOR_COS);
-    return fxp_precise_above_tie(&sine, candidate, angle->tangent ? &cosine : NULL);
+        fxp_precise_sine(&cosine, &rest, quarters + 1);
+    return fxp_precise_above_tie(&sine, 0, candidate, angle->tangent ? &cosine : NULL);
 }
 
 static fxp evaluate(const struct angle *angle, intptr_t sign)

@@ -4,7 +4,17 @@
 // Below every real exponent, and safe to add to itself.
 enum { ZERO_EXPONENT = -(1 << 20) };
 
-extern inline void fxp_estimate_to_fixed(wide *fixed, const struct estimate *e, int point);
+void fxp_estimate_to_fixed(wide *fixed, const struct estimate *e, int point)
+{
+    int shift = 128 - point - e->exponent;
+    wide n = {e->mantissa.high, e->mantissa.low};
+    if (shift >= 64) {
+        wide_set(&n, 0, shift < 128 ? n.high : 0);
+        shift &= 63;
+    }
+    wide_right(&n, shift);
+    wide_set(fixed, n.high, n.low);
+}
 
 OUT_OF_LINE void fxp_estimate_normalize(struct estimate *e, int point)
 {
@@ -16,9 +26,9 @@ OUT_OF_LINE void fxp_estimate_normalize(struct estimate *e, int point)
             return;
         }
     }
-    int zeros = fxp_leading_zeros(e->mantissa.high);
+    int zeros = leading_zeros(e->mantissa.high);
     e->exponent = 128 - point - zeros;
-    fxp_wide_left(&e->mantissa, zeros);
+    wide_left(&e->mantissa, zeros);
 }
 
 void fxp_estimate_set(struct estimate *e, uint64_t high, uint64_t low, int point)
@@ -37,14 +47,15 @@ void fxp_estimate_copy(struct estimate *e, const struct estimate *from)
 
 OUT_OF_LINE void fxp_estimate_mul(struct estimate *e, const struct estimate *factor)
 {
-    int exponent = e->exponent + factor->exponent;
+    e->exponent += factor->exponent;
     e->negative ^= factor->negative;
-    fxp_wide_mul_high(&e->mantissa, &factor->mantissa);
-    if (e->mantissa.high >> 63 == 0) {
-        fxp_wide_add(&e->mantissa, &e->mantissa);
-        exponent--;
+    wide n = {e->mantissa.high, e->mantissa.low};
+    wide_mul_high(&n, &factor->mantissa);
+    if (n.high >> 63 == 0) {
+        wide_left(&n, 1);
+        e->exponent--;
     }
-    e->exponent = exponent;
+    wide_set(&e->mantissa, n.high, n.low);
 }
 
 void fxp_estimate_add(struct estimate *e, const struct estimate *addend)
@@ -118,9 +129,8 @@ void fxp_estimate_scale(struct estimate *e, int power)
 
 void fxp_estimate_load(struct estimate *e, const fxp *x)
 {
-    int zeros = fxp_leading_zeros(x->coefficient | 1);
-    wide_set(&e->mantissa, x->coefficient << zeros, 0);
-    e->exponent = is_zero(x) ? ZERO_EXPONENT : 64 - zeros;
+    wide_set(&e->mantissa, x->coefficient, 0);
+    fxp_estimate_normalize(e, 64);
     e->negative = sign_of(x);
     fxp_estimate_scale(e, exponent_of(x));
 }
@@ -138,21 +148,22 @@ void fxp_estimate_one_less(struct estimate *e, const fxp *x)
 OUT_OF_LINE void fxp_series_sum(wide *sum, const struct series *series, const wide *z,
                                 bool alternating)
 {
-    const uint64_t flip = alternating ? UINT64_MAX : 0, *small = series->small;
+    const limb flip = alternating ? ~(limb)0 : 0;
+    const uint64_t flip_whole = (uint64_t)flip << (64 - LIMB_BITS) | flip, *small = series->small;
+    const struct fixed factor = fixed_of(z);
     uint64_t partial = *small++;
     do {
-        partial = *small + (fxp_mul_high(partial, z->high) ^ flip);
-    } while (++small < series->small_end);
+        partial = *small + (mul_high_roughly(partial, factor.whole) ^ flip_whole);
+    } while (++small != series->small_end);
 
     const wide *large = series->large;
-    wide total = {partial, 0};
-    fxp_wide_right(&total, series->small_shift);
+    struct fixed total = fixed_right((struct fixed){partial, 0}, series->small_shift);
     do {
-        fxp_wide_mul_high(&total, z);
-        wide_set(&total, total.high ^ flip, total.low ^ flip);
-        fxp_wide_add(&total, large);
-    } while (++large < series->large_end);
-    wide_set(sum, total.high, total.low);
+        total = fixed_mul(total, factor);
+        total = fixed_add((struct fixed){total.whole ^ flip_whole, total.fraction ^ flip},
+                          fixed_of(large));
+    } while (++large != series->large_end);
+    wide_set_fixed(sum, total);
 }
 
 void fxp_estimate_series(struct estimate *sum, const struct series *series,
@@ -164,23 +175,46 @@ void fxp_estimate_series(struct estimate *sum, const struct series *series,
     fxp_estimate_normalize(sum, 127);
 }
 
-bool fxp_estimate_round(struct estimate *e, int power, struct candidate *candidate)
+// Takes e as between 1/2 and 1 of 2^exponent, and gives the power of ten that brings the upper end
+// to 19 digits. The constant is 2^32 log10(2).
+FXP_INLINE int power_to_fill(const struct estimate *e)
 {
-    // The constant is 2^32 log10(2). This places the first digit rightly, or one too high.
-    int exponent = (int)(e->exponent * INT64_C(1292913986) >> 32) - (FXP_DIGITS - 1);
+    return FXP_DIGITS - 1 - (int)(e->exponent * INT64_C(1292913986) >> 32);
+}
+
+// Rounds an e that one factor from the table of near powers brings to 18 or 19 digits.
+OUT_OF_LINE static bool round_near(struct estimate *e, int power, struct candidate *candidate)
+{
+    int scale = power_to_fill(e);
+    FXP_CHECK(scale >= -NEAR_POWER && scale <= NEAR_POWER);
+    const struct estimate *factor = &fxp_near_powers_of_ten[NEAR_POWER + scale];
     fxp *x = &candidate->truncated;
-    x->tag = make_tag(exponent + power, FXP_TAG_MARKED | (e->negative ? FXP_TAG_NEGATIVE : 0));
-    fxp_estimate_scale(e, -exponent);
-    wide digits = {e->mantissa.high, e->mantissa.low};
-    fxp_wide_right(&digits, 64 - e->exponent);
-    if (digits.high < fxp_powers_of_ten[FXP_DIGITS - 1]) {
-        fxp_wide_times(&digits, fxp_powers_of_ten[1]);
+    x->tag = make_tag(power - scale, FXP_TAG_MARKED | (e->negative ? FXP_TAG_NEGATIVE : 0));
+    int shift = 64 - e->exponent - factor->exponent;
+    struct fixed digits =
+        fixed_right(fixed_mul(fixed_of(&e->mantissa), fixed_of(&factor->mantissa)), shift);
+    if (digits.whole < fxp_powers_of_ten[FXP_DIGITS - 1]) {
+        digits = fixed_times(digits, (limb)fxp_powers_of_ten[1]);
         x->tag -= FXP_TAG_UNIT;
     }
-    x->coefficient = digits.high;
-    candidate->up = digits.low >> 63;
+    x->coefficient = digits.whole;
+    candidate->up = fixed_fraction(digits) >> 31;
 
-    // An error of 2^-80 in 10^19 is less than 2^-16 of the last digit.
-    uint32_t sixteen_bits = (uint32_t)(digits.low >> 48);
-    return sixteen_bits != 0x7fff && sixteen_bits != 0x8000;
+    // An error of 2^-80 in 10^19, and 2^-89 from here, is less than 2^-16 of the last digit.
+    return (fixed_fraction(digits) >> 16) - 0x7fff > 1;
+}
+
+OUT_OF_LINE static bool round_far(struct estimate *e, int power, struct candidate *candidate)
+{
+    int scale = power_to_fill(e);
+    fxp_estimate_scale(e, scale);
+    return round_near(e, power - scale, candidate);
+}
+
+bool fxp_estimate_round(struct estimate *e, int power, struct candidate *candidate)
+{
+    enum { LEAST = -13, MOST = 136 }; // the exponents for which power_to_fill() is a near power
+    if (e->exponent < LEAST || e->exponent > MOST)
+        return round_far(e, power, candidate);
+    return round_near(e, power, candidate);
 }

@@ -6,13 +6,20 @@ static int length_of(const struct exact *v)
     return fxp_limbs_length(v->limbs, EXACT_LIMBS);
 }
 
+// Whether v is below 2^bits, for fewer bits than it has.
+static bool fits(const struct exact *v, int bits)
+{
+    int top = bits / LIMB_BITS;
+    return length_of(v) <= top + 1 && v->limbs[top] >> bits % LIMB_BITS == 0;
+}
+
 OUT_OF_LINE void fxp_exact_set(struct exact *v, uint64_t high, uint64_t low, intptr_t tag)
 {
     fxp x = {0, tag};
     v->exponent = exponent_of(&x);
     v->flags = flags_of(&x);
     fxp_limbs_from_wide(v->limbs, high, low);
-    fxp_limbs_from_wide(v->limbs + 4, 0, 0);
+    fxp_limbs_from_wide(v->limbs + WIDE_LIMBS, 0, 0);
 }
 
 void fxp_exact_load(struct exact *v, const fxp *x)
@@ -28,7 +35,7 @@ void fxp_exact_product(struct exact *v, const fxp *a, const fxp *b)
 
 static void append_digits(struct exact *v, int count, uint64_t digits)
 {
-    fxp_limbs_scale(v->limbs, EXACT_LIMBS, (uint32_t)fxp_powers_of_ten[count], (uint32_t)digits);
+    fxp_limbs_scale(v->limbs, EXACT_LIMBS, (limb)fxp_powers_of_ten[count], (limb)digits);
     v->exponent -= count;
 }
 
@@ -39,7 +46,7 @@ void fxp_exact_quotient(struct exact *v, const fxp *a, const fxp *b, int places)
     fxp_exact_set(v, 0, first.quotient,
                   make_tag(exponent_of(a) - exponent_of(b), product_flags(a, b)));
     uint64_t rest = first.rest;
-    while (rest != 0 && v->exponent > -places - 2 && length_of(v) <= 5) {
+    while (rest != 0 && v->exponent > -places - 2 && fits(v, 160)) {
         struct division d =
             fxp_divide_product(rest, fxp_powers_of_ten[LIMB_SCALE_DIGITS], b->coefficient);
         append_digits(v, LIMB_SCALE_DIGITS, d.quotient);
@@ -54,7 +61,7 @@ OUT_OF_LINE enum tail fxp_exact_cut(struct exact *v, int digits, enum tail behin
         int length = length_of(v);
         // Once nothing is left, the remaining digits go in one step.
         int step = digits < LIMB_DIVIDE_DIGITS ? digits : LIMB_DIVIDE_DIGITS;
-        uint32_t unit = (uint32_t)fxp_powers_of_ten[step];
+        limb unit = (limb)fxp_powers_of_ten[step];
         behind = fxp_tail(fxp_limbs_divide(v->limbs, length, unit), unit, behind);
         step = length == 0 ? digits : step;
         v->exponent += step;
@@ -68,7 +75,7 @@ static void align(struct exact *high, struct exact *low)
 {
     if (length_of(high) == 0)
         high->exponent = low->exponent;
-    while (high->exponent > low->exponent && high->limbs[EXACT_LIMBS - 1] == 0) {
+    while (high->exponent > low->exponent && fits(high, 224)) {
         int gap = high->exponent - low->exponent;
         append_digits(high, gap < LIMB_SCALE_DIGITS ? gap : LIMB_SCALE_DIGITS, 0);
     }
@@ -83,7 +90,7 @@ void fxp_exact_add(struct exact *sum, struct exact *addend)
     if ((sum->flags ^ addend->flags) & FXP_TAG_NEGATIVE)
         fxp_limbs_negate(addend->limbs, EXACT_LIMBS);
     fxp_limbs_add(sum->limbs, addend->limbs, EXACT_LIMBS, 1);
-    if (sum->limbs[EXACT_LIMBS - 1] >> 31) {
+    if (sum->limbs[EXACT_LIMBS - 1] >> (LIMB_BITS - 1)) {
         fxp_limbs_negate(sum->limbs, EXACT_LIMBS);
         sum->flags ^= FXP_TAG_NEGATIVE;
     }
@@ -102,7 +109,10 @@ void fxp_exact_multiply(struct exact *v, const struct exact *factor)
     fxp left = {0, v->flags}, right = {0, factor->flags};
     struct exact product = {.exponent = v->exponent + factor->exponent,
                             .flags = product_flags(&left, &right)};
-    fxp_limbs_multiply(product.limbs, v->limbs, length_of(v), factor->limbs, length_of(factor));
+    for (int i = 0; i < EXACT_LIMBS; i++) {
+        if (factor->limbs[i] != 0)
+            fxp_limbs_add(product.limbs + i, v->limbs, EXACT_LIMBS - i, factor->limbs[i]);
+    }
     *v = product;
 }
 
@@ -118,8 +128,8 @@ fxp fxp_exact_round(struct exact *v, int places, enum fxp_rounding mode)
 {
     // Cut no more than it takes to fit 64 bits.
     enum tail tail = TAIL_NONE;
-    for (int length; (length = length_of(v)) > 2;)
-        tail = fxp_exact_cut(v, length > 3 ? 8 : v->limbs[2] >= 1000 ? 4 : 1, tail);
+    while (!fits(v, 64))
+        tail = fxp_exact_cut(v, !fits(v, 96) ? 8 : !fits(v, 74) ? 4 : 1, tail);
 
     fxp x = {limbs_word(v->limbs), make_tag(v->exponent, v->flags)};
     int excess = -places - v->exponent;

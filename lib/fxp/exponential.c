@@ -1,107 +1,115 @@
-// The estimates of 10^x and log10 x, on which every exponential and logarithm is built.
+// The estimates of e^x and ln x, on which every exponential and logarithm is built.
 //
-// In base 10 whole powers are free. Three hexadecimal digits of a logarithm's fraction go through
-// one table, which holds 10^(i/16), 10^(i/16^2) and 10^(i/16^3), and a series takes the rest.
+// Each takes its argument to within 1/1700 of a point where the function is known, by three levels
+// of tables with 16 entries, and leaves the rest to a short series. A number "at point n" is held
+// as an integer, times 2^n.
 #include "internal/estimate.h"
 
-// Bits after the point. Each product with a step costs four of them.
 enum {
-    STEP_POINT = 124,
-    STEPPED_POINT = 127 - 4 * STEP_LEVELS,
-    LOG_POINT = 116,                             // a signed logarithm, which is below 1024
-    REST_BITS = LOG_POINT - 64 - 4 * STEP_LEVELS // of its high word, below the table's digits
+    LOG_POINT = 115, // of a logarithm, which is below 2^12 in magnitude and has a sign
+    SUM_POINT = 127, // of a series' sum
+    STEP_BITS = 4,   // that each level of a table takes
+    STEPS_POINT =
+        121 // of that sum times a step of each level, which are at points 124, 127 and 127
 };
 
-// A logarithm this many bits below 1 has lost too much to cancellation.
-enum { NEAR_ONE_BITS = 13 };
-
-// Errs by 2^-86 for the series, and 2^-112 for the rest.
-int fxp_estimate_exp10(struct estimate *e)
+// e^x is 10^(n / 4096) e^rest. The whole power of ten is free in decimal, and each hexadecimal
+// digit of n below it picks one step from fxp_exp_steps. The series errs by 2^-86, and so do the
+// steps.
+int fxp_estimate_exp(struct estimate *e)
 {
+    enum { COUNT_POINT = LOG_POINT - 64 - 11 }; // of the count, since 4096 / ln 10 is below 2^11
     bool negative = e->negative;
-    if (e->exponent > 10) {
+    if (e->exponent > 127 - LOG_POINT) {
         fxp_estimate_copy(e, ESTIMATE_ONE);
         return negative ? -FAR_EXPONENT : FAR_EXPONENT;
     }
-    wide rest;
-    fxp_estimate_to_fixed(&rest, e, LOG_POINT);
+
+    // The count of 4096ths is rounded toward -inf with room for its error, so the rest is positive.
+    wide *rest = &e->mantissa;
+    fxp_estimate_to_fixed(rest, e, LOG_POINT);
+    uint64_t share = mul_high_roughly(rest->high, fxp_exp_steps_per_unit);
+    limb count = (limb)(negative ? ((share + 8) >> COUNT_POINT) + 1 : share >> COUNT_POINT);
+    fxp_wide_add_times(rest, &fxp_minus_exp_step, count);
     if (negative)
-        fxp_wide_negate(&rest);
-    int digits = (int)((int64_t)rest.high >> REST_BITS);
+        fxp_wide_negate(rest);
+    wide_left(rest, 128 - LOG_POINT);
 
-    // The mantissa of ln 10 is a quarter of it, hence two bits more.
-    rest.high &= (UINT64_C(1) << REST_BITS) - 1;
-    fxp_wide_left(&rest, 128 - LOG_POINT + 2);
-    fxp_wide_mul_high(&rest, &fxp_ln_10.mantissa);
-    wide_set(&e->mantissa, rest.high, rest.low);
-    fxp_series_sum(&e->mantissa, &fxp_exp_series, &e->mantissa, false);
-    for (int level = STEP_LEVELS - 1; level >= 0; level--, digits >>= 4)
-        fxp_wide_mul_high(&e->mantissa, &fxp_steps[level][digits & 15]);
+    fxp_series_sum(rest, &fxp_exp_series, rest, false);
+    struct fixed power = fixed_of(rest);
+    int digits = negative ? -(int)count : (int)count;
+    for (int level = STEP_LEVELS - 1; level >= 0; level--, digits >>= STEP_BITS)
+        power = fixed_mul(power, fixed_of(&fxp_exp_steps[level][digits & 15]));
+    wide_set_fixed(&e->mantissa, power);
     e->negative = false;
-    fxp_estimate_normalize(e, STEPPED_POINT);
+    fxp_estimate_normalize(e, STEPS_POINT);
     return digits;
 }
 
-// The largest of 16 steps that surely keeps n * step below 1, judged by the top 32 bits of each.
-FXP_INLINE const wide *largest_step(const wide *n, const wide *step, uint64_t one)
+// Takes m from 1/2 to below 1, and finds three short factors whose product r brings it just below
+// 1. Sets *log to -ln r, and returns 1 - m r, which is exact and below 2^-11 + 2^-14 + 2^-19.
+// The first factor comes from a table. The others are 1 + j / 2^8 and 1 + j / 2^11, where j is the
+// start of what is still missing, as judged by a bound on the product so far.
+FXP_INLINE struct fixed step_toward_one(wide *log, uint64_t m)
 {
-    uint64_t top = (n->high >> 32) + 1;
-    uint64_t limit = one - top; // as if each step's top were rounded up too
-    if (top * (step[8].high >> 32) < limit)
-        step += 8;
-    if (top * (step[4].high >> 32) < limit)
-        step += 4;
-    if (top * (step[2].high >> 32) < limit)
-        step += 2;
-    return top * (step[1].high >> 32) < limit ? step + 1 : step;
+    enum { TOP_POINT = 20, FIRST = 10, SECOND = 8, THIRD = 11, POINT = TOP_POINT + FIRST };
+    const uint32_t one = UINT32_C(1) << POINT, index = (uint32_t)(m >> 59) - 16;
+    uint32_t r = fxp_ln_first_factors[index];
+    uint32_t bound = ((uint32_t)(m >> (64 - TOP_POINT)) + 1) * r;
+    uint32_t second = (one - bound) >> (POINT - SECOND);
+    bound += ((bound >> SECOND) + 1) * second;
+    uint32_t third = (one - bound) >> (POINT - THIRD);
+    FXP_CHECK(second < 16 && third < 16);
+    r *= ((1U << SECOND) + second) * ((1U << THIRD) + third);
+    wide_set(log, fxp_ln_steps[0][index].high, fxp_ln_steps[0][index].low);
+    fxp_wide_add(log, &fxp_ln_steps[1][second]);
+    fxp_wide_add(log, &fxp_ln_steps[2][third]);
+
+    // r is below 2, so the shift leaves r - 1.
+    struct fixed product = fixed_scale(m, (uint64_t)r << (64 - FIRST - SECOND - THIRD), 0);
+    return (struct fixed){~(m + product.whole) + (product.fraction == 0), -product.fraction};
 }
 
-// Finds u, of less than one last step, and a logarithm L in the table's units: x = 10^L (1 - u).
-FXP_INLINE int step_toward_one(wide *u, const fxp *x)
+// For x = m 2^k 10^n and u = 1 - m r, ln x = k ln 2 + n ln 10 - ln r - (u + u^2 series(u)). This
+// works at LOG_POINT, and errs by 2^-106 where the logarithm is small.
+OUT_OF_LINE static void ln_by_steps(struct estimate *e, const fxp *x)
 {
-    fxp full = copy_of(x);
-    fxp_fill(&full);
-    bool twenty = full.coefficient >= fxp_powers_of_ten[FXP_DIGITS];
-    int digits = exponent_of(&full) + FXP_DIGITS + twenty;
-    wide n = {full.coefficient, 0};
-    fxp_wide_mul_high(&n, &fxp_digits_to_fraction[twenty]);
-    uint64_t one = UINT64_C(1) << (127 - 96 + STEP_POINT - 96);
-    for (int level = 0; level < STEP_LEVELS; level++, one >>= 4) {
-        const wide *step = largest_step(&n, fxp_steps[level], one);
-        fxp_wide_mul_high(&n, step);
-        digits = digits * 16 - (int)(step - fxp_steps[level]);
-    }
-    fxp_wide_left(&n, 128 - STEPPED_POINT);
-    wide_set(u, ~n.high, ~n.low);
-    return digits;
+    enum { GAIN = 10 }; // u times 2^GAIN is still below 1, and keeps more bits of the products
+    wide *log = &e->mantissa, u, part;
+    wide_set(log, x->coefficient, 0);
+    fxp_estimate_normalize(e, 64);
+    int tens = exponent_of(x);
+    wide_set_fixed(&u, step_toward_one(log, log->high));
+    fxp_wide_add_times(log, &fxp_ln_2, (limb)e->exponent);
+    fxp_wide_add_times(log, &fxp_ln_tens[tens < 0], (limb)(tens < 0 ? -tens : tens));
+
+    fxp_series_sum(&part, &fxp_log_series, &u, false);
+    struct fixed gained = fixed_left(fixed_of(&u), GAIN);
+    wide_set_fixed(&part, fixed_mul(fixed_mul(fixed_of(&part), gained), gained));
+    wide_right(&part, SUM_POINT + 2 * GAIN - 128);
+    fxp_wide_add(&part, &u);
+    wide_right(&part, 128 - LOG_POINT);
+    fxp_wide_sub(log, &part);
+    e->negative = fxp_wide_take_sign(log);
 }
 
-// Here the difference from 1 goes straight into the series.
-OUT_OF_LINE static void log10_near_one(struct estimate *e, const fxp *x)
+// Here u = 1 - |x| goes straight into the series.
+OUT_OF_LINE static void ln_near_one(struct estimate *e, const fxp *x)
 {
     struct estimate u;
     fxp_estimate_one_less(&u, x);
     fxp_estimate_series(e, &fxp_log_series, &u);
     fxp_estimate_mul(e, &u);
+    fxp_estimate_add(e, ESTIMATE_ONE);
+    fxp_estimate_mul(e, &u);
     e->negative = !e->negative;
 }
 
-// This works in fixed point, and errs by 2^-106 whatever the size of the logarithm.
-OUT_OF_LINE static void log10_by_steps(struct estimate *e, const fxp *x)
+void fxp_estimate_ln(struct estimate *e, const fxp *x)
 {
-    wide u, *log = &e->mantissa;
-    int digits = step_toward_one(&u, x);
-    fxp_series_sum(log, &fxp_log_series, &u, false);
-    fxp_wide_mul_high(log, &u);
-    fxp_wide_right(log, 127 - LOG_POINT);
-    log->high -= (uint64_t)digits << REST_BITS;
-    e->negative = !fxp_wide_take_sign(log);
-}
-
-void fxp_estimate_log10(struct estimate *e, const fxp *x)
-{
-    log10_by_steps(e, x);
+    enum { NEAR_ONE_BITS = 12 }; // a logarithm this far below 1 has lost too much to cancellation
+    ln_by_steps(e, x);
     fxp_estimate_normalize(e, LOG_POINT);
     if (e->exponent <= -NEAR_ONE_BITS)
-        log10_near_one(e, x);
+        ln_near_one(e, x);
 }

@@ -18,11 +18,10 @@ static void estimate_small(struct estimate *sine, struct estimate *cosine, const
 }
 
 // (e^x - e^-x) / 2 and (e^x + e^-x) / 2, less the power of ten returned. From 1/2 on, the
-// difference magnifies the 2^-86 of e^x at most 2.2 times. Spoils x.
+// difference magnifies the 2^-85 of e^x at most 2.2 times. Spoils x.
 static int estimate_large(struct estimate *sine, struct estimate *cosine, struct estimate *x)
 {
-    fxp_estimate_mul(x, &fxp_log10_e);
-    int power = fxp_estimate_exp10(x);
+    int power = fxp_estimate_exp(x);
     fxp_estimate_copy(sine, x);
     fxp_estimate_copy(cosine, x);
     if (power < 20) {
@@ -61,14 +60,14 @@ RARE static bool hyperbolic_is_above(const fxp *x, enum hyperbolic function,
 {
     struct precise dividend, divisor;
     fxp_precise_load(&divisor, x);
-    fxp_precise_exp(&divisor);
+    fxp_precise_times(&divisor, &(fxp){1, make_tag(fxp_precise_exp(&divisor), 0)});
     fxp_precise_copy(&dividend, &divisor);
     fxp_precise_mul(&dividend, &divisor);
     if (function == TANH)
         fxp_precise_copy(&divisor, &dividend);
     fxp_precise_add(&divisor, function == TANH ? &fxp_precise_one : &divisor, 1);
     fxp_precise_add(&dividend, &fxp_precise_one, function == COSH ? 1 : -1);
-    return fxp_precise_above_tie(&dividend, candidate, &divisor);
+    return fxp_precise_above_tie(&dividend, 0, candidate, &divisor);
 }
 
 static fxp hyperbolic(fxp *x, enum hyperbolic function)

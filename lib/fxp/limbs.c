@@ -1,47 +1,55 @@
-// Schoolbook arithmetic on arrays of limbs, for the rare paths, where size matters more than speed.
+// Schoolbook arithmetic on arrays of limbs, for long decimals and for the retry.
 #include "internal/limbs.h"
 
-int fxp_limbs_length(const uint32_t *limbs, int count)
+int fxp_limbs_length(const limb *limbs, int count)
 {
     while (count > 0 && limbs[count - 1] == 0)
         count--;
     return count;
 }
 
-uint32_t fxp_limbs_scale(uint32_t *limbs, int count, uint32_t factor, uint32_t addend)
+limb fxp_limbs_scale(limb *limbs, int count, limb factor, limb addend)
 {
-    uint64_t carry = addend;
-    for (int i = 0; i < count; i++, carry >>= 32) {
-        carry += (uint64_t)limbs[i] * factor;
-        limbs[i] = (uint32_t)carry;
+    for (limb *end = limbs + count; limbs != end; limbs++) {
+        limb carry = limb_high(*limbs, factor) + limb_add(&addend, *limbs * factor);
+        *limbs = addend;
+        addend = carry;
     }
-    return (uint32_t)carry;
+    return addend;
 }
 
-// Half a limb at a time, so that a 32-bit core needs no 64-bit division.
-uint32_t fxp_limbs_divide(uint32_t *limbs, int count, uint32_t divisor)
+// Half a limb at a time, since no core divides two limbs by one.
+limb fxp_limbs_divide(limb *limbs, int count, limb divisor)
 {
-    uint32_t rest = 0;
-    while (count-- > 0) {
-        uint32_t upper = rest << 16 | limbs[count] >> 16;
-        uint32_t lower = upper % divisor << 16 | (limbs[count] & 0xffff);
-        limbs[count] = upper / divisor << 16 | lower / divisor;
+    enum { HALF = LIMB_BITS / 2 };
+    limb rest = 0;
+    for (limb *at = limbs + count; at != limbs;) {
+        limb n = *--at;
+        limb upper = rest << HALF | n >> HALF;
+        limb lower = upper % divisor << HALF | (n & ~(limb)0 >> HALF);
+        *at = upper / divisor << HALF | lower / divisor;
         rest = lower % divisor;
     }
     return rest;
 }
 
-uint32_t fxp_limbs_add(uint32_t *sum, const uint32_t *addend, int count, uint32_t factor)
+// Adds the limbs from `addend` to `end`, times the factor, and a carry. Returns the one out.
+FXP_INLINE limb add_row(limb *sum, const limb *addend, const limb *end, limb factor, limb carry)
 {
-    uint64_t carry = 0;
-    for (int i = 0; i < count; i++, carry >>= 32) {
-        carry += (uint64_t)addend[i] * factor + sum[i];
-        sum[i] = (uint32_t)carry;
-    }
-    return (uint32_t)carry;
+    do {
+        limb n = *addend++, total = carry;
+        carry = limb_high(n, factor) + limb_add(&total, n * factor);
+        carry += limb_add(sum++, total);
+    } while (addend != end);
+    return carry;
 }
 
-void fxp_limbs_negate(uint32_t *limbs, int count)
+limb fxp_limbs_add(limb *sum, const limb *addend, int count, limb factor)
+{
+    return add_row(sum, addend, addend + count, factor, 0);
+}
+
+void fxp_limbs_negate(limb *limbs, int count)
 {
     bool borrow = false;
     for (int i = 0; i < count; i++) {
@@ -50,24 +58,31 @@ void fxp_limbs_negate(uint32_t *limbs, int count)
     }
 }
 
-void fxp_limbs_multiply(uint32_t *product, const uint32_t *a, int a_count, const uint32_t *b,
-                        int b_count)
+// One row for each limb of a, from the lowest. A row ends in the place of its own limb, so it never
+// overwrites one that is still needed. It starts a limb earlier in b than the row before, with just
+// the upper half of that product, and once it has all of b, a limb later in a.
+void fxp_limbs_mul_high(limb *a, int a_count, const limb *b, int b_count)
 {
-    for (int i = 0; i < a_count; i++)
-        product[i] = 0;
-    for (int i = 0; i < b_count; i++)
-        product[a_count + i] = fxp_limbs_add(product + i, a, a_count, b[i]);
+    const limb *b_end = b + b_count, *start = b_end - 1;
+    limb *a_end = a + a_count, *row = a;
+    *a = limb_high(*a, *start);
+    while (++a != a_end) {
+        const limb *from = start;
+        limb carry = start != b ? limb_high(*a, *--start) : 0;
+        *a = add_row(row, from, b_end, *a, carry);
+        row += from == b;
+    }
 }
 
-void fxp_limbs_from_wide(uint32_t *limbs, uint64_t high, uint64_t low)
+void fxp_limbs_from_wide(limb *limbs, uint64_t high, uint64_t low)
 {
-    limbs[0] = (uint32_t)low;
-    limbs[1] = (uint32_t)(low >> 32);
-    limbs[2] = (uint32_t)high;
-    limbs[3] = (uint32_t)(high >> 32);
+    limbs[WORD_LIMBS - 1] = limb_top(low);
+    limbs[0] = (limb)low;
+    limbs[WIDE_LIMBS - 1] = limb_top(high);
+    limbs[WORD_LIMBS] = (limb)high;
 }
 
-void fxp_limbs_to_wide(const uint32_t *limbs, wide *n)
+void fxp_limbs_to_wide(const limb *limbs, wide *n)
 {
-    wide_set(n, limbs_word(limbs + 2), limbs_word(limbs));
+    wide_set(n, limbs_word(limbs + WORD_LIMBS), limbs_word(limbs));
 }

@@ -24,7 +24,7 @@ RARE static bool log_is_above(const fxp *x, const fxp *base, const struct candid
     fxp_precise_ln(&dividend, x);
     if (base != NULL)
         fxp_precise_ln(&divisor, base);
-    return fxp_precise_above_tie(&dividend, candidate, base != NULL ? &divisor : NULL);
+    return fxp_precise_above_tie(&dividend, 0, candidate, base != NULL ? &divisor : NULL);
 }
 
 fxp fxp_ln(fxp x)
@@ -33,23 +33,22 @@ fxp fxp_ln(fxp x)
         return ln_unusual(&x);
     struct estimate e;
     struct candidate candidate;
-    fxp_estimate_log10(&e, &x);
-    fxp_estimate_mul(&e, &fxp_ln_10);
+    fxp_estimate_ln(&e, &x);
     if (!fxp_estimate_round(&e, 0, &candidate))
         candidate.up = log_is_above(&x, NULL, &candidate);
     return candidate_result(&candidate, 0);
 }
 
-// `factor` is 1 / log10(base), or NULL if that must be worked out.
+// `factor` is 1 / ln(base), or NULL if that must be worked out.
 OUT_OF_LINE static bool round_log(const fxp *x, const fxp *base, const struct estimate *factor,
                                   struct candidate *candidate)
 {
     struct estimate e, divisor;
-    fxp_estimate_log10(&e, x);
+    fxp_estimate_ln(&e, x);
     if (factor != NULL) {
         fxp_estimate_mul(&e, factor);
     } else {
-        fxp_estimate_log10(&divisor, base);
+        fxp_estimate_ln(&divisor, base);
         fxp_estimate_div(&e, &divisor);
     }
     return fxp_estimate_round(&e, 0, candidate);
@@ -81,13 +80,13 @@ static fxp log_to_base(const fxp *x, const fxp *base, const struct estimate *fac
 fxp fxp_log10(fxp x)
 {
     static const fxp ten = {10, 0};
-    return log_to_base(&x, &ten, ESTIMATE_ONE);
+    return log_to_base(&x, &ten, &fxp_log10_e);
 }
 
 fxp fxp_log2(fxp x)
 {
     static const fxp two = {2, 0};
-    return log_to_base(&x, &two, &fxp_log2_10);
+    return log_to_base(&x, &two, &fxp_log2_e);
 }
 
 // Where ln x is 0, inf or nan, that. Otherwise anything with its sign and the mark of x.

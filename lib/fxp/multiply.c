@@ -24,13 +24,14 @@ OUT_OF_LINE static uint64_t settle(uint64_t quotient, uint64_t product, intptr_t
     return fxp_finish(quotient, *out + make_tag(digits, 0), rest, unit, out);
 }
 
-// Takes an a of 19 digits, a b of 1 to 19, and the tag of their product in *out.
-STAGE static uint64_t mul_rounded(uint64_t a, uint64_t b, intptr_t *out)
+// Takes an a of 19 digits, and the tag of the product in *out. A short b comes with its decade, and
+// any other has 19 digits.
+STAGE static uint64_t mul_rounded(uint64_t a, uint64_t b, const struct decade *decade,
+                                  intptr_t *out)
 {
     struct fixed x;
     intptr_t cut = make_tag(FXP_DIGITS, 0); // the tag of the power of ten that b is divided by
-    if (is_typed(b)) {
-        const struct decade *decade = decade_of((limb)b);
+    if (decade != NULL) {
         x = fixed_share((limb)b, &decade->inverse);
         cut = decade->tag;
     } else {
@@ -40,9 +41,7 @@ STAGE static uint64_t mul_rounded(uint64_t a, uint64_t b, intptr_t *out)
     }
     x = fixed_scale(a, x.whole, x.fraction);
     if (x.whole < fxp_powers_of_ten[FXP_DIGITS - 1]) {
-        limb ten = (limb)fxp_powers_of_ten[1];
-        x.whole = x.whole * ten + limb_high(x.fraction, ten);
-        x.fraction *= ten;
+        x = fixed_times(x, (limb)fxp_powers_of_ten[1]);
         cut -= FXP_TAG_UNIT;
         // Only here can rounding reach 10^19, which would change the exponent.
         if (limb_top(x.whole) >= limb_top(fxp_powers_of_ten[FXP_DIGITS]) - 1)
@@ -52,7 +51,7 @@ STAGE static uint64_t mul_rounded(uint64_t a, uint64_t b, intptr_t *out)
     // Just below 1/2 the estimate may hide a tie. Near 0 it may hide an exact product, which
     // matters unless a factor is marked.
     intptr_t tag = *out + cut;
-    uint32_t ahead = (uint32_t)(x.fraction >> (LIMB_BITS - 32)) + SHORTFALL;
+    uint32_t ahead = fixed_fraction(x) + SHORTFALL;
     bool is_doubtful = ahead << 1 <= 2 * SHORTFALL && (ahead >> 31 || !(tag & FXP_TAG_MARKED));
     if (is_doubtful || !is_usual_tag(tag))
         return settle(x.whole, a * b, cut >> FXP_TAG_SHIFT, out);
@@ -65,11 +64,15 @@ STAGE static uint64_t mul_padded(uint64_t a, intptr_t a_tag, uint64_t b, intptr_
 {
     intptr_t tag = product_tag(a_tag, b_tag);
     uint64_t longer = is_typed(a) ? b : a, shorter = is_typed(a) ? a : b;
-    if (!try_fill(&longer, &tag) ||
-        (is_typed(shorter) ? (limb)shorter == 0 : !try_fill(&shorter, &tag)))
+    if (shorter == 0 || !try_fill(&longer, &tag))
+        return fxp_operate_unusual(a, a_tag, b, b_tag, out, MUL);
+    const struct decade *decade = NULL;
+    if (is_typed(shorter))
+        decade = decade_of((limb)shorter);
+    else if (!try_fill(&shorter, &tag))
         return fxp_operate_unusual(a, a_tag, b, b_tag, out, MUL);
     *out = tag;
-    return mul_rounded(longer, shorter, out);
+    return mul_rounded(longer, shorter, decade, out);
 }
 
 uint64_t fxp_mul_fields(uint64_t a, intptr_t a_tag, uint64_t b, intptr_t b_tag, intptr_t *tag)

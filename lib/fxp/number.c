@@ -94,12 +94,12 @@ OUT_OF_LINE int fxp_magnitude(const fxp *x)
 }
 
 // Takes `zeros` zeros off n if it has them, that is, if both 2^zeros and 5^zeros divide it.
-FXP_INLINE void strip(uint64_t *n, intptr_t *tag, int zeros, const struct fifths *fifths)
+static inline uint64_t strip(uint64_t n, intptr_t *tag, int zeros, const struct fifths *fifths)
 {
-    if ((limb)*n << (LIMB_BITS - zeros) == 0 && *n * fifths->inverse <= fifths->most) {
-        *n = *n * fifths->inverse >> zeros;
-        *tag += make_tag(zeros, 0);
-    }
+    if ((limb)n << (LIMB_BITS - zeros) != 0 || n * fifths->inverse > fifths->most)
+        return n;
+    *tag += make_tag(zeros, 0);
+    return fixed_right((struct fixed){n * fifths->inverse, 0}, zeros).whole;
 }
 
 OUT_OF_LINE uint64_t fxp_trim_fields(uint64_t n, intptr_t *out)
@@ -109,11 +109,11 @@ OUT_OF_LINE uint64_t fxp_trim_fields(uint64_t n, intptr_t *out)
     if (n == 0 || n % 2 != 0)
         return n;
     intptr_t tag = *out;
-    strip(&n, &tag, 16, &fxp_fifths[0]);
-    strip(&n, &tag, 8, &fxp_fifths[1]);
-    strip(&n, &tag, 4, &fxp_fifths[2]);
-    strip(&n, &tag, 2, &fxp_fifths[3]);
-    strip(&n, &tag, 1, &fxp_fifths[4]);
+    n = strip(n, &tag, 16, &fxp_fifths[0]);
+    n = strip(n, &tag, 8, &fxp_fifths[1]);
+    n = strip(n, &tag, 4, &fxp_fifths[2]);
+    n = strip(n, &tag, 2, &fxp_fifths[3]);
+    n = strip(n, &tag, 1, &fxp_fifths[4]);
     *out = tag;
     return n;
 }
@@ -160,8 +160,8 @@ OUT_OF_LINE fxp fxp_pack(uint64_t coefficient, intptr_t tag)
 {
     if (coefficient == 0)
         return make_whole(0, tag & FXP_TAG_MARKED);
-    if (coefficient == TEN_TO_19) {
-        coefficient = TEN_TO_18;
+    if (coefficient == fxp_powers_of_ten[FXP_DIGITS]) {
+        coefficient = fxp_powers_of_ten[FXP_DIGITS - 1];
         tag += FXP_TAG_UNIT;
     }
     if (tag < make_tag(-FXP_MAGNITUDE_MAX, 0) || tag >= make_tag(FXP_EXPONENT_MAX + 1, 0))
@@ -171,15 +171,15 @@ OUT_OF_LINE fxp fxp_pack(uint64_t coefficient, intptr_t tag)
 
 fxp fxp_pack_wide(const wide *coefficient, intptr_t tag)
 {
-    uint32_t limbs[4], digit = 0, behind = 0;
+    limb limbs[WIDE_LIMBS], digit = 0, behind = 0;
     fxp_limbs_from_wide(limbs, coefficient->high, coefficient->low);
     for (;; tag += FXP_TAG_UNIT) {
         uint64_t kept = limbs_word(limbs);
         bool whole = !(tag >> FXP_TAG_SHIFT) && !(digit | behind);
-        if (!(limbs[2] | limbs[3]) && (kept < TEN_TO_19 || whole))
+        if (limbs_word(limbs + WORD_LIMBS) == 0 && (kept < TEN_TO_19 || whole))
             return fxp_pack(kept + (digit + (behind || kept % 2) > 5),
                             digit | behind ? tag | FXP_TAG_MARKED : tag);
         behind |= digit;
-        digit = fxp_limbs_divide(limbs, 4, 10);
+        digit = fxp_limbs_divide(limbs, WIDE_LIMBS, 10);
     }
 }

@@ -4,7 +4,7 @@
 
 // A decimal literal keeps 29 digits or more. One in another base is kept whole until it is past
 // 2^3328, and so past 1e1000, because any of its bits may decide a decimal digit.
-enum { DECIMAL_LIMBS = 4, BINARY_LIMBS = 105 };
+enum { DECIMAL_LIMBS = (96 + LIMB_BITS - 1) / LIMB_BITS + 1, BINARY_LIMBS = 3328 / LIMB_BITS + 1 };
 
 enum { NOT_A_DIGIT = 16 };
 
@@ -91,7 +91,7 @@ static unsigned read_base(struct reader *r)
 // mantissa: digits ['.' [digits]] | '.' digits, where only base 10 has a point.
 RARE static void read_mantissa(struct reader *r, unsigned base)
 {
-    uint32_t limbs[BINARY_LIMBS];
+    limb limbs[BINARY_LIMBS];
     fxp_limbs_from_wide(limbs, 0, 0);
     int length = 0, capacity = base == 10 ? DECIMAL_LIMBS : BINARY_LIMBS;
     bool lost = false, in_fraction = false;
@@ -114,7 +114,7 @@ RARE static void read_mantissa(struct reader *r, unsigned base)
     }
     if (r->at - start == in_fraction)
         fail(r, FXP_NO_DIGITS);
-    for (; length > DECIMAL_LIMBS; length -= limbs[length - 1] == 0) {
+    for (; length > WIDE_LIMBS; length -= limbs[length - 1] == 0) {
         lost |= fxp_limbs_divide(limbs, length, 10000) != 0;
         r->exponent += 4;
     }

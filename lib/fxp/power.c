@@ -41,6 +41,17 @@ static bool take_root(fxp *x, int degree)
     return false;
 }
 
+// Divides n by a prime, which is 2 or 5, if that leaves no remainder.
+static bool take_factor(uint64_t *n, int prime)
+{
+    const struct fifths *five = &fxp_fifths[4];
+    uint64_t quotient = prime == 2 ? *n / 2 : *n * five->inverse;
+    if (prime == 2 ? *n % 2 != 0 : quotient > five->most)
+        return false;
+    *n = quotient;
+    return true;
+}
+
 // Rewrites x^y so that y is whole, if x has the roots for that. Each place of y asks for a square
 // root and a fifth root, unless the digits of y have that factor. Trims x.
 static bool clear_fraction(fxp *x, fxp *y)
@@ -51,10 +62,7 @@ static bool clear_fraction(fxp *x, fxp *y)
     fxp_trim(x);
     for (; exponent_of(y) < 0; y->tag += FXP_TAG_UNIT) {
         for (int prime = 2; prime <= 5; prime += 3) {
-            struct division d = fxp_divide(y->coefficient, (uint64_t)prime);
-            if (d.rest == 0)
-                y->coefficient = d.quotient;
-            else if (!take_root(x, prime))
+            if (!take_factor(&y->coefficient, prime) && !take_root(x, prime))
                 return false;
         }
     }
@@ -65,15 +73,12 @@ static bool clear_fraction(fxp *x, fxp *y)
 // Returns k and leaves the other prime in *n, or returns -1.
 static int swap_prime(uint64_t *n)
 {
-    uint64_t prime = *n % 2 == 0 ? 2 : 5, rest = *n;
-    int count = 0;
-    for (; rest != 1; count++) {
-        struct division d = fxp_divide(rest, prime);
-        if (d.rest != 0)
+    int prime = *n % 2 == 0 ? 2 : 5, count = 0;
+    for (; *n != 1; count++) {
+        if (!take_factor(n, prime))
             return -1;
-        rest = d.quotient;
     }
-    *n = 7 - prime;
+    *n = prime == 2 ? 5 : 2;
     return count;
 }
 
@@ -104,7 +109,7 @@ bool fxp_is_exact_power(const fxp *x, const fxp *base, const fxp *y)
     return !mark_of(&power) && fxp_order_of(&power, x) == FXP_EQUAL;
 }
 
-// Sets e to x^y by squaring, which errs by 2^-119 for each unit of y. Declines unless y is whole
+// Sets e to x^y by squaring, which errs by 2^-118 for each unit of y. Declines unless y is whole
 // and below 2^32, and the result is not far out of range.
 OUT_OF_LINE static bool estimate_whole_power(struct estimate *e, const fxp *x, const fxp *y)
 {
@@ -126,17 +131,17 @@ OUT_OF_LINE static bool estimate_whole_power(struct estimate *e, const fxp *x, c
     return true;
 }
 
-// Otherwise x^y is 10^(y log10 x). An exponent of up to 1000 ln 10 magnifies the logarithm's 2^-93
+// Otherwise x^y is e^(y ln x). An exponent of up to 1000 ln 10 magnifies the logarithm's 2^-93
 // to less than 2^-81.
 OUT_OF_LINE static bool round_power(const fxp *x, const fxp *y, struct candidate *candidate)
 {
     struct estimate e, factor;
     if (estimate_whole_power(&e, x, y))
         return fxp_estimate_round(&e, 0, candidate);
-    fxp_estimate_log10(&e, x);
+    fxp_estimate_ln(&e, x);
     fxp_estimate_load(&factor, y);
     fxp_estimate_mul(&e, &factor);
-    return fxp_estimate_round(&e, fxp_estimate_exp10(&e), candidate);
+    return fxp_estimate_round(&e, fxp_estimate_exp(&e), candidate);
 }
 
 // The base x is e if it is NULL.
@@ -148,8 +153,7 @@ RARE static bool power_is_above(const fxp *x, const fxp *y, const struct candida
     else
         fxp_precise_copy(&power, &fxp_precise_one);
     fxp_precise_times(&power, y);
-    fxp_precise_exp(&power);
-    return fxp_precise_above_tie(&power, candidate, NULL);
+    return fxp_precise_above_tie(&power, fxp_precise_exp(&power), candidate, NULL);
 }
 
 // The sign of x^y.
@@ -202,8 +206,7 @@ fxp fxp_exp(fxp x)
     struct estimate e;
     struct candidate candidate;
     fxp_estimate_load(&e, &x);
-    fxp_estimate_mul(&e, &fxp_log10_e);
-    if (!fxp_estimate_round(&e, fxp_estimate_exp10(&e), &candidate))
+    if (!fxp_estimate_round(&e, fxp_estimate_exp(&e), &candidate))
         candidate.up = power_is_above(NULL, &x, &candidate);
     return candidate_result(&candidate, 0);
 }
@@ -214,7 +217,7 @@ RARE static bool cbrt_is_above(const fxp *x, const struct candidate *candidate)
     fxp_precise_load(&cube, x);
     fxp_precise_load_tie(&square, candidate);
     fxp_precise_mul(&square, &square);
-    return fxp_precise_above_tie(&cube, candidate, &square);
+    return fxp_precise_above_tie(&cube, 0, candidate, &square);
 }
 
 fxp fxp_cbrt(fxp x)
@@ -223,9 +226,9 @@ fxp fxp_cbrt(fxp x)
         return fxp_pass(&x, 0);
     struct estimate e;
     struct candidate candidate;
-    fxp_estimate_log10(&e, &x);
+    fxp_estimate_ln(&e, &x);
     fxp_estimate_mul(&e, &fxp_third);
-    if (!fxp_estimate_round(&e, fxp_estimate_exp10(&e), &candidate))
+    if (!fxp_estimate_round(&e, fxp_estimate_exp(&e), &candidate))
         candidate.up = cbrt_is_above(&x, &candidate);
 
     // An exact root has at most 7 digits, so only a result that ends in zeros needs the test.

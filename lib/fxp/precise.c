@@ -1,18 +1,17 @@
-// Arithmetic, exp, ln, sin and cos for the retry.
+// Arithmetic for the retry, and its conversion from decimal.
 #include "internal/precise.h"
 
 // Below every real exponent, and safe to add to itself.
 enum { ZERO_EXPONENT = -10000 };
 
-// pi^80 / 80! is below 2^-262.
-enum { TAYLOR_TERMS = 80 };
-
-void fxp_precise_set(struct precise *p, const uint32_t *limbs, int count, int exponent)
+void fxp_precise_set(struct precise *p, const limb *limbs, int count, int exponent)
 {
-    int length = fxp_limbs_length(limbs, count);
-    for (int i = 0, from = length - PRECISE_LIMBS; i < PRECISE_LIMBS; i++, from++)
-        p->limbs[i] = from < 0 ? 0 : limbs[from];
-    p->exponent = (int16_t)(length == 0 ? ZERO_EXPONENT : exponent - (count - length));
+    const limb *from = limbs + count;
+    for (; from != limbs && from[-1] == 0; from--)
+        exponent--;
+    p->exponent = (int16_t)(from == limbs ? ZERO_EXPONENT : exponent);
+    for (limb *to = p->limbs + PRECISE_LIMBS; to != p->limbs;)
+        *--to = from != limbs ? *--from : 0;
 }
 
 void fxp_precise_copy(struct precise *p, const struct precise *from)
@@ -21,66 +20,98 @@ void fxp_precise_copy(struct precise *p, const struct precise *from)
     p->negative = from->negative;
 }
 
-static uint32_t limb_at(const struct precise *p, int index)
+void fxp_precise_to_fixed(limb *limbs, int count, const struct precise *p, int exponent)
 {
-    return index >= 0 && index < PRECISE_LIMBS ? p->limbs[index] : 0;
+    int from = exponent - count - (p->exponent - PRECISE_LIMBS);
+    for (limb *end = limbs + count; limbs != end; from++)
+        *limbs++ = (unsigned)from < PRECISE_LIMBS ? p->limbs[from] : 0;
 }
 
-// The limb of p that is worth 2^(32 * place), with the sign of p.
-static int64_t signed_limb(const struct precise *p, int place)
+// Copies the limbs of p, with a 0 below them.
+FXP_INLINE void widen(limb *limbs, const struct precise *p)
 {
-    int64_t limb = limb_at(p, place - p->exponent + PRECISE_LIMBS);
-    return p->negative ? -limb : limb;
+    limb previous = 0;
+    for (int i = 0; i < PRECISE_LIMBS; i++) {
+        limbs[i] = previous;
+        previous = p->limbs[i];
+    }
+    limbs[PRECISE_LIMBS] = previous;
 }
 
+// In two's complement, with a limb on top for the carry and the sign.
 void fxp_precise_add(struct precise *p, const struct precise *addend, int sign)
 {
     enum { COUNT = PRECISE_LIMBS + 1 };
-    uint32_t sum[COUNT];
+    limb sum[COUNT], part[COUNT];
     int exponent = (p->exponent > addend->exponent ? p->exponent : addend->exponent) + 1;
-    int64_t carry = 0;
-    for (int i = 0, place = exponent - COUNT; i < COUNT; i++, place++, carry >>= 32) {
-        carry += signed_limb(p, place) + sign * signed_limb(addend, place);
-        sum[i] = (uint32_t)carry;
-    }
-    p->negative = carry < 0;
-    if (p->negative)
+    fxp_precise_to_fixed(sum, COUNT, p, exponent);
+    fxp_precise_to_fixed(part, COUNT, addend, exponent);
+    if ((p->negative != addend->negative) != (sign < 0))
+        fxp_limbs_negate(part, COUNT);
+    fxp_limbs_add(sum, part, COUNT, 1);
+    if (sum[COUNT - 1] >> (LIMB_BITS - 1)) {
         fxp_limbs_negate(sum, COUNT);
+        p->negative = !p->negative;
+    }
     fxp_precise_set(p, sum, COUNT, exponent);
+}
+
+// The product has a limb more than p, in case its top one is 0.
+void fxp_precise_mul_limbs(struct precise *p, const limb *limbs, int count, int exponent)
+{
+    limb product[PRECISE_LIMBS + 1];
+    int length = fxp_limbs_length(limbs + 1, count - 1) + 1;
+    widen(product, p);
+    fxp_limbs_mul_high(product, PRECISE_LIMBS + 1, limbs, length);
+    fxp_precise_set(p, product, PRECISE_LIMBS + 1, p->exponent + exponent - (count - length));
 }
 
 void fxp_precise_mul(struct precise *p, const struct precise *factor)
 {
-    uint32_t product[2 * PRECISE_LIMBS];
-    fxp_limbs_multiply(product, p->limbs, PRECISE_LIMBS, factor->limbs, PRECISE_LIMBS);
     p->negative ^= factor->negative;
-    fxp_precise_set(p, product, 2 * PRECISE_LIMBS, p->exponent + factor->exponent);
+    fxp_precise_mul_limbs(p, factor->limbs, PRECISE_LIMBS, factor->exponent);
 }
 
-void fxp_precise_div(struct precise *p, uint32_t divisor)
+void fxp_precise_div(struct precise *p, limb divisor)
 {
-    uint32_t quotient[PRECISE_LIMBS + 1];
-    for (int i = 0; i <= PRECISE_LIMBS; i++)
-        quotient[i] = limb_at(p, i - 1);
+    limb quotient[PRECISE_LIMBS + 1];
+    widen(quotient, p);
     fxp_limbs_divide(quotient, PRECISE_LIMBS + 1, divisor);
     fxp_precise_set(p, quotient, PRECISE_LIMBS + 1, p->exponent);
 }
 
-// p = (word * factor + addend) * 10^power.
-static void load_decimal(struct precise *p, uint64_t word, uint32_t factor, uint32_t addend,
-                         int power)
+// p = 10^(LIMB_DIVIDE_DIGITS * steps). The first few steps are taken singly. For each further bit
+// of their count, p is squared.
+static void load_power_of_ten(struct precise *p, int steps)
 {
-    static const struct precise ten_thousand = {{[PRECISE_LIMBS - 1] = 10000}, 1, false};
-    uint32_t limbs[4];
-    uint32_t odd_power = (uint32_t)fxp_powers_of_ten[power & 3];
+    enum { FEW = 5 };
+    const limb unit = (limb)fxp_powers_of_ten[LIMB_DIVIDE_DIGITS];
+    int count = steps < 0 ? -steps : steps, bit = 0;
+    while (count >> bit > FEW)
+        bit++;
+    fxp_precise_copy(p, &fxp_precise_one);
+    for (int singles = count >> bit;; singles = count >> --bit & 1) {
+        for (; singles > 0; singles--) {
+            if (steps < 0)
+                fxp_precise_div(p, unit);
+            else
+                fxp_precise_mul_limbs(p, &unit, 1, 1);
+        }
+        if (bit == 0)
+            return;
+        fxp_precise_mul(p, p);
+    }
+}
+
+// p = (word * factor + addend) * 10^power, where the factor is 1 or 10.
+static void load_decimal(struct precise *p, uint64_t word, limb factor, limb addend, int power)
+{
+    int steps = (power < 0 ? power - (LIMB_DIVIDE_DIGITS - 1) : power) / LIMB_DIVIDE_DIGITS;
+    limb odd_power = (limb)fxp_powers_of_ten[power - steps * LIMB_DIVIDE_DIGITS], limbs[WIDE_LIMBS];
+    load_power_of_ten(p, steps);
     fxp_limbs_from_wide(limbs, 0, word);
-    limbs[2] = fxp_limbs_scale(limbs, 2, factor * odd_power, addend * odd_power);
-    fxp_precise_set(p, limbs, 3, 3);
-    p->negative = false;
-    for (power >>= 2; power > 0; power--)
-        fxp_precise_mul(p, &ten_thousand);
-    for (; power < 0; power++)
-        fxp_precise_div(p, 10000);
+    fxp_limbs_scale(limbs, WORD_LIMBS + 1, factor * odd_power, addend * odd_power);
+    fxp_precise_mul_limbs(p, limbs, WORD_LIMBS + 1, WORD_LIMBS + 1);
 }
 
 void fxp_precise_load(struct precise *p, const fxp *x)
@@ -89,10 +120,15 @@ void fxp_precise_load(struct precise *p, const fxp *x)
     p->negative = sign_of(x);
 }
 
-void fxp_precise_load_tie(struct precise *p, const struct candidate *candidate)
+static void load_tie(struct precise *p, const struct candidate *candidate, int less_power)
 {
     load_decimal(p, candidate->truncated.coefficient, 10, 5,
-                 exponent_of(&candidate->truncated) - 1);
+                 exponent_of(&candidate->truncated) - 1 - less_power);
+}
+
+void fxp_precise_load_tie(struct precise *p, const struct candidate *candidate)
+{
+    load_tie(p, candidate, 0);
 }
 
 void fxp_precise_times(struct precise *p, const fxp *x)
@@ -108,73 +144,13 @@ bool fxp_precise_above(struct precise *p, const struct precise *q)
     return !p->negative;
 }
 
-bool fxp_precise_above_tie(struct precise *p, const struct candidate *candidate,
+bool fxp_precise_above_tie(struct precise *p, int power, const struct candidate *candidate,
                            const struct precise *factor)
 {
     struct precise tie;
-    fxp_precise_load_tie(&tie, candidate);
+    load_tie(&tie, candidate, power);
     if (factor != NULL)
         fxp_precise_mul(&tie, factor);
     p->negative = tie.negative = false;
     return fxp_precise_above(p, &tie);
-}
-
-// Horner's rule on the derivatives at 0, which repeat in fours.
-void fxp_precise_taylor(struct precise *sum, const struct precise *x, enum taylor function)
-{
-    static const int8_t derivatives[][4] = {
-        [TAYLOR_EXP] = {1, 1, 1, 1}, [TAYLOR_SIN] = {0, 1, 0, -1}, [TAYLOR_COS] = {1, 0, -1, 0}};
-    fxp_precise_copy(sum, &fxp_precise_one);
-    for (uint32_t n = TAYLOR_TERMS; n > 0; n--) {
-        int derivative = (int)derivatives[function][(n - 1) % 4];
-        fxp_precise_mul(sum, x);
-        fxp_precise_div(sum, n);
-        if (derivative != 0)
-            fxp_precise_add(sum, &fxp_precise_one, derivative);
-    }
-}
-
-void fxp_precise_exp(struct precise *p)
-{
-    struct precise reduced;
-    fxp_precise_copy(&reduced, p);
-    int halvings = p->exponent > 0 ? 11 : 0;
-    fxp_precise_div(&reduced, 1U << halvings);
-    fxp_precise_taylor(p, &reduced, TAYLOR_EXP);
-    while (halvings-- > 0)
-        fxp_precise_mul(p, p);
-}
-
-RARE static void load_estimated_ln(struct precise *p, const fxp *x)
-{
-    struct estimate e;
-    fxp_estimate_log10(&e, x);
-    fxp_estimate_mul(&e, &fxp_ln_10);
-    uint32_t limbs[4];
-    fxp_estimate_to_fixed(&e.mantissa, &e, 96);
-    fxp_limbs_from_wide(limbs, e.mantissa.high, e.mantissa.low);
-    fxp_precise_set(p, limbs, 4, 1);
-    p->negative = e.negative;
-}
-
-// p += ln(ratio), for a ratio within 2^-81 of 1: two terms of the series leave 2^-244.
-RARE static void add_ln_near_one(struct precise *p, struct precise *ratio)
-{
-    fxp_precise_add(ratio, &fxp_precise_one, -1);
-    fxp_precise_add(p, ratio, 1);
-    fxp_precise_mul(ratio, ratio);
-    fxp_precise_div(ratio, 2);
-    fxp_precise_add(p, ratio, -1);
-}
-
-// Corrects the estimate y, by ln x = y + ln(x / e^y).
-void fxp_precise_ln(struct precise *p, const fxp *x)
-{
-    load_estimated_ln(p, x);
-    struct precise ratio;
-    fxp_precise_copy(&ratio, p);
-    ratio.negative = !ratio.negative;
-    fxp_precise_exp(&ratio);
-    fxp_precise_times(&ratio, x);
-    add_ln_near_one(p, &ratio);
 }

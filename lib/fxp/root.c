@@ -3,32 +3,71 @@
 #include "internal/estimate.h"
 #include "internal/exact.h"
 
-// For a positive x, which is spoilt.
-static fxp square_root(fxp *x)
+// A root is estimated to within this many 2^-32 of its last digit.
+enum { ROOT_DOUBT = 1 << 20 };
+
+// sqrt(c * 10^(18 + odd)), for a c of 19 or 20 digits. Let n be c shifted to between 1/4 and 1, and
+// y fall short of 1 / sqrt(n), so that n y^2 = 1 - d with d below 2^-27. Then sqrt(n) is
+// n y (1 + d/2 + 3d^2/8), but for less than a part in 2^82.
+FXP_INLINE struct fixed estimate_root(uint64_t n, intptr_t odd)
 {
-    // Pad to 37 or 38 digits and an even exponent, so that the root has 19. A coefficient of 20
-    // digits has exponent 0, and so takes the shorter padding.
-    fxp_fill(x);
-    int zeros = 18 + (exponent_of(x) & 1);
-    wide square;
-    fxp_wide_product(&square, x->coefficient, fxp_powers_of_ten[zeros]);
-    x->tag = make_tag((exponent_of(x) - zeros) >> 1, mark_of(x));
-    x->coefficient = fxp_wide_sqrt(&square);
-    if ((square.high | square.low) == 0) {
-        fxp_trim(x);
-        return copy_of(x);
-    }
-    // (root + 1/2)^2 is not whole, so there is never a tie.
-    bool up = square.high != 0 || square.low > x->coefficient;
-    return (fxp){x->coefficient + up, x->tag | FXP_TAG_MARKED};
+    enum { D_POINT = 88, PRODUCT_POINT = 62, GAIN_POINT = D_POINT + 1 - 64 };
+    const wide *scale = fxp_root_scales[odd];
+    for (; n >> 62 == 0; n <<= 2)
+        scale++;
+    uint32_t y = short_inverse_root(n);
+    uint64_t d = -fixed_left(fixed_scale(n, (uint64_t)y * y, 0), D_POINT - PRODUCT_POINT).whole;
+    uint32_t top = (uint32_t)(d >> 32);
+    d += (uint64_t)top * (top - top / 4) >> (D_POINT - 64);
+
+    struct fixed root = fixed_left(fixed_scale(n, (uint64_t)y << 32, 0), 1);
+    root = fixed_mul(root, fixed_of(scale));
+    uint64_t gain = mul_high_roughly(root.whole, d);
+    return fixed_add(root,
+                     (struct fixed){gain >> GAIN_POINT, (limb)gain << (LIMB_BITS - GAIN_POINT)});
 }
 
-uint64_t fxp_sqrt_fields(uint64_t digits, intptr_t x_tag, intptr_t *tag)
+// The square of a root that is all but whole, or all but a tie, differs from the true one by far
+// less than 2^63, so their low halves give the difference. A tie's square is never whole.
+OUT_OF_LINE static uint64_t settle_root(uint64_t root, bool near_tie, uint64_t square,
+                                        intptr_t *tag)
+{
+    uint64_t rest = square - root * root;
+    if (rest == 0 && !near_tie)
+        return fxp_trim_fields(root, tag);
+    *tag |= FXP_TAG_MARKED;
+    return root + (near_tie && (int64_t)(rest - root) > 0);
+}
+
+// The square is padded to 37 or 38 digits and an even exponent, so that the root has 19. A
+// coefficient of 20 digits has exponent 0, and so takes the shorter padding.
+OUT_OF_LINE static uint64_t sqrt_full(uint64_t x, intptr_t x_tag, intptr_t *tag)
+{
+    intptr_t exponent = x_tag >> FXP_TAG_SHIFT, odd = exponent & 1;
+    *tag = make_tag((exponent >> 1) - 9, x_tag & FXP_TAG_MARKED);
+    struct fixed root =
+        fixed_add(estimate_root(x, odd), (struct fixed){0, (limb)ROOT_DOUBT << (LIMB_BITS - 32)});
+    uint32_t fraction = fixed_fraction(root);
+    if (fraction << 1 < 4 * ROOT_DOUBT)
+        return settle_root(root.whole, fraction >> 31, x * fxp_powers_of_ten[18 + odd], tag);
+    *tag |= FXP_TAG_MARKED;
+    return root.whole + (fraction >> 31);
+}
+
+OUT_OF_LINE static uint64_t sqrt_any(uint64_t digits, intptr_t x_tag, intptr_t *tag)
 {
     fxp x = {digits, x_tag};
-    if (is_positive(&x))
-        return deliver(square_root(&x), tag);
-    return deliver(sign_of(&x) && !is_poison(&x) ? make_nan(FXP_DOMAIN) : fxp_pass(&x, 0), tag);
+    if (!is_positive(&x))
+        return deliver(sign_of(&x) && !is_poison(&x) ? make_nan(FXP_DOMAIN) : fxp_pass(&x, 0), tag);
+    fxp_fill(&x);
+    return sqrt_full(FIELDS(x), tag);
+}
+
+uint64_t fxp_sqrt_fields(uint64_t x, intptr_t x_tag, intptr_t *tag)
+{
+    if (x < fxp_powers_of_ten[FXP_DIGITS - 1] || (x_tag & (FXP_TAG_NEGATIVE | FXP_TAG_SPECIAL)))
+        return sqrt_any(x, x_tag, tag);
+    return sqrt_full(x, x_tag, tag);
 }
 
 // The whole number nearest to hypot(a, b) / 10^exponent, or all but as near.
@@ -96,5 +135,5 @@ fxp fxp_hypot(fxp a, fxp b)
     if (is_zero(&a) || is_zero(&b))
         return fxp_add(a, b);
     fxp sum;
-    return try_sum_of_squares(&a, &b, &sum) ? square_root(&sum) : hypot_long(&a, &b);
+    return try_sum_of_squares(&a, &b, &sum) ? fxp_sqrt(sum) : hypot_long(&a, &b);
 }

@@ -55,21 +55,24 @@ const uint8_t fxp_inverse_root_seeds[] = {
 };
 
 const struct estimate fxp_third = {{0xaaaaaaaaaaaaaaaa, 0xaaaaaaaaaaaaaaaa}, -1, false};
-const struct estimate fxp_ln_10 = {{0x935d8dddaaa8ac16, 0xea56d62b82d30a28}, 2, false};
 const struct estimate fxp_log10_e = {{0xde5bd8a937287195, 0x355baaafad33dc32}, -1, false};
-const struct estimate fxp_log2_10 = {{0xd49a784bcd1b8afe, 0x492bf6ff4dafdb4c}, 2, false};
+const struct estimate fxp_log2_e = {{0xb8aa3b295c17f0bb, 0xbe87fed0691d3e88}, 1, false};
 const struct estimate fxp_half_pi = {{0xc90fdaa22168c234, 0xc4c6628b80dc1cd1}, 1, false};
-const struct estimate fxp_two_over_pi = {{0xa2f9836e4e441529, 0xfc2757d1f534ddc0}, 0, false};
 const struct estimate fxp_degree = {{0x8efa351294e9c8ae, 0x0ec5f66e9485c4d9}, -5, false};
 
 const struct precise fxp_precise_one = {{
-    0x00000000, 0x00000000, 0x00000000, 0x00000000, 0x00000000, 0x00000000, 0x00000000,
-    0x00000000, 0x00000001,
+    LIMBS_OF(0x0000000000000000), LIMBS_OF(0x0000000000000000), LIMBS_OF(0x0000000000000000),
+    LIMBS_OF(0x0000000000000000), 1,
 }, 1, false};
 
 const struct precise fxp_precise_half_pi = {{
-    0x76273644, 0x04177d4c, 0x14cf98e8, 0x52049c11, 0x01b839a2, 0x898cc517, 0x42d18469,
-    0x921fb544, 0x00000001,
+    LIMBS_OF(0x04177d4c76273644), LIMBS_OF(0x52049c1114cf98e8), LIMBS_OF(0x898cc51701b839a2),
+    LIMBS_OF(0x921fb54442d18469), 1,
+}, 1, false};
+
+const struct precise fxp_precise_ln_10 = {{
+    LIMBS_OF(0x0f187a0807c0b5ca), LIMBS_OF(0x8a3fb3e76977e43a), LIMBS_OF(0xa95b58ae0b4c28a3),
+    LIMBS_OF(0x4d763776aaa2b05b), 2,
 }, 1, false};
 
 // 10^-22 to 10^22.
@@ -141,44 +144,23 @@ const struct estimate fxp_far_powers_of_ten[][6] = {
     },
 };
 
-// 10^(i / 16^level) * 2^124, for levels 1 to 3.
-const wide fxp_steps[][16] = {
+// sqrt(10^(18 + odd)) * 2^(96 - i).
+const wide fxp_root_scales[][3] = {
     {
-        {0x1000000000000000, 0x0000000000000000}, {0x1279fcaca404e5ac, 0xcb5499f25b6d94e7},
-        {0x15561a91ba81443d, 0xdc7327cc4b3307c8}, {0x18a389ff3ab1ce85, 0xb164d6e381607475},
-        {0x1c73d51c54470e30, 0xfe6f9311d01e8369}, {0x20db3d0ee26a6700, 0x53f7c2fe5236a510},
-        {0x25f1258e069406e5, 0xa3c61fd72b8de7fb}, {0x2bd0911b3e3c4376, 0xf7bff2649202f6f3},
-        {0x3298b075b4b6a524, 0x0945790619b37fd4}, {0x3a6d8841b0c77bcb, 0x2312c861b3c25ac5},
-        {0x4378b053ea214909, 0x08710ca7fad1ac9a}, {0x4dea3098c03af193, 0xdd46ad32973b1e61},
-        {0x59f9802c8d189657, 0x416ee3fd818c3c77}, {0x67e6abefe6df2bfa, 0x83121ef6d3ebb2ef},
-        {0x77fbaab456d3ffe0, 0xcd151f4b119eabf5}, {0x8a8de610357adc41, 0x4850543a7bdb832d},
+        {0x3b9aca0000000000, 0x0000000000000000}, {0x1dcd650000000000, 0x0000000000000000},
+        {0x0ee6b28000000000, 0x0000000000000000},
     },
     {
-        {0x1000000000000000, 0x0000000000000000}, {0x102501ee61ca6267, 0x1e4fa4f8abdf212d},
-        {0x104a5975b254b8ae, 0x4077c2f56458fcfb}, {0x1070075bed9bfbae, 0xa3ad31eb40a6b0af},
-        {0x10960c68d98bc2bf, 0x2e022919eabc4226}, {0x10bc69660a2172c8, 0x87312c7d4f30e336},
-        {0x10e31f1ee598ff35, 0xe7787f103c290fa3}, {0x110a2e60a8a352e5, 0x129d1bdebdc39b8c},
-        {0x113197fa6aa6776b, 0x27893c62914607a2}, {0x11595cbd22079137, 0x95c21c25d1858718},
-        {0x11817d7ba87ec752, 0xaa34dd1895a92a84}, {0x11a9fb0abf752da9, 0xbdaf8bd0970698e1},
-        {0x11d2d641146cc910, 0x21d824b4be06a0be}, {0x11fc0ff74572c451, 0x76b1858a9540e087},
-        {0x1225a907e59bede8, 0x1bd9577816f36be3}, {0x124fa24f818b9620, 0xf6c0b28790021278},
-    },
-    {
-        {0x1000000000000000, 0x0000000000000000}, {0x10024da0a3c92c8c, 0xc11499f5931deaf2},
-        {0x10049b96285bc0a7, 0x363c07b134055792}, {0x1006e9e099efa372, 0x4eca4d223563c829},
-        {0x1009388004be7e55, 0x92e3f8d6c82736b2}, {0x100b87747503bd3d, 0xf4a40ca948229546},
-        {0x100dd6bdf6fc8ede, 0xaa9684740adec0e6}, {0x1010265c96e7e4f2, 0x1388d2a457971aa5},
-        {0x101276506106747a, 0xa3b1aab6aeb4b50d}, {0x1014c699619ab603, 0xdb3171d80d8ecdc2},
-        {0x10171737a4e8e5e3, 0x45ecae1968cc2c34}, {0x1019682b37370479, 0x84c1ccd42c77fc98},
-        {0x101bb97424ccd673, 0x601b99102cb6e0ff}, {0x101e0b1279f3e50a, 0xe3e1baed15074081},
-        {0x10205d0642f77e48, 0x84c899430e1b5d13}, {0x1022af4f8c24b544, 0x4f01f6e003a5730a},
+        {0xbc7c871c2b1ae86c, 0x41f06000716a4b88}, {0x5e3e438e158d7436, 0x20f8300038b525c4},
+        {0x2f1f21c70ac6ba1b, 0x107c18001c5a92e2},
     },
 };
 
-// 2^191 / 10^19 and 2^191 / 10^20.
-const wide fxp_digits_to_fraction[] = {
-    {0xec1e4a7db69561a5, 0x2b31e9e3d06c32e5}, {0x179ca10c9242235d, 0x511e976394d79eb0},
-};
+// 2 / pi * 2^64.
+const uint64_t fxp_two_over_pi = 0xa2f9836e4e441529;
+
+// -pi / 2 * 2^127, modulo 2^128.
+const wide fxp_minus_half_pi = {0x36f0255dde973dcb, 0x3b399d747f23e32e};
 
 // atan(i / 16) * 2^128.
 const wide fxp_atan_sixteenths[] = {
@@ -212,10 +194,98 @@ const uint16_t fxp_turns_per_radian[] = {
     5329, 3908, 1398, 1772, 4093, 5825, 4797, 733, 2871, 9040, 6999, 7590, 7657, 7078, 4934,
     7039, 3589, 8280, 8717, 3425, 6403, 6689, 5116, 6254, 5705, 9433, 2763, 1268, 6500, 2612,
     2717, 9711, 5321, 1259, 9504, 3866, 7945, 376, 2556, 836, 3171, 1695, 2597, 5812, 8224,
-    9416, 2333, 4314, 5106, 1235, 3687, 8563, 1136, 3669, 2167, 1420, 6974,
+    9416, 2333, 4314, 5106, 1235, 3687, 8563, 1136, 3669, 2167, 1420, 6974, 6960,
 };
 
-// e^z: 7 terms, within 2^-87.9 for |z| <= 0.000563.
+// 10^(i / 16^level) for levels 1 to 3, times 2^124, 2^127 and 2^127.
+const wide fxp_exp_steps[][16] = {
+    {
+        {0x1000000000000000, 0x0000000000000000}, {0x1279fcaca404e5ac, 0xcb5499f25b6d94e7},
+        {0x15561a91ba81443d, 0xdc7327cc4b3307c8}, {0x18a389ff3ab1ce85, 0xb164d6e381607475},
+        {0x1c73d51c54470e30, 0xfe6f9311d01e8369}, {0x20db3d0ee26a6700, 0x53f7c2fe5236a510},
+        {0x25f1258e069406e5, 0xa3c61fd72b8de7fb}, {0x2bd0911b3e3c4376, 0xf7bff2649202f6f3},
+        {0x3298b075b4b6a524, 0x0945790619b37fd4}, {0x3a6d8841b0c77bcb, 0x2312c861b3c25ac5},
+        {0x4378b053ea214909, 0x08710ca7fad1ac9a}, {0x4dea3098c03af193, 0xdd46ad32973b1e61},
+        {0x59f9802c8d189657, 0x416ee3fd818c3c77}, {0x67e6abefe6df2bfa, 0x83121ef6d3ebb2ef},
+        {0x77fbaab456d3ffe0, 0xcd151f4b119eabf5}, {0x8a8de610357adc41, 0x4850543a7bdb832d},
+    },
+    {
+        {0x8000000000000000, 0x0000000000000000}, {0x81280f730e531338, 0xf27d27c55ef9096a},
+        {0x8252cbad92a5c572, 0x03be17ab22c7e7de}, {0x83803adf6cdfdd75, 0x1d698f5a0535857f},
+        {0x84b06346cc5e15f9, 0x701148cf55e21130}, {0x85e34b30510b9644, 0x398963ea798719b2},
+        {0x8718f8f72cc7f9af, 0x3bc3f881e1487d1d}, {0x88517305451a9728, 0x94e8def5ee1cdc63},
+        {0x898cbfd35533bb59, 0x3c49e3148a303d16}, {0x8acae5e9103c89bc, 0xae10e12e8c2c38c1},
+        {0x8c0bebdd43f63a95, 0x51a6e8c4ad495425}, {0x8d4fd855fba96d4d, 0xed7c5e84b834c708},
+        {0x8e96b208a3664881, 0x0ec125a5f03505f2}, {0x8fe07fba2b96228b, 0xb58c2c54aa07043c},
+        {0x912d483f2cdf6f40, 0xdecabbc0b79b5f1b}, {0x927d127c0c5cb107, 0xb605943c801093c5},
+    },
+    {
+        {0x8000000000000000, 0x0000000000000000}, {0x80126d051e496466, 0x08a4cfac98ef5791},
+        {0x8024dcb142de0539, 0xb1e03d89a02abc93}, {0x80374f04cf7d1b92, 0x76526911ab1e414b},
+        {0x8049c40025f3f2ac, 0x971fc6b64139b595}, {0x805c3ba3a81de9ef, 0xa520654a4114aa34},
+        {0x806eb5efb7e476f5, 0x54b423a056f60735}, {0x808132e4b73f2790, 0x9c469522bcb8d52d},
+        {0x8093b2830833a3d5, 0x1d8d55b575a5a86d}, {0x80a634cb0cd5b01e, 0xd98b8ec06c766e10},
+        {0x80b8b9bd27472f1a, 0x2f6570cb466161a1}, {0x80cb4159b9b823cc, 0x260e66a163bfe4c4},
+        {0x80ddcba12666b39b, 0x00dcc88165b707fc}, {0x80f05893cf9f2857, 0x1f0dd768a83a040f},
+        {0x8102e83217bbf244, 0x2644ca1870dae89e}, {0x81157a7c6125aa22, 0x780fb7001d2b9853},
+    },
+};
+
+// -ln(10) / 4096 * 2^115, rounded toward 0.
+const wide fxp_minus_exp_step = {0xfffffed944e444aa, 0xaea7d22b5253a8fb};
+
+// 4096 / ln(10) * 2^53.
+const uint64_t fxp_exp_steps_per_unit = 0xde5bd8a937287195;
+
+// 2^10 / m, at the upper end of each 32nd from m = 1/2 to 1.
+const uint16_t fxp_ln_first_factors[] = {
+    1927, 1820, 1724, 1638, 1560, 1489, 1424, 1365, 1310, 1260, 1213, 1170, 1129, 1092, 1057,
+    1024,
+};
+
+// -ln(r) * 2^115 for those factors r, then for 1 + i / 2^8 and 1 + i / 2^11.
+const wide fxp_ln_steps[][16] = {
+    {
+        {0xfffaf1280851f3d2, 0x0075c8891a7f3025}, {0xfffb66277fb2f3c8, 0x0cb54abc0e339393},
+        {0xfffbd522504c7acb, 0x8feb649aa29fb308}, {0xfffc3deec0bb45d2, 0xf82853fdfe539a3c},
+        {0xfffca1dad9b710f2, 0x9dd98f76bd447afe}, {0xfffd0140bec550b6, 0xb9e69ab51b897d7d},
+        {0xfffd5caa4f1a40fa, 0x5ec6d853e60aa1ce}, {0xfffdb353c1d98f3a, 0x5bbcc82add0ba8e6},
+        {0xfffe078e4d76aafb, 0xafeb529377ed2ce5}, {0xfffe574130377d0e, 0x73d186f231873d5d},
+        {0xfffea51c0b5c55b8, 0x57683fb55d1cca72}, {0xfffeef071bddac64, 0xece10ce58c1c9051},
+        {0xffff38153aab9ef7, 0x6480de5b92d92021}, {0xffff7c533e5338dc, 0x767f25accc3ba480},
+        {0xffffbf0a89e86304, 0x43b4f896b18a7c4d}, {0x0000000000000000, 0x0000000000000000},
+    },
+    {
+        {0x0000000000000000, 0x0000000000000000}, {0xfffff803fd5753bd, 0x0fed7de52a592cad},
+        {0xfffff00feaca77cc, 0x3b81e44b7e3711eb}, {0xffffe823b8a07ef5, 0x8922daed0fa7be41},
+        {0xffffe03f574f03fc, 0x1c3061258b2c8542}, {0xffffd862b77972b5, 0x162196b520567437},
+        {0xffffd08dc9f0549d, 0xcaadb015671d287f}, {0xffffc8c07fb0a0dc, 0xd0085734914ee433},
+        {0xffffc0fac9e30f99, 0xff660e07d87086eb}, {0xffffb93c99db709a, 0x00f4d7444dd6240b},
+        {0xffffb185e118050a, 0x815bfa937f551bac}, {0xffffa9d69140dc6c, 0xadce55c2b4e2b722},
+        {0xffffa22e9c27348c, 0x0ee72c357846d69f}, {0xffff9a8df3c4dc70, 0x520a5f17fadf40e6},
+        {0xffff92f48a3b9a39, 0x04f5cbace09824c8}, {0xffff8b6251d493d2, 0xb7b870eb36a00ae3},
+    },
+    {
+        {0x0000000000000000, 0x0000000000000000}, {0xffffff000ffeaaca, 0xa777ccc3a93a6739},
+        {0xfffffe003ff55754, 0xef043fb2fae6db36}, {0xfffffd008fdc0a1c, 0xf759186491276c1a},
+        {0xfffffc00ffaaca9d, 0xe330eb0e2f560e27}, {0xfffffb018f59a34e, 0x59a2ca6f86f52162},
+        {0xfffffa023ee0a19f, 0x0965d8a5e6dfb180}, {0xfffff9030e37d5f9, 0x2d020d0c25b9808a},
+        {0xfffff803fd5753bd, 0x0fed7de52a592cad}, {0xfffff7050c373140, 0x94957d29ea3555fa},
+        {0xfffff6063acf87cd, 0xbb52d86d916d7f74}, {0xfffff507891873a1, 0x2a488c63ca849402},
+        {0xfffff408f70a13e8, 0xb62c3d2dc5f8bb1f}, {0xfffff30a849c8ac1, 0xebf7c52ab43cebcc},
+        {0xfffff20c31c7fd38, 0x9b832c9fdfde056c}, {0xfffff10dfe849345, 0x63065d237a77e99b},
+    },
+};
+
+// ln(2) * 2^115.
+const wide fxp_ln_2 = {0x00058b90bfbe8e7b, 0xcd5e4f1d9cc01f97};
+
+// ln(10) * 2^115, and its negative.
+const wide fxp_ln_tens[] = {
+    {0x00126bb1bbb55515, 0x82dd4adac5705a61}, {0xffed944e444aaaea, 0x7d22b5253a8fa59e},
+};
+
+// e^z: 7 terms, within 2^-87.8 for |z| <= 0.000563.
 static const uint64_t exp_small[] = {
     0x016c16c16c16c16c, 0x0888888888888888, 0x2aaaaaaaaaaaaaaa, 0xaaaaaaaaaaaaaaaa,
 };
@@ -227,20 +297,20 @@ const struct series fxp_exp_series = {
     exp_small, exp_small + 4, exp_large, exp_large + 3, 3,
 };
 
-// -log10(1 - z) / z: 9 terms, within 2^-97.7 for |z| <= 0.000563.
+// (-ln(1 - z) - z) / z^2: 8 terms, within 2^-89.4 for |z| <= 0.000563.
 static const uint64_t log_small[] = {
-    0x62d37cbcfc11f997, 0x6f2dec549b9438ca, 0x7f0fe98544171c55, 0x943d3b1b7a1af663,
-    0xb1e313ba9286c144, 0xde5bd8a937287195,
+    0x71c71c71c71c71c7, 0x8000000000000000, 0x9249249249249249, 0xaaaaaaaaaaaaaaaa,
+    0xcccccccccccccccc,
 };
 static const wide log_large[] = {
-    {0x1287a7636f435ecc, 0x6f1cf8e3f919a7ae}, {0x1bcb7b1526e50e32, 0xa6ab7555f5a67b86},
-    {0x3796f62a4dca1c65, 0x4d56eaabeb4cf70c},
+    {0x2000000000000000, 0x0000000000000000}, {0x2aaaaaaaaaaaaaaa, 0xaaaaaaaaaaaaaaaa},
+    {0x4000000000000000, 0x0000000000000000},
 };
 const struct series fxp_log_series = {
-    log_small, log_small + 6, log_large, log_large + 3, 4,
+    log_small, log_small + 5, log_large, log_large + 3, 3,
 };
 
-// sin(x) / x, with z = -x^2: 12 terms, within 2^-89.3 for |z| <= 0.617.
+// sin(x) / x, with z = -x^2: 12 terms, within 2^-88.1 for |z| <= 0.617.
 static const uint64_t sin_small[] = {
     0x0000000000005d86, 0x0000000000b8dc77, 0x000000012f49b468, 0x000001952c77030a,
     0x0001ae7f3e733b81, 0x016124613a86d097, 0xd7322b3faa271c7f,
@@ -254,7 +324,7 @@ const struct series fxp_sin_series = {
     sin_small, sin_small + 7, sin_large, sin_large + 5, 26,
 };
 
-// cos(x), with z = -x^2: 12 terms, within 2^-85.2 for |z| <= 0.617.
+// cos(x), with z = -x^2: 12 terms, within 2^-84.3 for |z| <= 0.617.
 static const uint64_t cos_small[] = {
     0x0000000000008671, 0x0000000000f2a15d, 0x000000016827863b, 0x000001ae7f3e733b,
     0x000193974a8c07c9, 0x011eed8eff8d897b, 0x93f27dbbc4fae397,
@@ -268,7 +338,7 @@ const struct series fxp_cos_series = {
     cos_small, cos_small + 7, cos_large, cos_large + 5, 22,
 };
 
-// atan(x) / x, with z = -x^2: 10 terms, within 2^-84.3 for |z| <= 0.00391.
+// atan(x) / x, with z = -x^2: 10 terms, within 2^-84.2 for |z| <= 0.00391.
 static const uint64_t atan_small[] = {
     0x35e50d79435e50d7, 0x3c3c3c3c3c3c3c3c, 0x4444444444444444, 0x4ec4ec4ec4ec4ec4,
     0x5d1745d1745d1745, 0x71c71c71c71c71c7, 0x9249249249249249,

@@ -1,8 +1,6 @@
 // Division and square root of 128-bit integers, and the one copy of each inline helper.
 #include "internal/wide.h"
 
-#include "internal/tables.h"
-
 extern inline bool fxp_wide_less(const wide *a, const wide *b);
 extern inline void fxp_wide_add(wide *a, const wide *b);
 extern inline void fxp_wide_sub(wide *a, const wide *b);
@@ -13,6 +11,35 @@ extern inline void fxp_wide_times(wide *a, uint64_t b);
 extern inline uint64_t fxp_reciprocal(uint64_t divisor);
 extern inline struct division fxp_wide_divide_by(const wide *n, uint64_t divisor,
                                                  uint64_t reciprocal);
+
+#ifdef __SIZEOF_INT128__
+extern inline uint64_t fxp_mul_high(uint64_t a, uint64_t b);
+#else
+uint64_t fxp_mul_high(uint64_t a, uint64_t b)
+{
+    return mul_high(a, b);
+}
+
+void fxp_wide_left(wide *a, int bits)
+{
+    wide_left(a, bits);
+}
+
+void fxp_wide_right(wide *a, int bits)
+{
+    wide_right(a, bits);
+}
+
+void fxp_wide_add_times(wide *sum, const wide *a, limb factor)
+{
+    wide_add_times(sum, a, factor);
+}
+#endif
+
+int fxp_leading_zeros(uint64_t n)
+{
+    return leading_zeros(n);
+}
 
 struct division fxp_divide_product(uint64_t a, uint64_t b, uint64_t divisor)
 {
@@ -33,20 +60,10 @@ struct division fxp_divide(uint64_t n, uint64_t divisor)
     return (struct division){quotient, n - quotient * divisor};
 }
 
-// For operands and a result that fit 32 bits.
-FXP_INLINE uintptr_t short_product(uintptr_t a, uintptr_t b, int shift)
-{
-    return (uintptr_t)((uint64_t)a * b >> shift);
-}
-
-// 2^94 / sqrt(n) to 53 bits, for n >= 2^62. Newton's step y = y (3 - n y^2) / 2 takes a 5-bit seed
-// to 28 bits in short words, then doubles that once in long ones.
+// 2^94 / sqrt(n) to 53 bits, for n >= 2^62, by one more of Newton's steps.
 static uint64_t inverse_root(uint64_t n)
 {
-    uintptr_t top = (uintptr_t)(n >> 32);
-    uintptr_t y = (uintptr_t)fxp_inverse_root_seeds[(top >> 27) - 8] << 23;
-    for (int step = 0; step < 3; step++)
-        y = short_product(y, (3U << 29) - short_product(short_product(y, y, 31), top, 32), 30);
+    uint32_t y = short_inverse_root(n) >> 1;
     uint64_t factor = (UINT64_C(3) << 62) - fxp_mul_high((uint64_t)y * y << 1, n) * 2;
     return fxp_mul_high((uint64_t)y << 33, factor);
 }

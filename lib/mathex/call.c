@@ -3,18 +3,22 @@
 
 #include "evaluation.h"
 
+// One call on its way from the VM to the code that will run.
 struct call {
     struct mathex_call public;
     const struct instruction *pc; // where faults are reported
     struct function *function;
     fxp *arguments;
     struct frame *frame; // the first free one while a C function runs
-    uint32_t ceiling;    // patches from this number on are passed over
-    bool is_tail;
+    uint32_t ceiling;    // patches from this number on are passed over, to reach an original
+    bool is_tail;        // the callee takes over the caller's frame
 };
 
-// An evaluation stays on the side of a patch where its innermost call to one of the patch's
-// functions is. With no such call it goes by the patch's stage.
+// Whether a new call should run this patch's version of a function. An evaluation must not mix old
+// and new. Say a patch replaces fib while an evaluation is deep inside the old fib: its further
+// calls to fib must stay old. And if the patch is removed while it is inside the new fib, they must
+// stay new. So the innermost running call to any of the patch's functions decides, unless a later
+// patch supplied it. With no such call, it is whether the patch is switched on.
 static bool sees_patch(const struct mathex_evaluation *e, const struct patch *patch)
 {
     for (const struct frame *frame = e->frame; frame > e->frames; frame--) {
@@ -25,7 +29,9 @@ static bool sees_patch(const struct mathex_evaluation *e, const struct patch *pa
     return LOAD_ACQUIRE(patch->stage) == PATCH_ON;
 }
 
-// False if the owner has changed something since `generation`, so that the code may be gone.
+// Publishes that this evaluation uses the code, so that the owner will not free it. That comes too
+// late if the owner has changed anything since `generation` was read. It then returns false, and
+// the code must not be touched.
 static bool try_pin(struct mathex_evaluation *e, pin *place, const struct code *code,
                     unsigned generation)
 {
@@ -34,6 +40,8 @@ static bool try_pin(struct mathex_evaluation *e, pin *place, const struct code *
     return LOAD_ACQUIRE(e->mathex->generation) == generation;
 }
 
+// Walks the function's patches from the newest, and falls back on its definition. False if the
+// owner made a change meanwhile.
 static bool try_choose(struct mathex_evaluation *e, const struct call *call)
 {
     unsigned generation = LOAD_ACQUIRE(e->mathex->generation);
@@ -81,7 +89,7 @@ static bool check_depth(const struct mathex_evaluation *e, const struct call *ca
     return e->frame < e->frames_end || refuse(call, PROBLEM_CALL_DEPTH);
 }
 
-// Gives bytecode its frame, which starts at `registers`.
+// Gives bytecode its frame, which starts at `registers`. Arguments that are left out are 0.
 static bool enter(struct mathex_evaluation *e, const struct call *call, const struct code *code,
                   fxp *registers)
 {
@@ -100,8 +108,9 @@ static bool enter(struct mathex_evaluation *e, const struct call *call, const st
     return true;
 }
 
-// The embedder may jump out of a C function that trapped, and out of the originals that it was
-// running, so the stack is put back from what it was before.
+// Runs a C function, or the built-in if `code` is NULL, and leaves its result in place of the first
+// argument. An embedder that catches a trap may jump out of the originals that the function was
+// running, which then never pop their frames. So the state is saved here and put back afterwards.
 static void run_native(struct mathex_evaluation *e, struct call *call, const struct code *code)
 {
     const struct mathex_function *function =
@@ -131,6 +140,7 @@ static void run_native(struct mathex_evaluation *e, struct call *call, const str
         *call->arguments = result;
 }
 
+// Returns true if bytecode has been given a frame, and is still to run.
 static bool start(struct mathex_evaluation *e, struct call *call, fxp *registers)
 {
     const struct code *code = choose_version(e, call);
@@ -163,7 +173,7 @@ fxp *mx_call(struct mathex_evaluation *e, const struct instruction *pc, fxp *reg
     return start(e, &call, registers) ? registers : NULL;
 }
 
-// The values are of no more use, so the message is kept in their place.
+// A failed evaluation needs its stack of values no more, so the message is kept there.
 fxp mathex_fail(const struct mathex_call *call, const char *message)
 {
     struct mathex_evaluation *e = call->evaluation;
@@ -179,7 +189,8 @@ fxp mathex_fail(const struct mathex_call *call, const char *message)
     return fxp_nan();
 }
 
-// Runs bytecode whose frame is ready in a VM of its own, which the frame's return then ends.
+// Runs bytecode whose frame is ready, in a nested VM. The frame is made to return to a pretended
+// CALL with a FINISH behind it, which ends that VM and comes back here.
 static void run_nested(struct mathex_evaluation *e, fxp *registers)
 {
     static const struct instruction back_to_c[] = {{HANDLER(OP_CALL), 0, 0},

@@ -38,8 +38,8 @@ enum problem {
 
 enum { MOST_NESTED_ORIGINALS = 8 };
 
-// A pin keeps code from being freed. The evaluation's task stores it and the owner loads it;
-// reclaim.c says in what order.
+// A pin is a pointer to code that the evaluation is using, and the owner frees no code that a pin
+// points to. The evaluation's task stores it and the owner loads it; reclaim.c says in what order.
 typedef _Atomic(const struct code *) pin;
 
 struct frame {
@@ -73,12 +73,13 @@ struct mathex_evaluation {
     const struct code *formula;
     const fxp *arguments;
     fxp *result;
-    fxp accumulator, operand; // the VM's, while it is in a slow path
+    fxp accumulator, operand; // the VM's, while it calls out
     struct frame *frame;      // the first free one
 
     atomic_uint interrupted; // orders nothing else
 
-    pin examining, entering;
+    pin examining; // the patch that a call is looking at
+    pin entering;  // the code that it has chosen, until a frame holds that
     struct fault error, warning;
     struct frame frames[];
 };

@@ -112,7 +112,7 @@ address mx_step_slowly(struct mathex_evaluation *e, address pc, fxp *registers)
         return step_subroutine(e, pc);
     case OP_DEFINE:
         return define(e, pc);
-    case OP_ENTER:
+    case OP_ENTER: // comes here only if the frame does not fit
         return fail(e, pc, PROBLEM_STACK_FULL);
     default:
         return use_operand(e, pc);

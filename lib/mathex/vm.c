@@ -4,6 +4,9 @@
 // that lacks it, by a switch. They inline the exact cases of arithmetic, which cannot fault. Any
 // other result goes through `check`, where one untaken branch covers every fault. What is rare
 // is left to slow.c, which keeps this function small and its variables in registers.
+//
+// A variable that is bound to the caller's number, or has no value, holds a stand-in (store.h).
+// It looks like a nan, so the exact cases decline it, and only the other paths need ask.
 
 // Every constant that GCC hoists out of the handlers costs a saved register on each evaluation.
 #if defined(__GNUC__) && !defined(__clang__)
@@ -89,7 +92,8 @@ FXP_INLINE void swap(fxp *a, fxp *b)
     store(b, first);
 }
 
-// Enters a function with no patch, if nothing is amiss. See reclaim.c for the fence.
+// Enters a function with no patch, if nothing is amiss. The frame claims the code first, and only
+// then checks that it is still current, so the owner cannot free it unseen. See reclaim.c.
 static inline bool try_enter(struct mathex_evaluation *e, const struct instruction *pc,
                              const struct code *code, const fxp *registers)
 {
@@ -246,7 +250,7 @@ bool mx_vm_run(struct mathex_evaluation *e, const struct instruction *pc, fxp *r
         site = &cell_of(pc)->call;
         code = LOAD_RELAXED(e->frame[-1].code);
         if (LOAD_RELAXED(site->function->direct) == code && code->parameters == site->count) {
-            // It calls itself, so it has its pin and its room already.
+            // It calls itself, so its frame holds the code and has the room already.
             store(value_at(registers, site->last), accumulator);
             for (place = registers; place < registers + code->parameters; place++)
                 store(place, load(value_at(place, pc->b)));

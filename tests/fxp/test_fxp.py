@@ -46,13 +46,41 @@ def test_seeded_cases_on_the_host(name):
     assert within_bounds(*errors)
 
 
-@pytest.mark.parametrize("board", ["virt", "hifive1"])
-def test_seeded_cases_on_a_board(board, tmp_path):
+# The host has 64-bit limbs like virt, so only the HiFive1 tries the 32-bit ones.
+@pytest.mark.parametrize(("board", "count"), [("virt", 250), ("hifive1", 2000)])
+def test_seeded_cases_on_a_board(board, count, tmp_path):
     ask = functools.partial(on_board, board, tmp_path)
     for name in MAKERS:
-        wrong, *errors = check(ask, name, make_batch(name, seed=2, count=250, retry_every=25))
+        wrong, *errors = check(ask, name, make_batch(name, seed=2, count=count, retry_every=25))
         assert not wrong
         assert within_bounds(*errors), name
+
+
+# Where a path of the four operations ends: a limb, a typed number, a word, and 19 digits.
+BORDERS = [1, 5, 9, 2**26 - 1, 2**26, 10**9 + 5, 2**32 - 1, 2**32, 10**18 - 1, 10**18, 10**18 + 1,
+           5 * 10**18, 5 * 10**18 + 1, 2**63, 10**19 - 5, 10**19 - 1]
+
+
+def cases_at_the_borders(name):
+    if name == "sqrt":
+        squares = [n * n + more for n in (10**9, 3162277660, 2**32 - 1) for more in (-1, 0, 1)]
+        return [(Decimal(n).scaleb(exponent),) for n in BORDERS + squares
+                for exponent in (0, -1, -18) if n < 10**19 or exponent == 0]
+    # At exponent 1 a result may be whole and have 20 digits. Limbs hold gaps of up to 9 or 18.
+    exponents = [(0, 0), (1, 0), (1, 1), (-3, -2), (0, -2), (0, -9), (0, -10), (0, -18), (0, -19),
+                 (0, -20), (0, -21), (0, -40), (-999, -999), (981, 980)]
+    return [(Decimal(a).scaleb(i), Decimal(b).scaleb(j))
+            for a in BORDERS for b in BORDERS for i, j in exponents]
+
+
+@pytest.mark.parametrize("name", ["add", "sub", "mul", "div", "sqrt"])
+def test_borders_of_the_quick_paths(name, tmp_path):
+    for marked in (False, True):
+        cases = cases_at_the_borders(name)
+        lines = [f"{name} {'~' * marked}{' '.join(map(str, case))}" for case in cases]
+        answers = [expected(name, case, [marked] + [False] * (len(case) - 1)) for case in cases]
+        assert not mismatches(lines, on_host(lines), answers)
+        assert not mismatches(lines, on_board("hifive1", tmp_path, lines), answers)
 
 
 @pytest.mark.parametrize(("name", "last"), [("fact", 449), ("fib", 4786)])

@@ -1,14 +1,16 @@
 // The fast pass: binary floating point with a 128-bit mantissa.
 //
 // A function's estimate must lie within 2^-80 of its true value, relatively. Each operation here
-// errs by less than 2^-122 (add: of its larger operand), and a change of base by less than 2^-121,
-// so that allowance goes almost wholly to the series, whose bounds stand in tables.c.
+// errs by less than 2^-122 (add: of its larger operand), and a change of base by less than 2^-120.
+// Series and the last rounding work in `struct fixed`, which may have only 96 bits. So the
+// allowance goes almost wholly to the series, whose bounds stand in tables.c.
 #ifndef FXP_ESTIMATE_H
 #define FXP_ESTIMATE_H
 
 #include "number.h"
 
-// An estimate's 19 digits, and whether to round them up.
+// An estimate's first 19 digits, and whether to round them up. The point halfway to the next 19
+// digits is its "tie".
 struct candidate {
     fxp truncated; // marked, and not yet packed
     bool up;
@@ -18,14 +20,7 @@ struct candidate {
 void fxp_estimate_normalize(struct estimate *e, int point);
 
 // The reverse: fixed = |e| * 2^point, rounded down, which must be below 2^128.
-inline void fxp_estimate_to_fixed(wide *fixed, const struct estimate *e, int point)
-{
-    int shift = 128 - point - e->exponent;
-    uint64_t high = e->mantissa.high;
-    fixed->low = shift < 64 ? e->mantissa.low : shift < 128 ? high : 0;
-    fixed->high = shift < 64 ? high : 0;
-    fxp_wide_right(fixed, shift & 63);
-}
+void fxp_estimate_to_fixed(wide *fixed, const struct estimate *e, int point);
 
 // e = n / 2^point.
 void fxp_estimate_set(struct estimate *e, uint64_t high, uint64_t low, int point);
@@ -63,11 +58,11 @@ FXP_INLINE fxp candidate_result(const struct candidate *candidate, intptr_t sign
     return fxp_pack(x->coefficient + candidate->up, x->tag ^ sign);
 }
 
-// From exponential.c. Sets e to 10^e, less a whole power of ten, which it returns.
-int fxp_estimate_exp10(struct estimate *e);
+// From exponential.c. Sets e to exp(e) within 2^-85, less a whole power of ten, which it returns.
+int fxp_estimate_exp(struct estimate *e);
 
-// Sets e to log10 |x| within 2^-93, for a finite x other than 0.
-void fxp_estimate_log10(struct estimate *e, const fxp *x);
+// Sets e to ln |x| within 2^-93, for a finite x other than 0.
+void fxp_estimate_ln(struct estimate *e, const fxp *x);
 
 // Sets e to 1 - |x|, without the loss that cancellation would bring. |x| is from 0.1 to 10.
 void fxp_estimate_one_less(struct estimate *e, const fxp *x);

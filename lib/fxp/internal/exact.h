@@ -9,12 +9,12 @@
 #include "limbs.h"
 
 enum {
-    EXACT_LIMBS = 8,
+    EXACT_LIMBS = 256 / LIMB_BITS,
     ALL_PLACES = 2 * FAR_EXPONENT, // for rounding only as the format demands
 };
 
 struct exact {
-    uint32_t limbs[EXACT_LIMBS];
+    limb limbs[EXACT_LIMBS];
     int exponent;
     intptr_t flags;
 };

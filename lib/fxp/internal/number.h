@@ -1,5 +1,8 @@
 // Taking numbers apart and putting them together: what every family of functions shares.
 //
+// A coefficient is "filled" when it is padded with zeros to 19 digits. inf and nan are "special".
+// nan and the faults are "poison", since they make any result a nan.
+//
 // Inside the library, numbers travel by pointer or as their two fields. By value, a 32-bit build
 // for size would copy each with memcpy, and a 64-bit one would spill it to the stack.
 #ifndef FXP_NUMBER_H

@@ -11,10 +11,10 @@ struct estimate {
     bool negative;
 };
 
-// 0.limbs * 2^(32 * exponent), where the top limb is not 0 unless all are. See precise.h.
-enum { PRECISE_LIMBS = 9 };
+// 0.limbs * 2^(LIMB_BITS * exponent), where the top limb is not 0 unless all are. See precise.h.
+enum { PRECISE_LIMBS = 256 / LIMB_BITS + 1 };
 struct precise {
-    uint32_t limbs[PRECISE_LIMBS];
+    limb limbs[PRECISE_LIMBS];
     int16_t exponent;
     bool negative;
 };
@@ -54,16 +54,20 @@ enum { STEP_LEVELS = 3, NEAR_POWER = 22 };
 extern const struct decade fxp_decades[TYPED_DIGITS];
 extern const struct fifths fxp_fifths[5];
 extern const wide fxp_inverse_of_ten_to_19;
-extern const uint8_t fxp_inverse_root_seeds[24];
+extern const wide fxp_root_scales[2][3];
 extern const struct estimate fxp_near_powers_of_ten[2 * NEAR_POWER + 1];
 extern const struct estimate fxp_far_powers_of_ten[2][6];
-extern const struct estimate fxp_third, fxp_ln_10, fxp_log10_e, fxp_log2_10;
-extern const struct estimate fxp_half_pi, fxp_two_over_pi, fxp_degree;
-extern const struct precise fxp_precise_one, fxp_precise_half_pi;
-extern const wide fxp_steps[STEP_LEVELS][16];
-extern const wide fxp_digits_to_fraction[2];
+extern const struct estimate fxp_third, fxp_log10_e, fxp_log2_e;
+extern const struct estimate fxp_half_pi, fxp_degree;
+extern const uint64_t fxp_two_over_pi;
+extern const wide fxp_minus_half_pi;
+extern const struct precise fxp_precise_one, fxp_precise_half_pi, fxp_precise_ln_10;
+extern const wide fxp_exp_steps[STEP_LEVELS][16], fxp_minus_exp_step;
+extern const uint64_t fxp_exp_steps_per_unit;
+extern const wide fxp_ln_steps[STEP_LEVELS][16], fxp_ln_2, fxp_ln_tens[2];
+extern const uint16_t fxp_ln_first_factors[16];
 extern const wide fxp_atan_sixteenths[17];
-extern const uint16_t fxp_turns_per_radian[272];
+extern const uint16_t fxp_turns_per_radian[273];
 extern const struct series fxp_exp_series, fxp_log_series, fxp_sin_series, fxp_cos_series;
 extern const struct series fxp_atan_series;
 

@@ -1,7 +1,8 @@
-// 128-bit unsigned integers, as pairs of 64-bit words.
+// 128-bit unsigned integers as pairs of 64-bit words, and the fixed-point numbers of word.h.
 //
-// These work in place, and are C99 `inline`, with their one copy in wide.c. A 64-bit core keeps it
-// all in registers; a build for size makes short calls, and never copies an operand.
+// The functions named fxp_ work in place, and are C99 `inline` or plain calls, with their one copy
+// in wide.c. A 64-bit core keeps it all in registers; a build for size makes short calls, and never
+// copies an operand.
 #ifndef FXP_WIDE_H
 #define FXP_WIDE_H
 
@@ -16,6 +17,59 @@ FXP_INLINE void wide_set(wide *a, uint64_t high, uint64_t low)
     a->high = high;
     a->low = low;
 }
+
+// The top of a wide, which loses 32 bits if limbs have no more, and the way back.
+FXP_INLINE struct fixed fixed_of(const wide *a)
+{
+    return (struct fixed){a->high, limb_top(a->low)};
+}
+
+FXP_INLINE void wide_set_fixed(wide *a, struct fixed x)
+{
+    wide_set(a, x.whole, (uint64_t)x.fraction << (64 - LIMB_BITS));
+}
+
+FXP_INLINE struct fixed fixed_add(struct fixed a, struct fixed b)
+{
+    limb carry = limb_add(&a.fraction, b.fraction);
+    return (struct fixed){a.whole + b.whole + carry, a.fraction};
+}
+
+// Shifts by a constant of 1 to 31 bits.
+FXP_INLINE struct fixed fixed_left(struct fixed a, int bits)
+{
+    return (struct fixed){a.whole << bits | a.fraction >> (LIMB_BITS - bits), a.fraction << bits};
+}
+
+// The whole part must have room.
+FXP_INLINE struct fixed fixed_times(struct fixed a, limb factor)
+{
+    return (struct fixed){a.whole * factor + limb_high(a.fraction, factor), a.fraction * factor};
+}
+
+// The first 32 bits after the point.
+FXP_INLINE uint32_t fixed_fraction(struct fixed a)
+{
+    return (uint32_t)(a.fraction >> (LIMB_BITS - 32));
+}
+
+// The functions of word.h under names for code that is in no hurry. On 64-bit limbs they are too
+// short to be worth a call.
+#ifdef __SIZEOF_INT128__
+inline uint64_t fxp_mul_high(uint64_t a, uint64_t b)
+{
+    return (uint64_t)((double_limb)a * b >> 64);
+}
+#define fxp_wide_left wide_left
+#define fxp_wide_right wide_right
+#define fxp_wide_add_times wide_add_times
+#else
+uint64_t fxp_mul_high(uint64_t a, uint64_t b);
+void fxp_wide_left(wide *a, int bits);
+void fxp_wide_right(wide *a, int bits);
+void fxp_wide_add_times(wide *sum, const wide *a, limb factor);
+#endif
+int fxp_leading_zeros(uint64_t n);
 
 inline bool fxp_wide_less(const wide *a, const wide *b)
 {
@@ -97,6 +151,20 @@ inline struct division fxp_wide_divide_by(const wide *n, uint64_t divisor, uint6
 // These two take any divisor that leaves a quotient below 2^64.
 struct division fxp_divide(uint64_t n, uint64_t divisor);
 struct division fxp_divide_product(uint64_t a, uint64_t b, uint64_t divisor);
+
+extern const uint8_t fxp_inverse_root_seeds[24];
+
+// 2^31 / sqrt(n / 2^64) for n >= 2^62, too small by less than a part in 2^28. Three of Newton's
+// steps y = y (3 - n y^2) / 2 improve a seed of 5 bits. The 4 outweighs their truncations.
+FXP_INLINE uint32_t short_inverse_root(uint64_t n)
+{
+    const limb top = limb_top(n), three = ((limb)3 << (LIMB_BITS - 2)) - 4;
+    limb y = (limb)fxp_inverse_root_seeds[(top >> (LIMB_BITS - 5)) - 8] << (LIMB_BITS - 8);
+    y = limb_high(y, three - limb_high(limb_high(top, y), y)) << 1;
+    y = limb_high(y, three - limb_high(limb_high(top, y), y)) << 1;
+    y = limb_high(y, three - limb_high(limb_high(top, y), y)) << 1;
+    return (uint32_t)(y >> (LIMB_BITS - 32));
+}
 
 // The square root, rounded down, of an n whose high word is not 0. Leaves the remainder in n.
 uint64_t fxp_wide_sqrt(wide *n);

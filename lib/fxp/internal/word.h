@@ -2,6 +2,7 @@
 //
 // A limb is the widest integer whose whole product the compiler can give: 64 bits if it has
 // __int128, and otherwise 32. word64.h and word32.h each define the functions declared here.
+// All are inlined, so code that is in no hurry takes their copies in wide.h.
 #ifndef FXP_WORD_H
 #define FXP_WORD_H
 
@@ -73,13 +74,24 @@ FXP_INLINE struct fixed fixed_scale(uint64_t n, uint64_t factor_whole, limb fact
 // n * fraction, as a share of 2^64: the top 64 bits and a limb of their product modulo 2^128.
 FXP_INLINE struct fixed fixed_share(limb n, const wide *fraction);
 
-// These are inline on 64-bit limbs, where they are short, and calls on 32-bit ones:
-//
-//   fxp_mul_high(a, b)       mul_high(), for callers that are in no hurry
-//   fxp_leading_zeros(n)     of a 64-bit n other than 0
-//   fxp_wide_mul_high(a, b)  *a = *a * *b / 2^128, too small by less than 7, and exact if the
-//                            product has no lower bits
-//   fxp_wide_left(a, bits)   shifts *a by 0 to 63 bits, as does fxp_wide_right()
+// a * b / 2^64, too small by less than 5 units.
+FXP_INLINE struct fixed fixed_mul(struct fixed a, struct fixed b);
+
+// Shifts by 0 to 31 bits.
+FXP_INLINE struct fixed fixed_right(struct fixed a, int bits);
+
+// *sum += *a * factor, modulo 2^128.
+FXP_INLINE void wide_add_times(wide *sum, const wide *a, limb factor);
+
+// *a = *a * *b / 2^128, too small by less than 7. It is exact if the product has no lower bits.
+FXP_INLINE void wide_mul_high(wide *a, const wide *b);
+
+// Shifts by 0 to 63 bits.
+FXP_INLINE void wide_left(wide *a, int bits);
+FXP_INLINE void wide_right(wide *a, int bits);
+
+// n must not be 0.
+FXP_INLINE int leading_zeros(uint64_t n);
 
 #ifdef __SIZEOF_INT128__
 #include "word64.h"

@@ -24,12 +24,45 @@ FXP_INLINE struct fixed fixed_share(limb n, const wide *fraction)
     return (struct fixed){n * fraction->high + limb_high(n, fraction->low), n * fraction->low};
 }
 
-inline uint64_t fxp_mul_high(uint64_t a, uint64_t b)
+FXP_INLINE struct fixed fixed_mul(struct fixed a, struct fixed b)
 {
-    return (uint64_t)((double_limb)a * b >> 64);
+    struct fixed product = fixed_scale(a.whole, b.whole, b.fraction);
+    product.whole += limb_add(&product.fraction, limb_high(a.fraction, b.whole));
+    return product;
 }
 
-inline int fxp_leading_zeros(uint64_t n)
+FXP_INLINE struct fixed fixed_right(struct fixed a, int bits)
+{
+    return (struct fixed){a.whole >> bits, a.fraction >> bits | a.whole << 1 << (~bits & 63)};
+}
+
+FXP_INLINE void wide_add_times(wide *sum, const wide *a, limb factor)
+{
+    limb carry = limb_high(a->low, factor) + limb_add(&sum->low, a->low * factor);
+    sum->high += a->high * factor + carry;
+}
+
+FXP_INLINE void wide_mul_high(wide *a, const wide *b)
+{
+    struct fixed product =
+        fixed_mul((struct fixed){a->high, a->low}, (struct fixed){b->high, b->low});
+    a->high = product.whole;
+    a->low = product.fraction;
+}
+
+FXP_INLINE void wide_left(wide *a, int bits)
+{
+    a->high = a->high << bits | a->low >> 1 >> (~bits & 63);
+    a->low <<= bits;
+}
+
+FXP_INLINE void wide_right(wide *a, int bits)
+{
+    a->low = a->low >> bits | a->high << 1 << (~bits & 63);
+    a->high >>= bits;
+}
+
+FXP_INLINE int leading_zeros(uint64_t n)
 {
     int zeros = 0;
     if (n >> 59 == 0) {
@@ -39,26 +72,6 @@ inline int fxp_leading_zeros(uint64_t n)
             zeros += 5;
     }
     return zeros + fxp_top_leading_zeros[n >> 59];
-}
-
-inline void fxp_wide_mul_high(wide *a, const wide *b)
-{
-    uint64_t left = fxp_mul_high(a->high, b->low), right = fxp_mul_high(a->low, b->high);
-    uint64_t low = a->high * b->high + left;
-    a->high = fxp_mul_high(a->high, b->high) + (low < left) + (low + right < right);
-    a->low = low + right;
-}
-
-inline void fxp_wide_left(wide *a, int bits)
-{
-    a->high = a->high << bits | a->low >> 1 >> (63 - bits);
-    a->low <<= bits;
-}
-
-inline void fxp_wide_right(wide *a, int bits)
-{
-    a->low = a->low >> bits | a->high << 1 << (63 - bits);
-    a->high >>= bits;
 }
 
 #endif
