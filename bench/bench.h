@@ -12,13 +12,13 @@ static inline uint32_t bench_instructions(void)
     return (uint32_t)count;
 }
 
-// Defines `uint32_t name(void)`, which counts a loop of the statement over i from 0 to count - 1.
-#define BENCH_LOOP(name, count, statement)               \
+// Defines `uint32_t name(void)`, which counts a loop of a statement over i from 0 to count - 1.
+#define BENCH_LOOP(name, count, ...)                     \
     __attribute__((noinline)) static uint32_t name(void) \
     {                                                    \
         uint32_t start = bench_instructions();           \
         for (int i = 0; i < (count); i++)                \
-            statement;                                   \
+            __VA_ARGS__;                                 \
         return bench_instructions() - start;             \
     }
 
