@@ -92,6 +92,86 @@ static void measure_handoff(void)
     join_tasks(1);
 }
 
+static void pause_rounds(void *unused)
+{
+    (void)unused;
+    for (int round = 0; round < ROUNDS; round++)
+        coro_pause();
+}
+
+// From the lowest level to the highest and back, which is the longest search for a ready task.
+static void measure_priority(void)
+{
+    start_tasks(0, 1, pause_rounds);
+    coro_id high = ids[0];
+    coro_set_priority(high, CORO_TOP_PRIORITY);
+    uint32_t before = bench_instructions();
+    for (int round = 1; round < ROUNDS; round++)
+        coro_resume(high);
+    bench_report("coro.priority", bench_instructions() - before, 2 * (ROUNDS - 1));
+    coro_resume(high);
+    join_tasks(1);
+}
+
+static struct coro_semaphore ping, pong;
+
+static void measure_semaphore(void)
+{
+    uint32_t before = bench_instructions();
+    for (int round = 0; round < ROUNDS; round++) {
+        coro_semaphore_give(&ping);
+        coro_semaphore_take(&ping, CORO_FOREVER);
+    }
+    bench_report("coro.semaphore", bench_instructions() - before, ROUNDS);
+}
+
+static void answer_pings(void *unused)
+{
+    (void)unused;
+    for (int round = 0; round < ROUNDS; round++) {
+        coro_semaphore_take(&ping, CORO_FOREVER);
+        coro_semaphore_give(&pong);
+    }
+}
+
+static void measure_semaphore_handoff(void)
+{
+    start_tasks(0, 1, answer_pings);
+    coro_yield();
+    uint32_t before = bench_instructions();
+    for (int round = 0; round < ROUNDS; round++) {
+        coro_semaphore_give(&ping);
+        coro_semaphore_take(&pong, CORO_FOREVER);
+    }
+    bench_report("coro.semaphore.handoff", bench_instructions() - before, 2 * ROUNDS);
+    join_tasks(1);
+}
+
+static void measure_mutex(void)
+{
+    static struct coro_mutex mutex;
+    uint32_t before = bench_instructions();
+    for (int round = 0; round < ROUNDS; round++) {
+        coro_mutex_lock(&mutex, CORO_FOREVER);
+        coro_mutex_unlock(&mutex);
+    }
+    bench_report("coro.mutex", bench_instructions() - before, ROUNDS);
+}
+
+static void measure_message(void)
+{
+    static struct coro_channel channel;
+    static uint64_t slots[10][2];
+    uint64_t sent[2] = {1, 2}, received[2];
+    coro_channel_init_sized(&channel, slots, 10, sizeof sent);
+    uint32_t before = bench_instructions();
+    for (int round = 0; round < ROUNDS; round++) {
+        coro_channel_put(&channel, sent, CORO_FOREVER);
+        coro_channel_get(&channel, received, CORO_FOREVER);
+    }
+    bench_report("coro.message", bench_instructions() - before, ROUNDS);
+}
+
 static void do_nothing(void *unused)
 {
     (void)unused;
@@ -160,6 +240,11 @@ int main(void)
     measure_preempt();
     measure_yield("coro.yield", 2);
     measure_handoff();
+    measure_priority();
+    measure_semaphore();
+    measure_semaphore_handoff();
+    measure_mutex();
+    measure_message();
     measure_spawn();
     if (TASKS > CROWD) {
         measure_yield("coro.yield.1000", CROWD);

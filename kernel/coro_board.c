@@ -1,10 +1,14 @@
 // Gives the scheduler what it asks of a board: a clock, an alarm, signals and an idle wait.
+#include "board.h"
 #include "boot/csr.h"
 #include "boot/platform.h"
 #include "kernel/hart.h"
 #include "kernel/private.h"
 
 enum { SOFTWARE_PENDING = 1 << IRQ_SOFTWARE };
+
+// A hart balances at the first interrupt that comes 20 ms or more after it last did.
+#define BALANCE_PERIOD ((coro_time)BOARD_TIMER_HZ / 50)
 
 // The tick's path spares itself the calls where it can.
 static inline coro_time read_clock(void)
@@ -26,7 +30,7 @@ void coro_board_set_alarm(coro_time deadline)
 {
     KERNEL_CHECK(!interrupts_are_on());
     struct hart *hart = this_hart();
-    if (deadline > hart->sample_at && hart->scheduler.slice_end != CORO_FOREVER)
+    if (deadline > hart->sample_at && coro_is_busy(&hart->scheduler))
         deadline = hart->sample_at;
 #if MODE_SUPERVISOR
     if (__builtin_expect(hart->has_sstc, true)) {
@@ -51,25 +55,34 @@ void coro_board_signal(unsigned long harts)
     }
 }
 
-static inline __attribute__((always_inline)) void sample_load(coro_time now)
+// The busy harts do the balancing, so that the idle ones can sleep until they are given a task.
+static inline __attribute__((always_inline)) void do_chores(coro_time now)
 {
     struct hart *hart = this_hart();
+    if (now < hart->chores_at)
+        return;
     if (now >= hart->sample_at)
         hart->sample_at = load_sample(now);
+    hart->chores_at = hart->sample_at;
+    if (BOARD_HARTS > 1) {
+        if (hart->chores_at > now + BALANCE_PERIOD)
+            hart->chores_at = now + BALANCE_PERIOD;
+        coro_balance();
+    }
 }
 
 static __attribute__((noinline)) void more_than_a_tick(coro_time now)
 {
     platform_clear_ipi();
     fatal_check();
-    sample_load(now);
+    do_chores(now);
     coro_preempt(now);
 }
 
 void coro_board_interrupt(void)
 {
     coro_time now = read_clock();
-    if ((csr_read(CSR_IP) & SOFTWARE_PENDING) || now >= this_hart()->sample_at)
+    if ((csr_read(CSR_IP) & SOFTWARE_PENDING) || now >= this_hart()->chores_at)
         more_than_a_tick(now);
     else
         coro_preempt(now);
@@ -80,5 +93,5 @@ void coro_board_idle(void)
 {
     __asm__ volatile("wfi" ::: "memory");
     atomic_fetch_add_explicit(&this_hart()->wakeups, 1, memory_order_relaxed);
-    sample_load(read_clock());
+    do_chores(read_clock());
 }

@@ -1,4 +1,8 @@
-// Samples the number of active tasks every five seconds and a tick, and keeps its moving averages.
+// Keeps the moving averages of the number of active tasks, and updates them every five seconds.
+//
+// One sample in each such period would beat against work that repeats at about that rate. So a
+// period is cut into equal strides, the tasks are counted at a pseudo-random moment in each, and
+// the averages are fed the mean. Nothing periodic can stay in step with that.
 //
 // A busy hart sets its alarm for the next sample. An idle one does not: whichever wakes first
 // takes all the samples that were slept through, before it makes any task ready.
@@ -7,8 +11,8 @@
 #include "board.h"
 #include "kernel/private.h"
 
-// The odd tick keeps the samples out of step with whatever happens every so many seconds.
-#define PERIOD ((coro_time)BOARD_TIMER_HZ * 501 / 100)
+// Strides and their samples are numbered from the clock's zero.
+enum { PERIOD_SECONDS = 5, STRIDES = 16, STRIDE = BOARD_TIMER_HZ * PERIOD_SECONDS / STRIDES };
 
 // LOAD_ONE * exp(-5 s / 1, 5 and 15 minutes).
 static const uint16_t decays[LOAD_AVERAGES] = {1884, 2014, 2037};
@@ -17,7 +21,8 @@ static struct coro_spinlock lock; // orders all below
 static struct load averages;
 static uint16_t history[LOAD_HISTORY];
 static unsigned oldest;
-static coro_time next_sample; // 0 until the first look at the clock, which may start anywhere
+static uint32_t period_sum;  // of the samples taken so far in this period
+static uint64_t next_sample; // its number
 
 static uint32_t multiply(uint32_t a, uint32_t b)
 {
@@ -36,17 +41,16 @@ static uint32_t power(uint32_t base, uint32_t exponent)
 }
 
 // Rounding is toward the target, or an average would stick just short of it.
-static uint32_t advance(uint32_t average, uint32_t decay, unsigned active, uint32_t samples)
+static uint32_t advance(uint32_t average, uint32_t kept, uint32_t target)
 {
-    uint64_t target = (uint64_t)active * LOAD_ONE, kept = power(decay, samples);
-    uint64_t sum = average * kept + target * (LOAD_ONE - kept);
+    uint64_t sum = (uint64_t)average * kept + (uint64_t)target * (LOAD_ONE - kept);
     return (uint32_t)((sum + (target >= average ? LOAD_ONE - 1 : 0)) / LOAD_ONE);
 }
 
-void load_advance(struct load *load, unsigned active, uint32_t samples)
+void load_advance(struct load *load, uint32_t active, uint32_t periods)
 {
     for (int i = 0; i < LOAD_AVERAGES; i++)
-        load->average[i] = advance(load->average[i], decays[i], active, samples);
+        load->average[i] = advance(load->average[i], power(decays[i], periods), active);
 }
 
 static void remember(uint32_t average)
@@ -66,41 +70,65 @@ APART unsigned count_active(void)
     return counts.running + counts.ready;
 }
 
-// The history of a gap, as far as it shows, but for the last sample.
-APART void remember_gap(unsigned active, uint32_t samples)
+// Folds in periods that all had the same mean, with as much of their history as can be shown.
+APART void end_periods(uint32_t active, uint32_t periods)
 {
-    uint32_t shown = samples < LOAD_HISTORY ? samples : LOAD_HISTORY;
-    uint32_t average = advance(averages.average[0], decays[0], active, samples - shown);
+    uint32_t shown = periods < LOAD_HISTORY ? periods : LOAD_HISTORY;
+    uint32_t average = advance(averages.average[0], power(decays[0], periods - shown), active);
     while (--shown > 0) {
-        average = advance(average, decays[0], active, 1);
+        average = advance(average, decays[0], active);
         remember(average);
     }
+    load_advance(&averages, active, periods);
+    remember(averages.average[0]);
 }
 
-// Returns how many samples are due, and moves on to the next. Far fewer than UINT32_MAX wipe out
+// Two rounds of multiplying and folding scatter consecutive numbers over 32 bits.
+APART coro_time time_of(uint64_t sample)
+{
+    uint32_t random = (uint32_t)sample;
+    for (int round = 0; round < 2; round++) {
+        random *= 2654435769u; // 2^32 / the golden ratio
+        random ^= random >> 15;
+    }
+    return sample * STRIDE + ((uint64_t)random * STRIDE >> 32);
+}
+
+// Returns how many samples are due, and moves on past them. Far fewer than UINT32_MAX / 2 wipe out
 // all that was before.
 APART uint32_t samples_due(coro_time now)
 {
-    if (next_sample == 0)
-        next_sample = now + PERIOD;
-    if (now < next_sample)
+    uint64_t current = now / STRIDE, end = current + (now >= time_of(current));
+    if (end <= next_sample)
         return 0;
-    uint64_t samples = (now - next_sample) / PERIOD + 1;
-    next_sample += samples * PERIOD;
-    return samples < UINT32_MAX ? (uint32_t)samples : UINT32_MAX;
+    uint64_t due = end - next_sample;
+    next_sample = end;
+    return due < UINT32_MAX / 2 ? (uint32_t)due : UINT32_MAX / 2;
+}
+
+// Several samples are due at once only if no hart was busy, so they would all have found the same.
+APART void take_samples(uint32_t samples, unsigned active)
+{
+    uint32_t in_new_period = next_sample % STRIDES;
+    if (samples > in_new_period) {
+        samples -= in_new_period + 1;
+        period_sum += (samples % STRIDES + 1) * active;
+        end_periods(period_sum * (LOAD_ONE / STRIDES), 1);
+        if (samples >= STRIDES)
+            end_periods(active * LOAD_ONE, samples / STRIDES);
+        period_sum = 0;
+        samples = in_new_period;
+    }
+    period_sum += samples * active;
 }
 
 coro_time load_sample(coro_time now)
 {
     coro_spin_lock(&lock);
     uint32_t samples = samples_due(now);
-    if (samples != 0) {
-        unsigned active = count_active();
-        remember_gap(active, samples);
-        load_advance(&averages, active, samples);
-        remember(averages.average[0]);
-    }
-    coro_time next = next_sample;
+    if (samples != 0)
+        take_samples(samples, count_active());
+    coro_time next = time_of(next_sample);
     coro_spin_unlock(&lock);
     return next;
 }

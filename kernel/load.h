@@ -13,14 +13,15 @@ struct load {
 
 struct load load_read(void);
 
-// The one-minute average in hundredths after each of the last samples, oldest first; 0 before boot.
+// The one-minute average in hundredths every five seconds, oldest first; 0 before boot.
 enum { LOAD_HISTORY = 60 };
 void load_history(uint16_t hundredths[LOAD_HISTORY]);
 
 // An average in hundredths, rounded as Linux prints it.
 uint32_t load_hundredths(uint32_t average);
 
-// Folds in `samples` samples that each found `active` tasks, in O(log samples) steps.
-void load_advance(struct load *load, unsigned active, uint32_t samples);
+// Folds in periods of five seconds, in O(log periods) steps. `active` is the mean number of tasks
+// in each, in the same fixed point.
+void load_advance(struct load *load, uint32_t active, uint32_t periods);
 
 #endif

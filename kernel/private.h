@@ -11,10 +11,11 @@ struct hart {
 
     // The hart's own.
     coro_time sample_at; // when the load is next sampled, or an earlier such time
-    bool has_sstc;
+    coro_time chores_at; // the first interrupt from then on also samples or balances; <= sample_at
 
-    unsigned char id;     // constant
     atomic_ulong wakeups; // a statistic, which orders nothing
+    unsigned char id;     // constant
+    bool has_sstc;        // constant
     atomic_bool online;   // set with release order once the scheduler is ready for tasks
 };
 
@@ -38,7 +39,7 @@ void hart_start_others(void);
 // sstc.S: whether this hart may write stimecmp. Interrupts must be off.
 bool sstc_probe(void);
 
-// load.c: takes the samples that are due, and returns when the next one is.
+// load.c: counts the active tasks if that is due, and returns when it next is.
 coro_time load_sample(coro_time now);
 
 // stack_guard.c: the boot hart calls the first, and then every hart the second.

@@ -23,7 +23,8 @@ static void run_main(void *unused)
     platform_power_off(status);
 }
 
-static void start_main(unsigned hart)
+// Its frame would otherwise stay on the boot stack, under the idle loop's.
+static __attribute__((noinline)) void start_main(unsigned hart)
 {
     struct task_config config = {
         .name = "main",

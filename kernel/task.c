@@ -1,6 +1,7 @@
 // Starts, controls and inspects the kernel's tasks.
 #include "kernel/task.h"
 
+#include "board.h"
 #include "kernel/hart.h"
 #include "kernel/private.h"
 
@@ -37,6 +38,7 @@ static void finish(void *data)
 {
     struct task *task = data;
     KERNEL_CHECK(!interrupts_are_on() && !task_finished(task));
+    task->hart = (unsigned char)hart_self();
     void (*cleanup)(void *) = task->cleanup;
     void *argument = task->data;
     if (!task->faulted && !stack_guard_intact(task->stack - TASK_GUARD_BYTES)) {
@@ -68,7 +70,7 @@ enum coro_result task_start(struct task *task, const struct task_config *config)
     unsigned hart = config->hart == TASK_ANY_HART ? hart_least_loaded() : config->hart;
     if (!task_finished(task) || !hart_online(hart) || config->entry == NULL ||
         config->stack_size < TASK_GUARD_BYTES + CORO_STACK_RESERVE ||
-        !stack_guard_place(config->stack))
+        config->priority > CORO_TOP_PRIORITY || !stack_guard_place(config->stack))
         return CORO_MISUSE;
     bool is_new = task->name == NULL;
     fill_record(task, config, hart);
@@ -86,6 +88,8 @@ enum coro_result task_start(struct task *task, const struct task_config *config)
         .local = task,
         .hart = hart_scheduler(hart),
         .urgent = config->urgent,
+        .movable = config->hart == TASK_ANY_HART,
+        .priority = config->priority,
     };
     return coro_start(&start, &task->id);
 }
@@ -114,26 +118,33 @@ struct task *task_self(void)
     return coro_local();
 }
 
+// Balancing may have moved the task since it was last told where to run.
 enum coro_result task_suspend(struct task *task)
 {
+    struct coro_info info;
+    if (BOARD_HARTS > 1 && coro_inspect(task->id, &info) == CORO_OK && info.hart != NULL)
+        task->hart = (unsigned char)hart_id(info.hart);
     task->suspended = true;
     return coro_detach(task->id);
 }
 
 enum coro_result task_continue(struct task *task)
 {
+    if (!task->suspended)
+        return task_finished(task) ? CORO_STALE : CORO_OK;
     task->suspended = false;
     return coro_attach(task->id, hart_scheduler(task->hart));
 }
 
+// It is pinned first, or balancing could take it away again in between.
 enum coro_result task_move(struct task *task, unsigned hart)
 {
     if (!hart_online(hart))
         return CORO_MISUSE;
-    if (task_finished(task))
+    if (coro_set_movable(task->id, false) != CORO_OK)
         return CORO_STALE;
     task->hart = (unsigned char)hart;
-    return task->suspended ? CORO_OK : task_continue(task);
+    return task->suspended ? CORO_OK : coro_attach(task->id, hart_scheduler(hart));
 }
 
 // The task may be running meanwhile. The lowest word is the scheduler's canary.

@@ -40,7 +40,10 @@
 extern void *const kernel_main_stack;
 extern const size_t kernel_main_stack_size;
 
-#define TASK_ANY_HART (~0u) // the least loaded
+// A task with this for its hart starts on the least loaded. After that, if it is waiting for its
+// turn or keeps another waiting while a hart idles, the kernel moves it there within 20 ms and a
+// tick. A task that is given a hart by number is pinned: it stays there.
+#define TASK_ANY_HART (~0u)
 
 struct task_config {
     const char *name; // not copied
@@ -52,6 +55,9 @@ struct task_config {
     size_t stack_size;
     unsigned hart;
     bool urgent;
+    // 0, or a strict priority up to CORO_TOP_PRIORITY, for work that has deadlines. Such a task
+    // runs ahead of the console, so it must wait often. coro_set_priority() changes it later.
+    unsigned priority;
 };
 
 // Static, since the kernel keeps it in a list from its first use on. It may be used again.
@@ -70,14 +76,15 @@ struct task {
     struct protected_call *innermost; // the task's own
     struct trap_record fault;         // written by the task, and published by `live`
     bool faulted;
-    bool suspended; // this and `hart` belong to whoever controls the task
-    unsigned char hart;
-    atomic_bool aborted; // a flag that orders nothing else
-    atomic_bool live;    // cleared with release order when the record and stack are free
+    bool suspended;              // belongs to whoever controls the task
+    volatile unsigned char hart; // while it is suspended, or once it has finished
+    atomic_bool aborted;         // a flag that orders nothing else
+    atomic_bool live;            // cleared with release order when the record and stack are free
 };
 
 // Starts a task as coro_start() does, on a freshly painted stack.
-// CORO_MISUSE: the record is in use, the hart is not online, or the stack is not a TASK_STACK.
+// CORO_MISUSE: the record is in use, the hart is not online, the stack is not a TASK_STACK, or
+// there is no such priority.
 enum coro_result task_start(struct task *task, const struct task_config *config);
 
 // Whether the record and its stack are free: never started, or finished. It takes no lock, and
@@ -99,7 +106,8 @@ struct task *task_main(void);
 struct task *task_next(const struct task *task);
 
 // Stop, restart and move a task, whatever it is doing; a sleep keeps its deadline, and a suspended
-// task stays so when moved. One controller at a time. CORO_MISUSE: the hart is not online.
+// task stays so when moved. Moving pins it. One controller at a time.
+// CORO_MISUSE: the hart is not online.
 enum coro_result task_suspend(struct task *task);
 enum coro_result task_continue(struct task *task);
 enum coro_result task_move(struct task *task, unsigned hart);

@@ -11,7 +11,7 @@ need-host:
 	$(need) gcc libc6-dev
 need-test:
 	$(need) gcc-riscv64-unknown-elf qemu-system-misc python3 gcc libc6-dev g++ clang cmake git \
-		gcc-arm-none-eabi libnewlib-arm-none-eabi gdb-multiarch u-boot-qemu python3-pytest \
+		gcc-arm-none-eabi libnewlib-arm-none-eabi gdb-multiarch spin u-boot-qemu python3-pytest \
 		python3-pytest-xdist python3-mpmath python3-pyte python3-serial
 need-lint:
 	$(need) clang-format clang-tidy flake8 mypy python3-serial python3-mpmath

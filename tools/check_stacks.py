@@ -50,8 +50,10 @@ def worst_cases(
             own = analyse(task=[task.entry]).chain_from("kernel/task:run")
             yield name, stacked(own, on_top), stack_bytes(image, name, task, sizes.guard)
 
-    idle = stacked(whole.chain_from("*:coro_run"), plain)
-    ending = stacked(whole.chain_from("*:coro_run"), whole.chain_from(TASK_END))
+    # The idle loop turns interrupts on, and a task ends, only where coro_run() is calling nothing.
+    loop = stacked(*(Chain(step.frame, (step,)) for name in ("*:kernel_main", "*:coro_run")
+                     for step in whole.named([name])))
+    idle, ending = stacked(loop, plain), stacked(loop, whole.chain_from(TASK_END))
     yield "boot", deepest_of([whole.chain_from("*:kernel_main"), idle, ending]), sizes.boot
     yield "trap", whole.chain_from("*:trap_vector"), sizes.trap
 

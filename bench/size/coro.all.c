@@ -8,6 +8,9 @@ int main(void)
     KEEP(coro_pause_until);
     KEEP(coro_cancel);
     KEEP(coro_set_urgent);
+    KEEP(coro_set_priority);
+    KEEP(coro_set_movable);
+    KEEP(coro_balance);
     KEEP(coro_inject);
     KEEP(coro_preempt_disable);
     KEEP(coro_preempt_enable);
@@ -16,6 +19,12 @@ int main(void)
     KEEP(coro_wake_all);
     KEEP(coro_mutex_lock);
     KEEP(coro_mutex_unlock);
+    KEEP(coro_semaphore_init);
+    KEEP(coro_semaphore_give);
+    KEEP(coro_semaphore_take);
+    KEEP(coro_channel_init_sized);
+    KEEP(coro_channel_put);
+    KEEP(coro_channel_get);
     KEEP(coro_channel_init);
     KEEP(coro_channel_send);
     KEEP(coro_channel_receive);

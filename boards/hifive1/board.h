@@ -6,7 +6,10 @@
 #define BOARD_FIRST_HART 0
 #define BOARD_HARTS 1
 #define BOARD_TRAP_STACK_BYTES 288
+// An unoptimised build needs more.
+#ifndef BOARD_BOOT_STACK_BYTES
 #define BOARD_BOOT_STACK_BYTES 384
+#endif
 // board.mk overrides this for QEMU.
 #ifndef BOARD_TIMER_HZ
 #define BOARD_TIMER_HZ 32768

@@ -132,7 +132,7 @@ static const struct console_command commands[] = {
     {"kill", command_kill, "JOB|all", "Ends a job.", "all"},
     {"pause", command_pause, "JOB", "Holds a job until :resume.", "1"},
     {"resume", command_resume, "JOB", "Lets a paused job go on.", "1"},
-    {"move", command_move, "JOB HART", "Moves a job to another hart.", "1 0"},
+    {"move", command_move, "JOB HART", "Moves a job to a hart, and keeps it there.", "1 0"},
     {0},
 };
 

@@ -1,16 +1,26 @@
 // Preemptive coroutines for bare metal: one scheduler a hart, on memory that the caller supplies.
 //
-// Run order. Ready tasks take turns first in, first out. A turn ends when the task yields or
-// waits, or at the next tick. Sleepers wake in deadline order, and equal deadlines in the order
-// they were set. Urgent tasks run before ordinary ones and interrupt them at once; when two ticks
-// running have found an urgent task at work, the ordinary ones get one slice, so nobody starves.
+// Run order. A hart runs the highest level that has a ready task, and a task that becomes ready
+// interrupts a lower one at once. From the top, the levels are the strict priorities, urgent tasks
+// and ordinary tasks. Within a level tasks take turns first in, first out; a turn ends when the
+// task yields or waits, or at the next tick. Sleepers wake in deadline order, and equal deadlines
+// in the order they were set.
+//
+// A task of strict priority is held up only by higher and equal ones, by interrupts, by code that
+// has preemption or interrupts off, and by the holder of a mutex that it wants. It can starve all
+// below it. Urgent tasks cannot: their share is twice the time that ordinary ones get, and when
+// they are two slices ahead of that, the ordinary ones go first for a slice.
+//
+// Waiters. Queues, mutexes, semaphores and channels serve the highest strict priority first, and
+// otherwise go by order of arrival, in which urgent and ordinary tasks are alike.
 //
 // Context. "Task only" marks a call that needs a task with interrupts on; anywhere else a wait
 // returns CORO_MISUSE. Every other call works on any hart that has run coro_hart_init(), from a
-// task, an interrupt handler or a clean-up hook.
+// task, an interrupt handler or a clean-up hook. So does a join, a take, a channel's transfer or
+// coro_wait() whose deadline is CORO_NO_WAIT.
 //
-// Memory order. What a caller wrote before it starts, resumes or wakes a task, unlocks or sends is
-// visible to the task that this lets through, on any hart.
+// Memory order. What a caller wrote before it starts, resumes or wakes a task, unlocks, gives or
+// sends is visible to the task that this lets through, on any hart.
 #ifndef CORO_H
 #define CORO_H
 
@@ -24,7 +34,7 @@ extern "C" {
 
 // Counts of the board's clock. A deadline is a value of coro_board_now(), or one of these two.
 typedef uint64_t coro_time;
-#define CORO_NO_WAIT ((coro_time)0) // only try, which joins, queues and channels allow anywhere
+#define CORO_NO_WAIT ((coro_time)0) // only try, and else return CORO_TIMEOUT
 #define CORO_FOREVER UINT64_MAX
 
 enum coro_result {
@@ -36,12 +46,13 @@ enum coro_result {
 };
 
 // The caller supplies these records. Their fields, in coro_records.h, are the library's own.
-struct coro;          // a task
-struct coro_hart;     // a hart's scheduler
-struct coro_queue;    // all zeros is empty
-struct coro_mutex;    // all zeros is unlocked
-struct coro_channel;  // see coro_channel_init()
-struct coro_spinlock; // all zeros is unlocked
+struct coro;           // a task
+struct coro_hart;      // a hart's scheduler
+struct coro_queue;     // all zeros is empty
+struct coro_mutex;     // all zeros is unlocked
+struct coro_semaphore; // all zeros has a count of 0
+struct coro_channel;   // see coro_channel_init()
+struct coro_spinlock;  // all zeros is unlocked
 
 // Names one task, and goes stale when that finishes, even if its record is used again. The record
 // must stay a record for as long as the id is used. All zeros is a stale id.
@@ -56,6 +67,10 @@ typedef struct __attribute__((aligned(2 * sizeof(void *)))) { // so that GCC kee
 // coro_board_* functions have small frames.
 #define CORO_STACK_RESERVE (64 * sizeof(void *))
 
+// Strict priorities run from 1 up to this. A task of priority 0 is ordinary or urgent.
+enum { CORO_TOP_PRIORITY = 6 };
+
+// Leave zero whatever you do not need.
 struct coro_config {
     struct coro *record; // need not be initialised, and must not be a live task's
     void *stack;         // any alignment
@@ -67,15 +82,18 @@ struct coro_config {
     void (*cleanup)(void *data);
     void *local;            // for coro_local()
     struct coro_hart *hart; // NULL for the caller's
-    bool urgent;
+    bool urgent;            // its class, which counts while its priority is 0
+    bool movable;           // coro_balance() may take it to another hart
+    unsigned priority;
 };
 
-// Sets *id, unless that is NULL, and puts a new task at the back of its hart's queue. A starter in
-// that same queue then yields, unless it has preemption or interrupts off.
-// CORO_MISUSE: no record, no entry, or a stack smaller than CORO_STACK_RESERVE.
+// Sets *id, unless that is NULL, and puts a new task at the back of its level. A starter of the
+// same hart and level then yields, unless it has preemption or interrupts off. CORO_MISUSE: no
+// record, no entry, a stack smaller than CORO_STACK_RESERVE, or no such priority.
 enum coro_result coro_start(const struct coro_config *config, coro_id *id);
 
-// Task only. Ends the caller, as returning from its entry does. A mutex that it holds stays locked.
+// Task only. Ends the caller, as returning from its entry does. A mutex that it holds stays locked,
+// and goes on using its id.
 __attribute__((noreturn)) void coro_exit(void);
 
 // Task only. Waits until a task has finished; its stack and record are then free, unless they are
@@ -87,7 +105,7 @@ enum coro_result coro_join(coro_id id, coro_time deadline);
 coro_id coro_self(void);
 void *coro_local(void);
 
-// Goes behind the other ready tasks of the caller's class. With interrupts off it just returns.
+// Goes behind the other ready tasks of the caller's level. With interrupts off it just returns.
 void coro_yield(void);
 
 // Task only. CORO_OK once the time has come.
@@ -110,16 +128,28 @@ enum coro_result coro_cancel(coro_id id);
 enum coro_result coro_detach(coro_id id);
 enum coro_result coro_attach(coro_id id, struct coro_hart *hart);
 
-// Changes a task's class. If it is ready, it joins the back of that class's queue.
+// Change a task's class or its own priority. A task whose level changes, by these or by
+// inheritance, goes to the back of the new one. CORO_MISUSE: above CORO_TOP_PRIORITY.
 enum coro_result coro_set_urgent(coro_id id, bool urgent);
+enum coro_result coro_set_priority(coro_id id, unsigned priority);
 
-// Makes a task call `function` where it is preempted, before it goes on from there. The function
+// Allows or forbids coro_balance() to move a task.
+enum coro_result coro_set_movable(coro_id id, bool movable);
+
+// Attaches movable tasks of the caller's hart to harts that have nothing to run, one each, for as
+// long as the caller's has a task waiting for its turn. Nothing else moves a task unasked, so a
+// program that wants balance calls this now and then on each busy hart, as from
+// coro_board_interrupt().
+void coro_balance(void);
+
+// Makes a task call `function` where an interrupt preempts it, before it goes on. The function
 // may return, exit or longjmp. It takes the place of an earlier one that has not yet been called.
 enum coro_result coro_inject(coro_id id, void (*function)(void));
 
-// Task only. Between these, which nest, the caller keeps its hart unless it yields or waits.
-// Interrupts are still served, and a preemption that falls due happens at the outermost enable.
-// Disabling returns the number of sections that were open already. CORO_MISUSE: none is open.
+// Task only. Between these, which nest up to 65535 deep, the caller keeps its hart unless it yields
+// or waits. Interrupts are still served, and a preemption that falls due happens at the outermost
+// enable. Disabling returns the number of sections that were open already. CORO_MISUSE: none is
+// open.
 unsigned coro_preempt_disable(void);
 enum coro_result coro_preempt_enable(void);
 
@@ -127,20 +157,37 @@ enum coro_result coro_preempt_enable(void);
 
 // Task only. Waits until ready(data) is true, asking at first and whenever woken. `ready` runs
 // under the scheduler's lock, so no wake-up slips in between the answer and the wait; it must be
-// short, and not call this library. Waiters are woken in the order they came, detached or not.
+// short, and not call this library. A detached waiter is woken in its turn like any other.
 enum coro_result coro_wait(struct coro_queue *queue, bool (*ready)(void *data), void *data,
                            coro_time deadline);
 void coro_wake_one(struct coro_queue *queue);
 void coro_wake_all(struct coro_queue *queue);
 
-// Task only. The mutex passes to waiters in the order they came, whatever their class.
+// Task only. Unlocking passes the mutex to the first waiter. Until then the holder inherits the
+// highest strict priority among the waiters, and lends it on if it waits for a mutex itself.
 // CORO_MISUSE: locking one that the caller holds, or unlocking one that it does not.
 enum coro_result coro_mutex_lock(struct coro_mutex *mutex, coro_time deadline);
 enum coro_result coro_mutex_unlock(struct coro_mutex *mutex);
 
-// A first-in, first-out buffer of words. CORO_MISUSE: no slots.
+// A count of units. Giving hands one to the first waiter, or else adds it to the count.
+// CORO_MISUSE: the count is ULONG_MAX already. Initialise only a semaphore that nobody is using.
+void coro_semaphore_init(struct coro_semaphore *semaphore, unsigned long count);
+enum coro_result coro_semaphore_give(struct coro_semaphore *semaphore);
+// Task only. Waits for a unit.
+enum coro_result coro_semaphore_take(struct coro_semaphore *semaphore, coro_time deadline);
+
+// A first-in, first-out buffer of `capacity` messages of one size, in an array that the caller
+// supplies. Messages are copied with interrupts off: by words if their size and addresses allow,
+// and else by bytes. CORO_MISUSE: no slots, or a size of 0.
+enum coro_result coro_channel_init_sized(struct coro_channel *channel, void *slots, size_t capacity,
+                                         size_t message_size);
+// Task only. Putting waits for a free slot, and getting for a message.
+enum coro_result coro_channel_put(struct coro_channel *channel, const void *message,
+                                  coro_time deadline);
+enum coro_result coro_channel_get(struct coro_channel *channel, void *message, coro_time deadline);
+
+// The same three for messages of one word. CORO_MISUSE: the channel's are of another size.
 enum coro_result coro_channel_init(struct coro_channel *channel, uintptr_t *slots, size_t capacity);
-// Task only. Sending waits for a free slot, and receiving for a message.
 enum coro_result coro_channel_send(struct coro_channel *channel, uintptr_t message,
                                    coro_time deadline);
 enum coro_result coro_channel_receive(struct coro_channel *channel, uintptr_t *message,
@@ -160,9 +207,10 @@ struct coro_info {
     enum coro_state state;
     bool urgent;
     struct coro_hart *hart;    // NULL if detached or finished
-    coro_time cpu_time;        // sampled at interrupts, and when the hart falls idle
+    coro_time cpu_time;        // sampled at interrupts, and when the hart changes level
     unsigned long switches;    // times it has yielded, waited or been preempted
     unsigned long preemptions; // the last of these alone
+    unsigned priority;         // its own, or a higher one that it has inherited
 };
 
 // Answers for a finished task too, until its record is used again.
@@ -223,6 +271,12 @@ __attribute__((noreturn)) void coro_board_overflow(void);
 static inline bool coro_spin_is_held(const struct coro_spinlock *spinlock)
 {
     return *(const volatile uint32_t *)&spinlock->held != 0;
+}
+
+// For coro_board_set_alarm(), about its own hart: false while that idles, and so has no ticks.
+static inline bool coro_is_busy(const struct coro_hart *hart)
+{
+    return hart->busy;
 }
 
 #ifdef __cplusplus

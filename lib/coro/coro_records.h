@@ -1,76 +1,103 @@
 // The layout of the records in coro.h, here only so that callers can allocate them.
 //
-// Fields are grouped by what orders access to them:
-// - "lock": the scheduler's one lock, which is taken with acquire and dropped with release order.
-// - "hart": only the owning hart touches them, with interrupts off. A task passes from one hart to
-//   another under the lock, which is dropped only after its registers have been saved.
-// - "peeked": written as above, but also read without the lock, as single relaxed loads. Each says
-//   why an old value does no harm.
+// Three words are used throughout the library:
+// - A ring is a circular list of the running and ready tasks of one level on one hart. The levels
+//   are, from the lowest: ordinary, urgent, and each strict priority.
+// - A task's home is the ring in which it should be whenever it is not waiting. Any hart may change
+//   that, but only a ring's own hart may link or unlink a task, so the task may lag behind.
+// - An errand is a request to a hart to make up that lag for one task.
+//
+// Each group of fields starts by naming its guard:
+// - The lock is the scheduler's one spinlock, taken with acquire and dropped with release order.
+// - The hart means that only the owning hart touches them, with interrupts off. A task passes from
+//   one hart to another under the lock, which is dropped only after its registers have been saved.
+// A field that is also "peeked" is read without its guard, by a single relaxed load.
 #ifndef CORO_RECORDS_H
 #define CORO_RECORDS_H
 
 struct coro_spinlock {
-    uint32_t held;            // swapped in with acquire order, cleared with release order
-    unsigned long interrupts; // the holder's: whether they were on
+    uint32_t held;            // set with acquire order, cleared with release order
+    unsigned long interrupts; // whether they were on before the holder took it
 };
 
+// ---- What tasks wait for. The lock guards all of it. ----
+
+// A circular list of waiting tasks, from the highest strict priority down to those with none.
 struct coro_queue {
-    struct coro *first; // lock
+    struct coro *first;
 };
 
 struct coro_mutex {
-    unsigned long owner; // lock: the number of the holder's id, or 0
     struct coro_queue waiters;
+    struct coro *holder;         // with `holder_number` an id, which goes stale if the holder ends
+    unsigned long holder_number; // 0 while it is unlocked
+    struct coro_mutex *next;     // in the holder's `contended`
+};
+
+struct coro_semaphore {
+    struct coro_queue waiters; // empty unless the count is 0
+    unsigned long count;
+};
+
+// The senders' or the receivers' side of a channel.
+struct coro_channel_end {
+    struct coro_queue waiters;
+    unsigned char *slot; // the next to fill, or to empty
 };
 
 struct coro_channel {
-    uintptr_t *slots; // lock, like all the rest
-    size_t capacity, oldest, count;
-    struct coro_queue senders, receivers;
+    struct coro_channel_end ends[2]; // the receivers', and the senders'
+    unsigned char *first_slot, *last_slot;
+    size_t message_size, capacity, count;
 };
 
-// The running and ready tasks of one class on one hart, in a circle.
+// ---- Tasks and harts ----
+
 struct coro_ring {
-    struct coro *first;     // hart: whose turn it is, unless the running task is in this ring
+    // The task whose turn it is; guarded by the hart. A yield does not update it, so in the running
+    // task's ring it is only some member, and the running task itself counts as the first.
+    struct coro *first;
     struct coro_hart *hart; // constant; NULL in the home of detached tasks
-    unsigned tasks, load;   // lock: those that belong here, and those of them not waiting
 };
 
 struct coro {
     // The port expects these three first, and reads them when it switches to the task.
-    uintptr_t context[14]; // hart: the saved registers
-    uint8_t interrupts;    // hart: whether they are on after the switch
-    uint8_t outcome;       // lock, which the hart takes before it links a woken task: of the wait
+    uintptr_t context[14]; // the saved registers; guarded by the hart
+    uint8_t interrupts;    // whether they are on after the switch; guarded by the hart
+    uint8_t outcome;       // what its wait returns; written under the lock before it is linked
 
-    // Lock.
-    uint8_t flags;
-    bool urgent;
-
-    // The task's own, and its hart's interrupts'.
+    // Guarded by the hart; the task itself may also count its sections with interrupts on.
+    bool displaced;    // a higher level took the hart in the middle of its turn
     uint8_t deferred;  // what an interrupt has left for the end of the sections
-    unsigned sections; // open no-preempt sections
+    uint16_t sections; // open no-preempt sections
 
-    uint32_t weight; // lock: its rank among the sleepers
+    // Guarded by the lock.
+    uint16_t weight;      // its random rank in the tree of sleepers
+    unsigned flags;       // enum task_flag
+    uint8_t own_priority; // as the program set it
+    uint8_t priority;     // the same, or a higher one inherited through a mutex
+    bool urgent, movable;
 
-    // In a ring, hart; in a wait queue, lock.
+    // Its neighbours: in a ring, guarded by the hart; in a queue, by the lock.
     struct coro *next, *previous;
 
-    // Lock.
-    struct coro_ring *ring;   // where it is linked, if anywhere; only that hart changes it
-    struct coro_queue *queue; // where it waits, if anywhere
-    struct coro *next_errand;
+    // Guarded by the lock.
+    struct coro_ring *ring;       // where it is linked, or NULL; only that ring's hart changes it
+    struct coro_queue *queue;     // where it waits, if it is QUEUED
+    struct coro *next_errand;     // in a hart's `errands`, if it is POSTED
+    struct coro_mutex *contended; // the mutexes that it holds and that others wait for
     struct coro_queue joiners;
     unsigned long number;
 
-    // Lock: its place among the sleepers.
+    // Its place in the tree of sleepers, if it is TIMED; guarded by the lock.
     coro_time deadline;
     struct coro *earlier, *later, **link;
 
-    // Lock, and peeked by its hart, to which every change also sends an errand.
-    struct coro_ring *home; // where it belongs
+    // Guarded by the lock. Its hart peeks, and cannot miss a change, since each sends it an errand.
+    struct coro_ring *home;
     void (*injected)(void);
 
-    // Hart, and peeked as statistics. With several 32-bit harts, cpu_time could be read torn.
+    // Statistics, guarded by the hart and peeked. With several 32-bit harts, cpu_time could tear.
     volatile unsigned long yields, preemptions; // a wait counts as a yield
     volatile coro_time cpu_time;
 
@@ -82,31 +109,37 @@ struct coro {
 
 struct coro_hart {
     // The port expects these two first.
-    struct coro *current; // hart, and peeked as a statistic
+    struct coro *current; // guarded by the hart, and peeked as a statistic
     uint32_t *lock;       // constant: the scheduler's, which is quicker to reach from here
 
-    volatile unsigned long preemptions; // hart, and peeked as a statistic
-
-    // Hart.
-    struct coro_ring rings[2]; // ordinary, urgent
-    coro_time sampled_at;      // CPU time has been charged up to here
-    coro_time slice_end;
+    // Guarded by the hart.
+    coro_time sampled_at;    // CPU time has been charged up to here
+    coro_time slice_end;     // the next tick, or CORO_FOREVER while the hart idles
     coro_time wake_at;       // no later than the first sleeper's deadline
+    coro_time urgent_lead;   // how far urgent tasks are ahead of their share; see coro_charge()
+    struct coro_ring *top;   // every ring above this one is empty
     unsigned long to_signal; // harts to interrupt once the lock is dropped
-    unsigned urgent_ticks;   // how many in a row found an urgent task running
+    volatile unsigned long preemptions; // peeked as a statistic
+    bool ordinary_slice;                // this slice, ordinary tasks go before urgent ones
+    bool busy;                          // not idling; written under the lock, for others to read
 
-    // Lock, and peeked by the hart. Whoever makes it non-empty then sends a signal.
-    struct coro *errands; // tasks for this hart to put where they belong
+    // Guarded by the lock. The hart peeks, and whoever makes the list non-empty also signals it.
+    struct coro *errands;
 
-    // Lock.
+    // Guarded by the lock.
     struct coro **errands_end;
     struct coro *sleepers;
-    uint32_t last_weight;
-    coro_time busy_time, busy_since;
     struct coro_hart *next;
+    unsigned long load;  // tasks whose home is here, and that are not waiting
+    uint32_t seed;       // of the sleepers' weights
+    coro_time busy_time; // while it is busy, the present time has yet to be added
 
     volatile unsigned long slice; // one word that orders nothing else
     unsigned long bit;            // constant
+
+    // From the lowest level up: idle, ordinary, urgent and the strict priorities.
+    struct coro_ring rings[3 + CORO_TOP_PRIORITY];
+    // Holds coro_run()'s registers, so that the switch treats it like any task.
     struct coro idle;
 };
 

@@ -21,6 +21,7 @@ RARE enum coro_result coro_inspect(coro_id id, struct coro_info *info)
     const struct coro *task = id.record;
     info->state = state_of(task);
     info->urgent = task->urgent;
+    info->priority = task->priority;
     info->hart = info->state != CORO_FINISHED ? task->home->hart : NULL;
     info->cpu_time = task->cpu_time;
     info->preemptions = task->preemptions;
@@ -28,41 +29,35 @@ RARE enum coro_result coro_inspect(coro_id id, struct coro_info *info)
     return coro_unlock(interrupts, CORO_OK);
 }
 
-static unsigned load_of(const struct coro_hart *hart)
-{
-    return hart->rings[ORDINARY].load + hart->rings[URGENT].load;
-}
-
 // A task that is about to leave its hart already counts where it is going. No hart's current task
 // can finish, or start to wait, while the lock is held.
 RARE void coro_count(struct coro_counts *counts)
 {
-    unsigned running = 0, active = 0, attached = 0;
+    unsigned running = 0, active = 0;
     unsigned long preemptions = 0;
     port_interrupts interrupts = lock();
     for (struct coro_hart *hart = coro_shared.harts; hart != NULL; hart = hart->next) {
         running += PEEK(hart->current)->home->hart == hart;
-        active += load_of(hart);
-        attached += hart->rings[ORDINARY].tasks + hart->rings[URGENT].tasks;
+        active += (unsigned)hart->load;
         preemptions += hart->preemptions;
     }
-    *counts = (struct coro_counts){
-        .running = running,
-        .ready = active - running,
-        .paused = attached - active,
-        .detached = coro_shared.nowhere.tasks,
-        .last_number = coro_shared.last_number,
-        .preemptions = preemptions,
-    };
-    coro_unlock(interrupts, CORO_OK);
+    // Volatile, or the compiler spends 20 bytes on packing the fields in pairs.
+    volatile struct coro_counts *out = counts;
+    out->running = running;
+    out->ready = active - running;
+    out->paused = coro_shared.tasks - coro_shared.detached - active;
+    out->detached = coro_shared.detached;
+    out->last_number = coro_shared.last_number;
+    out->preemptions = preemptions;
+    unlock_quietly(interrupts, CORO_OK);
 }
 
 coro_time coro_busy_time(const struct coro_hart *hart)
 {
     port_interrupts interrupts = lock();
     coro_time time = hart->busy_time;
-    if (hart->busy_since != CORO_FOREVER)
-        time += coro_board_now() - hart->busy_since;
+    if (hart->busy)
+        time += coro_board_now();
     coro_unlock(interrupts, CORO_OK);
     return time;
 }
@@ -70,15 +65,15 @@ coro_time coro_busy_time(const struct coro_hart *hart)
 RARE struct coro_hart *coro_least_loaded(void)
 {
     struct coro_hart *best = NULL;
-    unsigned least = ~0u;
+    unsigned long least = ~0ul;
     port_interrupts interrupts = lock();
     for (struct coro_hart *hart = coro_shared.harts; hart != NULL; hart = hart->next) {
-        unsigned halves = 2 * load_of(hart) - (port_current()->home->hart == hart);
+        unsigned long halves = 2 * hart->load - (port_current()->home->hart == hart);
         if (halves < least) {
             least = halves;
             best = hart;
         }
     }
-    coro_unlock(interrupts, CORO_OK);
+    unlock_quietly(interrupts, CORO_OK);
     return best;
 }

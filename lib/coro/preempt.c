@@ -1,51 +1,69 @@
 // What a task does when the trampoline interrupts it, and how it puts that off.
 #include "scheduler.h"
 
-enum { DEFERRED_INTERRUPT = 1 << 0, DEFERRED_TICK = 1 << 1 };
-
 // The canary holds its own address.
-INLINE bool overflowed(const struct coro *task)
+INLINE void check_stack(const struct coro *task)
 {
     uintptr_t limit = (uintptr_t)task->canary;
-    return *task->canary != limit || port_stack_pointer() < limit;
+    if (UNLIKELY(*task->canary != limit || port_stack_pointer() < limit))
+        coro_board_overflow();
 }
 
-// Wakes sleepers and runs errands, in that order, as a wake can leave an errand here. Handing
-// `now` back spares the tick's fast path a saved register.
-OUT_OF_LINE static coro_time gather_ready(coro_time now)
+// The time has come for a sleep, but has run out for any other wait.
+INLINE void wake_sleepers(coro_time now)
 {
-    struct coro_hart *hart = port_hart();
-    port_acquire(port_lock());
     struct coro *first;
-    while ((first = coro_sleepers_first(hart)) != NULL && first->deadline <= now) {
-        bool sleeping = first->queue == NULL && !(first->flags & RESUMABLE);
-        coro_unblock(first, sleeping ? CORO_OK : CORO_TIMEOUT);
+    while ((first = coro_sleepers_first(port_hart())) != NULL && first->deadline <= now)
+        coro_abort_wait(first, first->flags & (QUEUED | RESUMABLE) ? CORO_TIMEOUT : CORO_OK);
+    port_hart()->wake_at = first != NULL ? first->deadline : CORO_FOREVER;
+}
+
+// A tick also ends the turns of the tasks that the running one displaced. Otherwise a periodic task
+// that happened to run at every tick would leave one of them on the hart for good.
+INLINE void end_displaced_turns(struct coro_hart *hart, const struct coro_ring *running)
+{
+    for (struct coro_ring *ring = &hart->rings[ORDINARY]; ring < running; ring++) {
+        struct coro *first = ring->first;
+        if (first != NULL && first->displaced) {
+            first->displaced = false;
+            ring->first = first->next;
+        }
     }
-    hart->wake_at = first != NULL ? first->deadline : CORO_FOREVER;
-    coro_run_errands(hart);
-    hart->to_signal &= ~hart->bit; // this hart is about to choose anyway
-    coro_unlock(0, CORO_OK);
-    return now;
 }
 
-INLINE void count_preemption(struct coro_hart *hart, struct coro *task)
+// Urgent tasks that are two slices ahead lose this one, in which ordinary ones make up as much.
+// A lead of more than three can only come from running alone, and is forgiven.
+INLINE void share_slice(struct coro_hart *hart)
 {
-    task->preemptions++;
-    hart->preemptions++;
+    coro_time slice = hart->slice;
+    hart->ordinary_slice = hart->urgent_lead >= 2 * slice;
+    if (hart->urgent_lead > 3 * slice)
+        hart->urgent_lead = 3 * slice;
 }
 
-// The running task has been detached, moved, or put in the other class.
-RARE static void go_home(struct coro *self)
+// Any interrupt but a plain tick. Returns when the task runs again, with interrupts still off.
+RARE static void preempt_in_general(struct coro *self, coro_time now)
 {
+    coro_charge(now);
     struct coro_hart *hart = port_hart();
+    self->deferred |= DEFERRED_INTERRUPT;
+    if (now >= hart->slice_end) {
+        self->deferred |= DEFERRED_TICK;
+        hart->slice_end = now + hart->slice;
+        share_slice(hart);
+        end_displaced_turns(hart, self->ring);
+    }
     port_acquire(port_lock());
-    ring_leave(self);
-    coro_settle(self);
-    struct coro *next = coro_successor(self);
-    if (next != self)
-        count_preemption(hart, self);
-    coro_send_signals(hart);
-    coro_port_switch_unlock(self, next);
+    wake_sleepers(now);
+    coro_run_errands();
+    forget_own_signal();
+    coro_unlock(0, CORO_OK);
+    set_alarm(port_hart()); // which can be slow, and so is done without the lock
+    if (self->sections != 0)
+        return;
+    self->interrupts = 0;
+    coro_reschedule(self);
+    self->interrupts = PORT_INTERRUPTS_ON;
 }
 
 RARE static void call_injected(struct coro *self)
@@ -53,67 +71,45 @@ RARE static void call_injected(struct coro *self)
     port_acquire(port_lock());
     void (*function)(void) = self->injected;
     self->injected = NULL;
-    coro_unlock(PORT_INTERRUPTS_ON, CORO_OK);
+    unlock_quietly(PORT_INTERRUPTS_ON, CORO_OK);
     function();
     port_interrupts_off();
 }
 
-// Who runs now. Without a tick an urgent task only borrows the turn, and does not end it.
-OUT_OF_LINE static struct coro *choose_among_classes(struct coro *self, bool tick)
+// Whether all that the interrupt asks for is the next ordinary task, which needs no lock.
+INLINE bool is_plain_tick(const struct coro_hart *hart, const struct coro *self, coro_time now)
 {
-    struct coro_hart *hart = port_hart();
-    if (tick) {
-        bool urgent = self->ring == &hart->rings[URGENT];
-        hart->urgent_ticks =
-            urgent && hart->urgent_ticks < MOST_URGENT_TICKS ? hart->urgent_ticks + 1 : 0;
-    }
-    self->ring->first = tick ? self->next : self;
-    return choose(hart);
+    const struct coro_ring *ordinary = &hart->rings[ORDINARY];
+    return now >= hart->slice_end && now < hart->wake_at && PEEK(hart->errands) == NULL &&
+           hart->top == ordinary && PEEK(self->home) == ordinary && hart->urgent_lead == 0;
 }
 
-// The task comes back with interrupts still off, so no trampoline frame is piled on this one.
-INLINE void give_way(struct coro *self, struct coro *next)
-{
-    self->interrupts = 0;
-    if (UNLIKELY(PEEK(self->home) != self->ring)) {
-        go_home(self);
-    } else if (LIKELY(next != self)) {
-        count_preemption(port_hart(), self);
-        coro_port_switch(self, next);
-    }
-    self->interrupts = PORT_INTERRUPTS_ON;
-}
-
+// A preempted task comes back with interrupts still off, or a second trampoline frame could be
+// piled on the one that it is about to leave.
 void coro_preempt(coro_time now)
 {
+    INVARIANT(!port_interrupts_are_on() && !port_holds(port_lock()));
     struct coro_hart *hart = port_hart();
-    if (UNLIKELY(now >= hart->wake_at || PEEK(hart->errands) != NULL)) {
-        now = gather_ready(now);
-        hart = port_hart();
-    }
-    struct coro *self = hart->current, *next;
-    charge(hart, self, now);
-    bool tick = now >= hart->slice_end;
-    if (LIKELY(tick))
+    struct coro *self = port_current();
+    bool preemptible = self->sections == 0;
+    if (LIKELY(preemptible))
+        check_stack(self);
+    if (LIKELY(preemptible && is_plain_tick(hart, self, now))) {
+        self->cpu_time += now - hart->sampled_at;
+        hart->sampled_at = now;
         hart->slice_end = now + hart->slice;
-
-    if (UNLIKELY(self->sections != 0)) {
-        self->deferred |= tick ? DEFERRED_TICK : DEFERRED_INTERRUPT;
         set_alarm(hart);
-        return;
-    }
-    if (LIKELY(tick && hart->rings[URGENT].first == NULL)) {
-        hart->urgent_ticks = 0;
-        next = self->next; // a plain yield
+        struct coro *next = self->next;
+        if (LIKELY(next != self)) {
+            count_preemption(self);
+            self->interrupts = 0;
+            switch_to(self, next);
+            self->interrupts = PORT_INTERRUPTS_ON;
+        }
     } else {
-        next = choose_among_classes(self, tick);
-        hart = port_hart();
+        preempt_in_general(self, now);
     }
-    set_alarm(hart);
-    if (UNLIKELY(overflowed(self)))
-        coro_board_overflow();
-    give_way(self, next);
-    if (UNLIKELY(PEEK(self->injected) != NULL))
+    if (UNLIKELY(PEEK(self->injected) != NULL) && self->sections == 0)
         call_injected(self);
 }
 
@@ -121,22 +117,27 @@ void coro_preempt(coro_time now)
 unsigned coro_preempt_disable(void)
 {
     unsigned open = port_current()->sections++;
+    INVARIANT(open < UINT16_MAX);
     __atomic_signal_fence(__ATOMIC_SEQ_CST);
     return open;
 }
 
-// With interrupts off, what was deferred is left to the next tick.
+// With interrupts off nothing may switch, so the hart signals itself, to choose once they are on.
 enum coro_result coro_preempt_enable(void)
 {
     struct coro *self = port_current();
     if (self->sections == 0)
         return CORO_MISUSE;
     port_interrupts interrupts = port_interrupts_off();
-    if (--self->sections == 0 && self->deferred != 0 && interrupts) {
+    if (--self->sections == 0 && UNLIKELY(self->deferred != 0)) {
         if (self->deferred & DEFERRED_TICK)
-            port_hart()->slice_end = 0;
-        self->deferred = 0;
-        coro_preempt(coro_board_now());
+            port_hart()->slice_end = 0; // so that the next task gets a whole slice
+        if (interrupts) {
+            self->deferred = 0;
+            coro_preempt(coro_board_now());
+        } else {
+            coro_board_signal(port_hart()->bit);
+        }
     }
     port_interrupts_restore(interrupts);
     return CORO_OK;

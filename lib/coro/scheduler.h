@@ -1,8 +1,8 @@
-// What the library's files share: the lock, the rings, and the steps of a task between them.
+// What the library's files share: the lock, the lists, and the steps of a task between them.
+// coro_records.h says what a ring, a home and an errand are.
 //
 // A hart's rings are its own, so a yield needs no lock. Everything else is under one lock, held
-// briefly and with interrupts off. Any hart may change where a task belongs, but only the hart
-// concerned links or unlinks it: the others leave it an errand.
+// briefly and with interrupts off.
 #ifndef CORO_SCHEDULER_H
 #define CORO_SCHEDULER_H
 
@@ -25,23 +25,42 @@
 #define PEEK(field) __extension__(*(__typeof__(field) volatile *)&(field))
 #define PUBLISH(field, value) (*(__typeof__(field) volatile *)&(field) = (value))
 
+// Stops at a broken rule, in a build with checks. Otherwise the condition is not evaluated.
+#ifdef RVCALC_CHECKS
+#define INVARIANT(condition) (LIKELY(condition) ? (void)0 : __builtin_trap())
+#else
+#define INVARIANT(condition) ((void)0)
+#endif
+
 enum task_flag {
     WAITING = 1 << 0,
     RESUMABLE = 1 << 1, // the wait is a pause
-    TIMED = 1 << 2,     // the wait has a deadline, so the task is among the sleepers
-    RESUMED = 1 << 3,   // kept for its next pause
-    CANCELLED = 1 << 4, // kept for its next wait
-    POSTED = 1 << 5,    // on a hart's list of errands; no other hart may link it meanwhile
-    FINISHED = 1 << 6,
+    QUEUED = 1 << 2,    // the wait is in a queue
+    LOCKING = 1 << 3,   // that queue is a mutex's
+    TIMED = 1 << 4,     // the wait has a deadline, so the task is among the sleepers
+    RESUMED = 1 << 5,   // kept for its next pause
+    CANCELLED = 1 << 6, // kept for its next wait
+    POSTED = 1 << 7,    // on a hart's list of errands; no other hart may link it meanwhile
+    FINISHED = 1 << 8,
 };
 
-enum { ORDINARY, URGENT };
+// What has asked for a preemption that is yet to happen.
+enum deferred { DEFERRED_INTERRUPT = 1 << 0, DEFERRED_TICK = 1 << 1 };
 
-// After this many ticks in a row have found an urgent task running, ordinary ones get a slice.
-enum { MOST_URGENT_TICKS = 2 };
+enum wait_kind {
+    WAIT_SLEEP = WAITING,
+    WAIT_PAUSE = WAITING | RESUMABLE,
+    WAIT_QUEUE = WAITING | QUEUED,
+    WAIT_MUTEX = WAITING | QUEUED | LOCKING,
+};
+
+// The indices of a hart's rings. Strict priority p has URGENT + p. The idle ring only ever names
+// the hart's `idle`, so that a search down the levels ends without a test for the bottom.
+enum level { IDLE, ORDINARY, URGENT };
 
 struct coro_shared {
-    uint32_t lock; // orders the rest
+    uint32_t lock;            // guards the rest
+    unsigned tasks, detached; // all that live, and those of them on no hart
     unsigned long last_number;
     struct coro_hart *harts;
     struct coro_ring nowhere; // the home of detached tasks; none is ever linked here
@@ -51,18 +70,38 @@ extern struct coro_shared coro_shared;
 
 // ---- The lock ----
 
+// Whether this hart holds the lock, as it may only with interrupts off. For INVARIANT alone.
+#define LOCKED() (!port_interrupts_are_on() && port_holds(port_lock()))
+
 INLINE port_interrupts lock(void)
 {
     port_interrupts interrupts = port_interrupts_off();
+    INVARIANT(!port_holds(port_lock()));
     port_acquire(port_lock());
     return interrupts;
 }
 
-// Sends the signals that the locked section asked for, restores interrupts, and returns `result`.
+// Drops the lock, sends the signals that the locked section asked for, restores interrupts, and
+// returns `result`.
 enum coro_result coro_unlock(port_interrupts interrupts, enum coro_result result);
 
-// Sends those signals at once.
-void coro_send_signals(struct coro_hart *hart);
+// The same for a section that has woken and moved nobody.
+INLINE enum coro_result unlock_quietly(port_interrupts interrupts, enum coro_result result)
+{
+    INVARIANT(LOCKED() && port_hart()->to_signal == 0);
+    port_release(port_lock());
+    port_interrupts_restore(interrupts);
+    return result;
+}
+
+// Sends the signals that the locked section has asked for so far.
+void coro_send_signals(void);
+
+// For a hart that is going to choose its task in any case.
+INLINE void forget_own_signal(void)
+{
+    port_hart()->to_signal &= ~port_hart()->bit;
+}
 
 // Under the lock: whether the id's record is still that task's, and whether the task lives.
 INLINE bool id_matches(coro_id id)
@@ -75,15 +114,18 @@ INLINE bool id_lives(coro_id id)
     return id_matches(id) && !(id.record->flags & FINISHED);
 }
 
-// ---- Circles of tasks: the rings and the wait queues ----
+// ---- Circular lists of tasks: the rings and the queues ----
 
-INLINE void circle_insert_before(struct coro *first, struct coro *task)
+#define LINKED(task) ((task)->next->previous == (task) && (task)->previous->next == (task))
+
+INLINE void circle_insert_before(struct coro *member, struct coro *task)
 {
-    struct coro *last = first->previous;
-    task->next = first;
+    INVARIANT(LINKED(member) && member != task);
+    struct coro *last = member->previous;
+    task->next = member;
     task->previous = last;
     last->next = task;
-    first->previous = task;
+    member->previous = task;
 }
 
 INLINE void circle_append(struct coro **first, struct coro *task)
@@ -95,71 +137,141 @@ INLINE void circle_append(struct coro **first, struct coro *task)
 }
 
 // Returns the task that followed, or NULL if none is left.
-INLINE struct coro *circle_remove(struct coro *task)
+INLINE struct coro *circle_unlink(struct coro *task)
 {
+    INVARIANT(LINKED(task));
     struct coro *next = task->next, *previous = task->previous;
-    if (next == task)
+    if (UNLIKELY(next == task))
         return NULL;
     previous->next = next;
     next->previous = previous;
     return next;
 }
 
+INLINE void circle_remove(struct coro **first, struct coro *task)
+{
+    struct coro *next = circle_unlink(task);
+    if (*first == task)
+        *first = next;
+}
+
 // Links a task at the back of the running task's ring, which is its home.
 INLINE void ring_join(struct coro *running, struct coro *task)
 {
+    INVARIANT(LOCKED() && task->home == running->ring);
     task->ring = running->ring;
     circle_insert_before(running, task);
 }
 
-// Unlinks the running task, and returns the next in its ring, or NULL.
-INLINE struct coro *ring_leave(struct coro *running)
+// Unlinks the running task, and returns the ring that it was in.
+INLINE struct coro_ring *ring_leave(struct coro *running)
 {
     struct coro_ring *ring = running->ring;
+    INVARIANT(LOCKED() && running == port_current() && ring->hart == port_hart());
     running->ring = NULL;
-    return ring->first = circle_remove(running);
+    ring->first = circle_unlink(running);
+    return ring;
+}
+
+INLINE void count_preemption(struct coro *task)
+{
+    task->preemptions++;
+    port_hart()->preemptions++;
+}
+
+// The home that a task's priority and class give it on a hart.
+INLINE struct coro_ring *ring_for(struct coro_hart *hart, unsigned priority, bool urgent)
+{
+    return &hart->rings[priority != 0 ? URGENT + priority : urgent ? URGENT : ORDINARY];
 }
 
 // ---- Whose turn it is; interrupts are off ----
 
-// The `first` of the running task's ring must be up to date.
-INLINE struct coro *choose(struct coro_hart *hart)
+// Whether the first of a ring of this hart's runs next, as far as that is quick to tell.
+INLINE bool ring_goes_on(const struct coro_ring *ring)
 {
-    struct coro *urgent = hart->rings[URGENT].first, *ordinary = hart->rings[ORDINARY].first;
-    if (LIKELY(ordinary != NULL && (urgent == NULL || hart->urgent_ticks == MOST_URGENT_TICKS)))
-        return ordinary;
-    return urgent != NULL ? urgent : &hart->idle;
+    return ring->first != NULL && ring == port_hart()->top;
 }
 
-INLINE void charge(struct coro_hart *hart, struct coro *task, coro_time now)
-{
-    task->cpu_time += now - hart->sampled_at;
-    hart->sampled_at = now;
-}
+// Returns the task to run now, which may be `idle`, in at most one step for each level.
+// The `first` of the running task's ring must be up to date.
+struct coro *coro_choose(void);
+
+// Carries out the running task's deferred preemption; the lock must not be held. After a tick the
+// task goes behind the others of its level. Its `interrupts` are restored even if it stays.
+void coro_reschedule(struct coro *self);
+
+// The lock is held, and the running task has left its ring or been displaced. Charges it, switches
+// to the task that coro_choose() names, and drops the lock.
+enum coro_result coro_switch_level(void);
+
+// Adds the time since the hart's last sample to the running task, and to its level's share.
+void coro_charge(coro_time now);
 
 INLINE void set_alarm(const struct coro_hart *hart)
 {
     coro_board_set_alarm(hart->wake_at < hart->slice_end ? hart->wake_at : hart->slice_end);
 }
 
+// What every switch needs: `self` is running and cannot be interrupted, and `next` is ready here.
+#define MAY_SWITCH(self, next)                                \
+    (!port_interrupts_are_on() && (self) == port_current() && \
+     ((next) == &port_hart()->idle || ((next)->ring->hart == port_hart() && LINKED(next))))
+
+INLINE void switch_to(struct coro *self, struct coro *next)
+{
+    INVARIANT(MAY_SWITCH(self, next) && !port_holds(port_lock()));
+    coro_port_switch(self, next);
+}
+
+// The lock is dropped once the caller's registers are saved, so no hart can resume it too soon.
+INLINE enum coro_result switch_and_unlock(struct coro *self, struct coro *next)
+{
+    INVARIANT(MAY_SWITCH(self, next) && LOCKED() && port_hart()->to_signal == 0);
+    return coro_port_switch_unlock(self, next);
+}
+
 // ---- With the lock held ----
 
-// Chooses who follows a task that has left its ring, and charges that task if nobody does.
-struct coro *coro_successor(struct coro *task);
+// Counts a task that starts or stops being runnable in the load of its home's hart, if any.
+INLINE void add_load(const struct coro_ring *home, int change)
+{
+    if (LIKELY(home->hart != NULL))
+        home->hart->load += (unsigned long)change;
+}
 
-// Sees to it that a task gets where it belongs: into its home ring, or out of all rings if it
-// waits or is detached. If it is running, its hart is interrupted.
+// Sees to it that a task gets where it belongs: into its home, or out of all rings if it is
+// detached. What this hart may not do itself, it leaves as an errand.
 void coro_settle(struct coro *task);
-void coro_run_errands(struct coro_hart *hart);
+void coro_run_errands(void);
 
-// Makes the running task wait, in `queue` unless that is NULL; `flags` is 0 or RESUMABLE.
-// Always drops the lock, which was taken with `interrupts`.
-enum coro_result coro_block(port_interrupts interrupts, struct coro_queue *queue,
-                            coro_time deadline, unsigned flags);
+// Settles a task that has just become ready and is in no ring, and does as coro_unlock(). If it has
+// a strict priority above the caller's, this switches to it there and then.
+enum coro_result coro_admit_and_unlock(struct coro *task, port_interrupts interrupts);
 
-// Ends the wait of a task, or of all in a queue.
-void coro_unblock(struct coro *task, enum coro_result outcome);
+// Gives a task the home that its priority and class have on `hart`. NULL detaches it.
+void coro_rehome(struct coro *task, struct coro_hart *hart);
+
+// Makes the running task wait, and drops the lock, which was taken with `interrupts`.
+enum coro_result coro_block(struct coro_queue *queue, coro_time deadline,
+                            port_interrupts interrupts, enum wait_kind kind);
+
+// Ends a task's wait because what it waited for has come; or, with `outcome`, although it has not.
+void coro_unblock(struct coro *task);
+void coro_abort_wait(struct coro *task, enum coro_result outcome);
 void coro_unblock_all(struct coro_queue *queue);
+
+// Ends a task's wait with CORO_OK, and then does as coro_admit_and_unlock().
+enum coro_result coro_unblock_and_unlock(struct coro *task, port_interrupts interrupts);
+
+// Moves a task within its queue, to just behind those whose priority is at least its own.
+void coro_requeue(struct coro *task);
+
+// Brings a task's priority up to date, and those of the holders of the mutexes that it waits for.
+void coro_update_priority(struct coro *task);
+
+// The same for the holder of the mutex that has this queue, after its waiters have changed.
+void coro_update_holder(struct coro_queue *waiters);
 
 // A hart's sleepers, by deadline. A sleeper that is moved stays here, and is woken from here.
 void coro_sleepers_add(struct coro_hart *hart, struct coro *task, coro_time deadline);

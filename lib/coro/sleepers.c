@@ -27,10 +27,12 @@ INLINE void split(struct coro *tree, struct coro *task, coro_time deadline)
     *earlier = *later = NULL;
 }
 
-void coro_sleepers_add(struct coro_hart *hart, struct coro *task, coro_time deadline)
+RARE void coro_sleepers_add(struct coro_hart *hart, struct coro *task, coro_time deadline)
 {
-    // A linear congruential generator of full period; comparisons heed its good, high bits.
-    uint32_t weight = hart->last_weight = hart->last_weight * 69069 + 1;
+    INVARIANT(LOCKED() && (task->flags & TIMED));
+    // A linear congruential generator of full period; only its high bits are good.
+    hart->seed = hart->seed * 69069 + 1;
+    uint16_t weight = (uint16_t)(hart->seed >> 16);
     struct coro **link = &hart->sleepers, *tree;
     while ((tree = *link) != NULL && tree->weight > weight)
         link = tree->deadline <= deadline ? &tree->later : &tree->earlier;
@@ -41,8 +43,9 @@ void coro_sleepers_add(struct coro_hart *hart, struct coro *task, coro_time dead
 }
 
 // Zips the task's two subtrees together in its place.
-void coro_sleepers_remove(struct coro *task)
+RARE void coro_sleepers_remove(struct coro *task)
 {
+    INVARIANT(LOCKED() && *task->link == task);
     struct coro **link = task->link, *earlier = task->earlier, *later = task->later;
     while (earlier != NULL || later != NULL) {
         if (later == NULL || (earlier != NULL && earlier->weight > later->weight)) {

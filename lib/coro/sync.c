@@ -1,30 +1,26 @@
-// The means by which tasks wait for each other: wait queues, mutexes, channels and spinlocks.
+// The means by which tasks wait for each other: queues, mutexes, semaphores and spinlocks.
 #include "scheduler.h"
 
-OUT_OF_LINE enum coro_result coro_wait(struct coro_queue *queue, bool (*ready)(void *data),
-                                       void *data, coro_time deadline)
+RARE enum coro_result coro_wait(struct coro_queue *queue, bool (*ready)(void *data), void *data,
+                                coro_time deadline)
 {
     for (;;) {
         port_interrupts interrupts = lock();
         if (ready(data))
             return coro_unlock(interrupts, CORO_OK);
-        enum coro_result result = coro_block(interrupts, queue, deadline, 0);
+        enum coro_result result = coro_block(queue, deadline, interrupts, WAIT_QUEUE);
         if (result != CORO_OK)
             return result;
     }
 }
 
-static void unblock_first(struct coro_queue *queue)
-{
-    if (queue->first != NULL)
-        coro_unblock(queue->first, CORO_OK);
-}
-
 void coro_wake_one(struct coro_queue *queue)
 {
     port_interrupts interrupts = lock();
-    unblock_first(queue);
-    coro_unlock(interrupts, CORO_OK);
+    if (queue->first != NULL)
+        coro_unblock_and_unlock(queue->first, interrupts);
+    else
+        coro_unlock(interrupts, CORO_OK);
 }
 
 void coro_wake_all(struct coro_queue *queue)
@@ -34,84 +30,77 @@ void coro_wake_all(struct coro_queue *queue)
     coro_unlock(interrupts, CORO_OK);
 }
 
+INLINE void give_mutex(struct coro_mutex *mutex, struct coro *task)
+{
+    mutex->holder = task;
+    mutex->holder_number = task->number;
+}
+
 enum coro_result coro_mutex_lock(struct coro_mutex *mutex, coro_time deadline)
 {
     port_interrupts interrupts = lock();
-    unsigned long self = port_current()->number;
-    if (!interrupts || mutex->owner == self)
+    struct coro *self = port_current();
+    if (LIKELY(interrupts && mutex->holder_number == 0)) {
+        INVARIANT(mutex->waiters.first == NULL);
+        give_mutex(mutex, self);
+        return unlock_quietly(interrupts, CORO_OK);
+    }
+    if (!interrupts || mutex->holder_number == self->number)
         return coro_unlock(interrupts, CORO_MISUSE);
-    if (mutex->owner != 0)
-        return coro_block(interrupts, &mutex->waiters, deadline, 0);
-    mutex->owner = self;
+    return coro_block(&mutex->waiters, deadline, interrupts, WAIT_MUTEX);
+}
+
+// The first waiter is made the holder here, so nobody can overtake it before it runs. The mutex
+// must leave the caller's list of contended ones before it joins the heir's.
+RARE static enum coro_result pass_on(struct coro_mutex *mutex, port_interrupts interrupts)
+{
+    struct coro *heir = mutex->waiters.first;
+    give_mutex(mutex, heir);
+    coro_unblock(heir);
+    coro_update_priority(port_current());
+    coro_update_holder(&mutex->waiters);
     return coro_unlock(interrupts, CORO_OK);
 }
 
-// The first waiter is made the owner here, so nobody can overtake it before it runs.
 enum coro_result coro_mutex_unlock(struct coro_mutex *mutex)
 {
     port_interrupts interrupts = lock();
-    if (!interrupts || mutex->owner != port_current()->number)
+    if (UNLIKELY(!interrupts || mutex->holder_number != port_current()->number))
         return coro_unlock(interrupts, CORO_MISUSE);
-    struct coro *heir = mutex->waiters.first;
-    mutex->owner = heir != NULL ? heir->number : 0;
-    unblock_first(&mutex->waiters);
-    return coro_unlock(interrupts, CORO_OK);
+    if (UNLIKELY(mutex->waiters.first != NULL))
+        return pass_on(mutex, interrupts);
+    mutex->holder_number = 0;
+    return unlock_quietly(interrupts, CORO_OK);
 }
 
-enum coro_result coro_channel_init(struct coro_channel *channel, uintptr_t *slots, size_t capacity)
+void coro_semaphore_init(struct coro_semaphore *semaphore, unsigned long count)
 {
-    if (slots == NULL || capacity == 0)
-        return CORO_MISUSE;
-    // Field by field, or the compiler may call memset.
-    channel->slots = slots;
-    channel->capacity = capacity;
-    channel->oldest = channel->count = 0;
-    channel->senders.first = channel->receivers.first = NULL;
-    return CORO_OK;
+    semaphore->waiters.first = NULL;
+    semaphore->count = count;
 }
 
-struct transfer {
-    struct coro_channel *channel;
-    uintptr_t *message;
-};
-
-// These two run under the lock, as the questions of coro_wait(), and act if the answer is yes.
-static bool put(void *data)
+// A waiter gets the unit directly, so nobody can take it before the waiter runs.
+enum coro_result coro_semaphore_give(struct coro_semaphore *semaphore)
 {
-    const struct transfer *transfer = data;
-    struct coro_channel *channel = transfer->channel;
-    if (channel->count == channel->capacity)
-        return false;
-    size_t slot = channel->oldest + channel->count++;
-    channel->slots[slot < channel->capacity ? slot : slot - channel->capacity] = *transfer->message;
-    unblock_first(&channel->receivers);
-    return true;
+    port_interrupts interrupts = lock();
+    struct coro *waiter = semaphore->waiters.first;
+    INVARIANT(waiter == NULL || semaphore->count == 0);
+    if (UNLIKELY(waiter != NULL))
+        return coro_unblock_and_unlock(waiter, interrupts);
+    unsigned long count = semaphore->count + 1;
+    if (UNLIKELY(count == 0))
+        return coro_unlock(interrupts, CORO_MISUSE);
+    semaphore->count = count;
+    return unlock_quietly(interrupts, CORO_OK);
 }
 
-static bool take(void *data)
+enum coro_result coro_semaphore_take(struct coro_semaphore *semaphore, coro_time deadline)
 {
-    const struct transfer *transfer = data;
-    struct coro_channel *channel = transfer->channel;
-    if (channel->count == 0)
-        return false;
-    *transfer->message = channel->slots[channel->oldest];
-    channel->count--;
-    if (++channel->oldest == channel->capacity)
-        channel->oldest = 0;
-    unblock_first(&channel->senders);
-    return true;
-}
-
-enum coro_result coro_channel_send(struct coro_channel *channel, uintptr_t message,
-                                   coro_time deadline)
-{
-    return coro_wait(&channel->senders, put, &(struct transfer){channel, &message}, deadline);
-}
-
-enum coro_result coro_channel_receive(struct coro_channel *channel, uintptr_t *message,
-                                      coro_time deadline)
-{
-    return coro_wait(&channel->receivers, take, &(struct transfer){channel, message}, deadline);
+    port_interrupts interrupts = lock();
+    if (UNLIKELY(semaphore->count == 0))
+        return coro_block(&semaphore->waiters, deadline, interrupts, WAIT_QUEUE);
+    semaphore->count--;
+    return unlock_quietly(interrupts, CORO_OK);
 }
 
 void coro_spin_lock(struct coro_spinlock *spinlock)
@@ -123,6 +112,7 @@ void coro_spin_lock(struct coro_spinlock *spinlock)
 
 void coro_spin_unlock(struct coro_spinlock *spinlock)
 {
+    INVARIANT(!port_interrupts_are_on() && port_holds(&spinlock->held));
     port_interrupts interrupts = spinlock->interrupts;
     port_release(&spinlock->held);
     port_interrupts_restore(interrupts);

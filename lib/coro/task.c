@@ -1,4 +1,4 @@
-// A task's life: starting, changing hart or class, and finishing.
+// A task's life: starting, finishing and being joined.
 #include "scheduler.h"
 
 INLINE void fill_record(struct coro *task, const struct coro_config *config)
@@ -11,29 +11,19 @@ INLINE void fill_record(struct coro *task, const struct coro_config *config)
     task->data = config->data;
     task->local = config->local;
     task->urgent = config->urgent;
-    task->queue = NULL;
+    task->movable = config->movable;
+    task->priority = task->own_priority = (uint8_t)config->priority;
+    task->contended = NULL;
     task->joiners.first = NULL;
     task->injected = NULL;
     task->interrupts = PORT_INTERRUPTS_ON;
-    task->flags = task->deferred = 0;
+    task->flags = 0;
+    task->deferred = 0;
+    task->displaced = false;
     task->sections = 0;
     task->yields = 0;
     task->preemptions = 0;
     task->cpu_time = 0;
-}
-
-INLINE struct coro_ring *ring_of(struct coro_hart *hart, bool urgent)
-{
-    if (hart == NULL)
-        hart = port_hart();
-    return urgent ? &hart->rings[URGENT] : &hart->rings[ORDINARY];
-}
-
-OUT_OF_LINE static enum coro_result start_elsewhere(struct coro *task, port_interrupts interrupts)
-{
-    task->ring = NULL;
-    coro_settle(task);
-    return coro_unlock(interrupts, CORO_OK);
 }
 
 // The record is filled under the lock, since holders of its last task's id may still look at it.
@@ -41,11 +31,12 @@ enum coro_result coro_start(const struct coro_config *config, coro_id *id)
 {
     struct coro *task = config->record;
     if (task == NULL || config->entry == NULL || config->stack == NULL ||
-        config->stack_size < CORO_STACK_RESERVE)
+        config->stack_size < CORO_STACK_RESERVE || config->priority > CORO_TOP_PRIORITY)
         return CORO_MISUSE;
 
     port_interrupts interrupts = lock();
-    struct coro_ring *home = ring_of(config->hart, config->urgent);
+    struct coro_hart *hart = config->hart != NULL ? config->hart : port_hart();
+    struct coro_ring *home = ring_for(hart, config->priority, config->urgent);
     fill_record(task, config);
     // On 32 bits the numbers can wrap, and 0 is nobody's.
     unsigned long number = coro_shared.last_number + 1;
@@ -53,48 +44,55 @@ enum coro_result coro_start(const struct coro_config *config, coro_id *id)
     if (id != NULL)
         *id = (coro_id){task, number};
     task->home = home;
-    home->tasks++;
-    home->load++;
+    task->ring = NULL;
+    coro_shared.tasks++;
+    hart->load++;
 
     struct coro *self = port_current();
     if (UNLIKELY(self->ring != home || !interrupts || self->sections != 0))
-        return start_elsewhere(task, interrupts);
+        return coro_admit_and_unlock(task, interrupts);
     ring_join(self, task);
     self->yields++;
     self->outcome = CORO_OK;
-    return coro_port_switch_unlock(self, self->next);
+    return switch_and_unlock(self, self->next);
 }
 
 // Runs on the idle loop's stack, so the task's own is free by the time anybody hears of its end.
-static struct coro *announce_end(struct coro *task)
+RARE static struct coro *announce_end(struct coro *task)
 {
     struct coro_hart *hart = port_hart();
     void (*cleanup)(void *) = task->cleanup;
     void *data = task->data;
-    coro_successor(task); // only for its charge: who follows is not settled yet
     hart->current = &hart->idle;
-    coro_run_errands(hart); // the task may be among them
+    coro_run_errands(); // the task may be among them, and its record is about to be given away
     coro_unblock_all(&task->joiners);
     coro_unlock(0, CORO_OK);
     if (cleanup != NULL)
         cleanup(data);
-    return choose(hart);
+    return coro_choose();
 }
 
 void coro_exit(void)
 {
     lock();
-    struct coro *self = port_current(), *next = ring_leave(self);
-    unsigned flags = self->flags;
-    self->flags = (uint8_t)(flags | FINISHED);
-    self->home->tasks--;
-    self->home->load--;
-    if (next != NULL && self->cleanup == NULL && self->joiners.first == NULL && !(flags & POSTED))
-        coro_port_leave_unlock(self, next);
+    struct coro *self = port_current();
+    struct coro_ring *ring = ring_leave(self);
+    self->flags |= FINISHED;
+    coro_shared.tasks--;
+    if (LIKELY(self->home->hart != NULL))
+        self->home->hart->load--;
+    else
+        coro_shared.detached--;
+    if (ring_goes_on(ring) && self->cleanup == NULL && self->joiners.first == NULL &&
+        port_hart()->errands == NULL) {
+        INVARIANT(MAY_SWITCH(self, ring->first));
+        coro_port_leave_unlock(self, ring->first);
+    }
+    coro_charge(coro_board_now());
     coro_port_abandon(self, &port_hart()->idle, announce_end);
 }
 
-enum coro_result coro_join(coro_id id, coro_time deadline)
+RARE enum coro_result coro_join(coro_id id, coro_time deadline)
 {
     port_interrupts interrupts = lock();
     enum coro_result result = CORO_MISUSE;
@@ -103,7 +101,7 @@ enum coro_result coro_join(coro_id id, coro_time deadline)
     else if (id.record->flags & FINISHED)
         result = CORO_OK;
     else if (id.record != port_current() || !interrupts)
-        return coro_block(interrupts, &id.record->joiners, deadline, 0);
+        return coro_block(&id.record->joiners, deadline, interrupts, WAIT_QUEUE);
     return coro_unlock(interrupts, result);
 }
 
@@ -116,59 +114,4 @@ coro_id coro_self(void)
 void *coro_local(void)
 {
     return port_current()->local;
-}
-
-enum change { DETACH, ATTACH, MAKE_ORDINARY, MAKE_URGENT };
-
-// Changes where a task belongs. `hart` is for ATTACH.
-RARE static enum coro_result rehome(coro_id id, struct coro_hart *hart, enum change change)
-{
-    struct coro *task = id.record;
-    port_interrupts interrupts = lock();
-    if (!id_lives(id))
-        return coro_unlock(interrupts, CORO_STALE);
-    struct coro_ring *old = task->home, *nowhere = &coro_shared.nowhere;
-    if (change >= MAKE_ORDINARY) {
-        task->urgent = change == MAKE_URGENT;
-        hart = old->hart;
-    }
-    struct coro_ring *home =
-        change == ATTACH || hart != NULL ? ring_of(hart, task->urgent) : nowhere;
-
-    if (!(task->flags & WAITING)) {
-        old->load--;
-        home->load++;
-    }
-    old->tasks--;
-    home->tasks++;
-    PUBLISH(task->home, home);
-    coro_settle(task);
-    return coro_unlock(interrupts, CORO_OK);
-}
-
-enum coro_result coro_detach(coro_id id)
-{
-    return rehome(id, NULL, DETACH);
-}
-
-enum coro_result coro_attach(coro_id id, struct coro_hart *hart)
-{
-    return rehome(id, hart, ATTACH);
-}
-
-enum coro_result coro_set_urgent(coro_id id, bool urgent)
-{
-    return rehome(id, NULL, urgent ? MAKE_URGENT : MAKE_ORDINARY);
-}
-
-RARE enum coro_result coro_inject(coro_id id, void (*function)(void))
-{
-    port_interrupts interrupts = lock();
-    if (!id_lives(id))
-        return coro_unlock(interrupts, CORO_STALE);
-    if (function == NULL)
-        return coro_unlock(interrupts, CORO_MISUSE);
-    PUBLISH(id.record->injected, function);
-    coro_settle(id.record);
-    return coro_unlock(interrupts, CORO_OK);
 }

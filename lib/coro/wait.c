@@ -1,42 +1,31 @@
 // Makes tasks wait and ends their waits: sleeping, pausing, resuming and cancelling.
 //
-// No wake-up is lost, because a task decides to wait and is marked as waiting in one locked
-// section, and the lock is dropped only inside the switch.
+// Every wait begins in block() and ends in unblock(). No wake-up is lost, because a task decides
+// to wait and is marked as waiting in one locked section, and the lock is dropped only inside the
+// switch. The two are inlined once more for a plain pause, where the compiler drops most of them.
 #include "scheduler.h"
 
-OUT_OF_LINE static enum coro_result switch_ring(struct coro *self)
-{
-    return coro_port_switch_unlock(self, coro_successor(self));
-}
-
-// Gives up the hart and the lock. The caller has left its ring, in which `next` followed it.
-INLINE enum coro_result switch_away(struct coro *self, struct coro *next)
-{
-    self->home->load--;
-    self->yields++;
-    return LIKELY(next != NULL) ? coro_port_switch_unlock(self, next) : switch_ring(self);
-}
-
-// Says why a wait cannot begin, and uses up what was kept for it.
-RARE static enum coro_result refuse(port_interrupts interrupts, coro_time deadline, unsigned flags)
+// Says why a wait cannot begin, and uses up the resume or cancel that was kept for it.
+RARE static enum coro_result refuse(enum wait_kind kind, coro_time deadline,
+                                    port_interrupts interrupts)
 {
     struct coro *self = port_current();
     enum coro_result result = CORO_TIMEOUT;
     if (!interrupts) {
-        if (deadline != CORO_NO_WAIT || flags == RESUMABLE)
+        if (deadline != CORO_NO_WAIT || kind == WAIT_PAUSE)
             result = CORO_MISUSE;
-    } else if (flags == RESUMABLE && (self->flags & RESUMED)) {
-        self->flags &= (uint8_t)~RESUMED;
+    } else if (kind == WAIT_PAUSE && (self->flags & RESUMED)) {
+        self->flags &= ~(unsigned)RESUMED;
         result = CORO_OK;
     } else if (deadline != CORO_NO_WAIT) {
-        self->flags &= (uint8_t)~CANCELLED;
+        self->flags &= ~(unsigned)CANCELLED;
         result = CORO_CANCELLED;
     }
     return coro_unlock(interrupts, result);
 }
 
 // Has this hart interrupted no later than the deadline. An alarm that nobody needs does no harm.
-INLINE void wake_by(coro_time deadline)
+OUT_OF_LINE static void wake_by(coro_time deadline)
 {
     struct coro_hart *hart = port_hart();
     if (deadline < hart->wake_at) {
@@ -46,66 +35,123 @@ INLINE void wake_by(coro_time deadline)
     }
 }
 
-enum coro_result coro_block(port_interrupts interrupts, struct coro_queue *queue,
-                            coro_time deadline, unsigned flags)
+// The running task has left `ring` to wait.
+INLINE enum coro_result switch_away(struct coro *self, const struct coro_ring *ring)
 {
-    struct coro *self = port_current();
-    unsigned kept = flags == RESUMABLE ? RESUMED | CANCELLED : CANCELLED;
-    if (UNLIKELY(!interrupts || deadline == CORO_NO_WAIT || (self->flags & kept)))
-        return refuse(interrupts, deadline, flags);
-    self->flags |= (uint8_t)(WAITING | flags);
-    struct coro *next = ring_leave(self);
-    self->queue = queue;
-    if (queue != NULL)
-        circle_append(&queue->first, self);
-    if (deadline != CORO_FOREVER) {
-        self->flags |= TIMED;
-        coro_sleepers_add(port_hart(), self, deadline);
-        wake_by(deadline);
-    }
-    return switch_away(self, next);
+    if (UNLIKELY(!ring_goes_on(ring)))
+        return coro_switch_level();
+    return switch_and_unlock(self, ring->first);
 }
 
-OUT_OF_LINE void coro_unblock(struct coro *task, enum coro_result outcome)
+// The steps of block() that need calls are apart, so that a wait without them needs no stack frame.
+RARE static enum coro_result finish_blocking(struct coro *self, coro_time deadline,
+                                             const struct coro_ring *ring)
 {
-    struct coro_queue *queue = task->queue;
-    if (queue != NULL) {
-        struct coro *next = circle_remove(task);
-        if (queue->first == task)
-            queue->first = next;
-        task->queue = NULL;
+    if (deadline != CORO_FOREVER) {
+        self->flags |= TIMED;
+        wake_by(deadline);
+        coro_sleepers_add(port_hart(), self, deadline);
     }
-    if (task->flags & TIMED)
+    if (self->flags & QUEUED)
+        coro_requeue(self);
+    if (self->flags & LOCKING) {
+        coro_update_holder(self->queue);
+        coro_send_signals();
+    }
+    return switch_away(self, ring);
+}
+
+INLINE enum coro_result block(struct coro_queue *queue, coro_time deadline,
+                              port_interrupts interrupts, enum wait_kind kind)
+{
+    INVARIANT(LOCKED() && (queue != NULL) == ((kind & QUEUED) != 0));
+    struct coro *self = port_current();
+    unsigned kept = kind & RESUMABLE ? RESUMED | CANCELLED : CANCELLED;
+    if (UNLIKELY(!interrupts || deadline == CORO_NO_WAIT || (self->flags & kept)))
+        return refuse(kind, deadline, interrupts);
+    INVARIANT(!(self->flags & (WAITING | FINISHED)));
+    self->flags |= kind;
+    self->yields++;
+    add_load(self->home, -1);
+    struct coro_ring *ring = ring_leave(self);
+    if (queue != NULL) {
+        self->queue = queue;
+        circle_append(&queue->first, self);
+    }
+    if (deadline != CORO_FOREVER || (kind & LOCKING) || (queue != NULL && self->priority != 0))
+        return finish_blocking(self, deadline, ring);
+    return switch_away(self, ring);
+}
+
+enum coro_result coro_block(struct coro_queue *queue, coro_time deadline,
+                            port_interrupts interrupts, enum wait_kind kind)
+{
+    return block(queue, deadline, interrupts, kind);
+}
+
+// Leaves the task in no list, for the caller to settle. `flags` are the task's.
+INLINE void unblock(struct coro *task, unsigned flags)
+{
+    INVARIANT(LOCKED() && flags == task->flags && (flags & WAITING) && task->ring == NULL);
+    add_load(task->home, 1);
+    task->flags = flags & ~(unsigned)(WAITING | RESUMABLE | QUEUED | LOCKING | TIMED);
+    task->outcome = CORO_OK;
+    if (flags & QUEUED)
+        circle_remove(&task->queue->first, task);
+    if (UNLIKELY(flags & TIMED))
         coro_sleepers_remove(task);
-    task->flags &= (uint8_t) ~(WAITING | RESUMABLE | TIMED);
-    task->outcome = (uint8_t)outcome;
-    task->home->load++;
+}
+
+OUT_OF_LINE static void unblock_any(struct coro *task)
+{
+    unblock(task, task->flags);
+}
+
+RARE void coro_unblock(struct coro *task)
+{
+    unblock_any(task);
     coro_settle(task);
 }
 
-void coro_unblock_all(struct coro_queue *queue)
+OUT_OF_LINE enum coro_result coro_unblock_and_unlock(struct coro *task, port_interrupts interrupts)
+{
+    unblock_any(task);
+    return coro_admit_and_unlock(task, interrupts);
+}
+
+// A waiter that gives up on a mutex takes back the priority that it lent to the holder.
+RARE void coro_abort_wait(struct coro *task, enum coro_result outcome)
+{
+    bool locking = task->flags & LOCKING;
+    coro_unblock(task);
+    task->outcome = (uint8_t)outcome;
+    if (locking)
+        coro_update_holder(task->queue);
+}
+
+RARE void coro_unblock_all(struct coro_queue *queue)
 {
     while (queue->first != NULL)
-        coro_unblock(queue->first, CORO_OK);
+        coro_unblock(queue->first);
 }
 
 // Setting the alarm can be slow, so a wait that is all but certain does that before it locks.
-OUT_OF_LINE static enum coro_result block_until(coro_time deadline, unsigned flags)
+OUT_OF_LINE static enum coro_result block_until(coro_time deadline, enum wait_kind kind)
 {
     port_interrupts interrupts = port_interrupts_off();
     if (deadline != CORO_NO_WAIT)
         wake_by(deadline);
     port_acquire(port_lock());
-    return coro_block(interrupts, NULL, deadline, flags);
+    return coro_block(NULL, deadline, interrupts, kind);
 }
 
 // Time 0 has passed like any other, and is not CORO_NO_WAIT here.
-enum coro_result coro_sleep_until(coro_time deadline)
+OUT_OF_LINE enum coro_result coro_sleep_until(coro_time deadline)
 {
-    return block_until(deadline + (deadline == 0), 0);
+    return block_until(deadline + (deadline == 0), WAIT_SLEEP);
 }
 
-enum coro_result coro_sleep(coro_time duration)
+RARE enum coro_result coro_sleep(coro_time duration)
 {
     coro_time deadline;
     if (__builtin_add_overflow(coro_board_now(), duration, &deadline))
@@ -115,50 +161,42 @@ enum coro_result coro_sleep(coro_time duration)
 
 enum coro_result coro_pause_until(coro_time deadline)
 {
-    return block_until(deadline, RESUMABLE);
+    return block_until(deadline, WAIT_PAUSE);
 }
 
-// With no deadline and nothing kept, coro_block() comes down to the last two lines.
 enum coro_result coro_pause(void)
 {
-    port_interrupts interrupts = lock();
-    struct coro *self = port_current();
-    if (UNLIKELY(!interrupts || self->flags != 0))
-        return coro_block(interrupts, NULL, CORO_FOREVER, RESUMABLE);
-    self->flags = WAITING | RESUMABLE;
-    return switch_away(self, ring_leave(self));
+    return block(NULL, CORO_FOREVER, lock(), WAIT_PAUSE);
 }
 
-// Ends the task's wait, or keeps `token`, RESUMED or CANCELLED, for a later one. Drops the lock.
-OUT_OF_LINE static enum coro_result end_or_keep(coro_id id, port_interrupts interrupts,
-                                                unsigned token)
+// A resume that finds no pause to end is kept for the next, and so is a cancel for the next wait.
+RARE static enum coro_result end_or_keep(coro_id id, port_interrupts interrupts, unsigned token)
 {
     struct coro *task = id.record;
+    enum coro_result result = CORO_OK;
     if (!id_lives(id))
-        return coro_unlock(interrupts, CORO_STALE);
-    if (task->flags & (token == RESUMED ? RESUMABLE : WAITING))
-        coro_unblock(task, token == RESUMED ? CORO_OK : CORO_CANCELLED);
+        result = CORO_STALE;
+    else if (!(task->flags & (token == RESUMED ? RESUMABLE : WAITING)))
+        task->flags |= token;
+    else if (token == RESUMED)
+        return coro_unblock_and_unlock(task, interrupts);
     else
-        task->flags |= (uint8_t)token;
-    return coro_unlock(interrupts, CORO_OK);
+        coro_abort_wait(task, CORO_CANCELLED);
+    return coro_unlock(interrupts, result);
 }
 
-// For a plain pause in the caller's own ring, coro_unblock() comes down to a few stores.
 enum coro_result coro_resume(coro_id id)
 {
     struct coro *task = id.record;
     port_interrupts interrupts = lock();
     struct coro *running = port_current();
-    if (UNLIKELY(!id_matches(id) || task->flags != (WAITING | RESUMABLE) ||
-                 task->home != running->ring))
+    if (UNLIKELY(!id_matches(id) || task->flags != WAIT_PAUSE))
         return end_or_keep(id, interrupts, RESUMED);
-    task->flags = 0;
-    task->outcome = CORO_OK;
-    task->home->load++;
+    unblock(task, WAIT_PAUSE);
+    if (UNLIKELY(task->home != running->ring))
+        return coro_admit_and_unlock(task, interrupts);
     ring_join(running, task);
-    port_release(port_lock());
-    port_interrupts_restore(interrupts);
-    return CORO_OK;
+    return unlock_quietly(interrupts, CORO_OK);
 }
 
 enum coro_result coro_cancel(coro_id id)

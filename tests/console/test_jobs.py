@@ -85,6 +85,16 @@ def test_jobs_spread_over_the_harts_and_move(virt):
     assert virt.ask(":move 1 4") == ["error: there is no hart 4; this board has 0 1 2 3"]
 
 
+def test_four_jobs_that_wake_on_one_hart_spread_unless_they_are_pinned(virt):
+    def harts():
+        return {job(virt, number)[1] for number in (1, 2, 3, 4)}
+
+    virt.run(*["sleep(3), while(1, 0) &"] * 4)
+    virt.poll(":jobs", lambda reply: harts() == {0, 1, 2, 3})
+    virt.run(*(f":move {number} 2" for number in (1, 2, 3, 4)), "sleep(0.2)")
+    assert harts() == {2}
+
+
 def test_output_from_several_harts_never_mixes(virt):
     lines = virt.run(*(f"sum(i, 1, 100, print({', '.join(digit * 9)})) &" for digit in "1234"),
                      ":wait")

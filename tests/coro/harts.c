@@ -78,6 +78,27 @@ TEST(paused_tasks_move_back_and_forth)
     end();
 }
 
+static struct coro_mutex mutexes[2];
+static atomic_uint holders[2];
+
+// Half of the callers take the two in the other order, so only time-outs end their deadlocks.
+static void hold_mutexes(uint32_t seed, unsigned count)
+{
+    unsigned held = 0;
+    for (; held < count; held++) {
+        unsigned which = (seed / 8 + held) % 2;
+        if (coro_mutex_lock(&mutexes[which], time_after(seed % 900, TIME_US)) != CORO_OK)
+            break;
+        CHECK_INT(holders[which]++, 0);
+        coro_yield();
+    }
+    while (held-- > 0) {
+        unsigned which = (seed / 8 + held) % 2;
+        holders[which]--;
+        CHECK_INT(coro_mutex_unlock(&mutexes[which]), CORO_OK);
+    }
+}
+
 static void do_anything(void *data)
 {
     uint32_t seed = (uint32_t)(uintptr_t)data;
@@ -92,6 +113,8 @@ static void do_anything(void *data)
             CHECK(pattern_call(seed, coro_yield));
         else if (choice < 5)
             coro_pause_until(time_after(seed % 500, TIME_US));
+        else if (choice < 7)
+            hold_mutexes(seed, choice - 4);
     }
 }
 
@@ -105,6 +128,12 @@ static void meddle(coro_id id, uint32_t choice)
         CHECK_INT(coro_resume(id), CORO_OK);
     else if (choice % 8 == 3)
         CHECK_INT(coro_inject(id, coro_yield), CORO_OK);
+    else if (choice % 8 == 4)
+        CHECK_INT(coro_set_priority(id, choice / 8 % CORO_TOP_PRIORITY), CORO_OK);
+    else if (choice % 16 == 5)
+        CHECK_INT(coro_cancel(id), CORO_OK);
+    else if (choice % 16 == 13)
+        CHECK_INT(coro_set_movable(id, true), CORO_OK);
     else
         CHECK_INT(coro_attach(id, nth_hart(choice / 8)), CORO_OK);
 }
@@ -113,7 +142,7 @@ TEST(tasks_are_moved_whatever_they_are_doing)
 {
     uint32_t seed = 1;
     begin(FAST_TICK_US);
-    coro_set_urgent(coro_self(), true);
+    coro_set_priority(coro_self(), CORO_TOP_PRIORITY);
     for (unsigned i = 0; i < MOVERS; i++)
         movers[i].id = spawn_on(i, do_anything, &movers[i]);
     for (int step = 0; step < 5000; step++) {
@@ -123,8 +152,11 @@ TEST(tasks_are_moved_whatever_they_are_doing)
         coro_count(&counts);
         CHECK(counts.running <= hart_count() && counts.ready <= MOVERS && counts.paused <= MOVERS);
         CHECK_INT(counts.running + counts.ready + counts.paused + counts.detached, MOVERS + 1);
-        if (step % 16 == 0)
+        if (step % 16 == 0) {
+            coro_balance();
+            check_scheduler();
             nap();
+        }
     }
     for (unsigned i = 0; i < MOVERS; i++)
         coro_attach(movers[i].id, nth_hart(i));
@@ -206,4 +238,47 @@ TEST(new_tasks_spread_over_the_least_loaded_harts)
     end();
     for (unsigned id = 0; id < HART_LIMIT; id++)
         CHECK_INT(placed[id], hart_online(id) ? 3 : 0);
+}
+
+static coro_id spawn_spinner(bool movable)
+{
+    struct coro_config config = task_config(spin, NULL);
+    config.movable = movable;
+    return start_with(config);
+}
+
+TEST(balancing_gives_each_idle_hart_one_movable_task)
+{
+    coro_id movable[5];
+    unsigned placed[HART_LIMIT] = {0};
+    begin(FAST_TICK_US);
+    coro_preempt_disable();
+    coro_id pinned = spawn_spinner(false);
+    for (int i = 0; i < 5; i++)
+        movable[i] = spawn_spinner(true);
+    coro_balance();
+    coro_balance();
+    CHECK(info_of(pinned).hart == nth_hart(0));
+    for (int i = 0; i < 5; i++)
+        placed[hart_id(info_of(movable[i]).hart)]++;
+    for (unsigned i = 1; i < hart_count(); i++)
+        CHECK_INT(placed[hart_id(nth_hart(i))], 1);
+    coro_preempt_enable();
+    end();
+}
+
+TEST(a_running_task_is_moved_only_to_make_room_for_a_pinned_one)
+{
+    begin(FAST_TICK_US);
+    struct coro_hart *first = nth_hart(0);
+    coro_set_movable(coro_self(), true);
+    coro_balance();
+    CHECK(info_of(coro_self()).hart == first);
+    coro_id pinned = spawn_spinner(false);
+    coro_balance();
+    coro_set_movable(coro_self(), false);
+    CHECK(info_of(pinned).hart == first);
+    CHECK((info_of(coro_self()).hart != first) == (hart_count() > 1));
+    coro_attach(coro_self(), first);
+    end();
 }

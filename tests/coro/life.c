@@ -53,12 +53,13 @@ TEST(numbers_skip_zero_when_they_wrap)
 TEST(a_bad_start_is_refused)
 {
     begin(NO_TICK_US);
-    struct coro_config good = task_config(note_letter, "a"), bad[] = {good, good, good, good};
+    struct coro_config good = task_config(note_letter, "a"), bad[] = {good, good, good, good, good};
     bad[0].record = NULL;
     bad[1].entry = NULL;
     bad[2].stack = NULL;
     bad[3].stack_size = CORO_STACK_RESERVE - 1;
-    for (int i = 0; i < 4; i++)
+    bad[4].priority = CORO_TOP_PRIORITY + 1;
+    for (int i = 0; i < 5; i++)
         CHECK_INT(coro_start(&bad[i], NULL), CORO_MISUSE);
     CHECK_INT(coro_start(&good, NULL), CORO_OK);
     end();
@@ -72,6 +73,8 @@ static void check_stale(coro_id id)
     CHECK_INT(coro_detach(id), CORO_STALE);
     CHECK_INT(coro_attach(id, NULL), CORO_STALE);
     CHECK_INT(coro_set_urgent(id, true), CORO_STALE);
+    CHECK_INT(coro_set_priority(id, 1), CORO_STALE);
+    CHECK_INT(coro_set_movable(id, true), CORO_STALE);
     CHECK_INT(coro_inject(id, coro_exit), CORO_STALE);
 }
 

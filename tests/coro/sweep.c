@@ -6,7 +6,7 @@
 #include "tests/coro/support/tasks.h"
 
 // The interrupt comes this many instructions after the timer is armed; each step is shorter.
-enum { SPAN = 2000 };
+enum { SPAN = 4000 };
 
 void __real_coro_board_set_alarm(coro_time deadline);
 void __real_coro_board_interrupt(void);
@@ -38,10 +38,11 @@ void __wrap_coro_board_interrupt(void)
 // Starting on an edge of the clock makes the distance the same every time.
 static void arm(void)
 {
-    for (coro_time start = time_now(); time_now() == start;)
+    coro_time span = time_from(SPAN, TIME_NS), start = time_now();
+    while (time_now() == start)
         continue;
     armed = true;
-    __real_coro_board_set_alarm(time_now() + time_from(SPAN, TIME_NS));
+    __real_coro_board_set_alarm(start + 1 + span);
 }
 
 // Delays the step by one more instruction each time, from where the interrupt comes after all of
@@ -163,6 +164,31 @@ TEST(start_unlock_and_exit)
     begin(NO_TICK_US);
     child = task_config(borrow_mutex, NULL);
     sweep(start_unlock_and_join, false);
+    end();
+}
+
+static void contend(void *unused)
+{
+    while (coro_pause() == CORO_OK)
+        borrow_mutex(unused);
+}
+
+static void inherit_and_pass_on(void)
+{
+    CHECK_INT(coro_mutex_lock(&mutex, CORO_FOREVER), CORO_OK);
+    ask();
+    CHECK_INT(answered, asked - 1);
+    CHECK_INT(coro_mutex_unlock(&mutex), CORO_OK);
+    CHECK_INT(answered, asked);
+}
+
+TEST(handing_over_and_inheriting)
+{
+    begin(NO_TICK_US);
+    asked = answered = 0;
+    partner = spawn_at(1, contend, NULL);
+    sweep(inherit_and_pass_on, false);
+    coro_cancel(partner);
     end();
 }
 

@@ -1,6 +1,9 @@
-// Wait queues, mutexes, channels and spinlocks: their order on one hart, and their safety on all.
+// The means of waiting for each other: their order on one hart, and their safety on all.
 // Runs on: virt virt-sbi virt-smp virt-smp-sbi unleashed-smp hifive1
 #include "tests/coro/support/tasks.h"
+
+#include <limits.h>
+#include <string.h>
 
 enum { FAST_TICK_US = 200, WORKERS = 6, ROUNDS = 300 };
 
@@ -130,6 +133,113 @@ TEST(a_channel_is_bounded_and_keeps_order)
     }
     CHECK_INT(coro_channel_receive(&channel, &message, time_after(1, TIME_MS)), CORO_TIMEOUT);
     end();
+}
+
+// The bytes on either side of the slots and of the message must stay as they are.
+static void pass_messages(size_t size, size_t offset)
+{
+    _Alignas(8) unsigned char memory[3 * 24 + 16] = {0}, sent[32], got[32];
+    CHECK_INT(coro_channel_init_sized(&channel, memory + offset, 3, size), CORO_OK);
+    for (unsigned number = 0; number < 10; number++) {
+        for (unsigned i = 0; i < size; i++)
+            sent[i] = (unsigned char)(25 * number + i + 1);
+        CHECK_INT(coro_channel_put(&channel, sent, CORO_NO_WAIT), CORO_OK);
+        if (number < 2)
+            continue;
+        CHECK_INT(coro_channel_put(&channel, sent, CORO_NO_WAIT), CORO_TIMEOUT);
+        memset(got, 0, sizeof got);
+        CHECK_INT(coro_channel_get(&channel, got + number % 2, CORO_NO_WAIT), CORO_OK);
+        for (unsigned i = 0; i <= size; i++)
+            CHECK_INT(got[number % 2 + i], i < size ? 25 * (number - 2) + i + 1 : 0);
+    }
+    CHECK(memory[offset - 1] == 0 && memory[offset + 3 * size] == 0);
+}
+
+static void pass_all_sizes(void)
+{
+    for (size_t size = 1; size <= 24; size++) {
+        pass_messages(size, 8);
+        pass_messages(size, 5);
+    }
+}
+
+TEST(messages_of_any_size_and_alignment_arrive_whole_even_in_a_handler)
+{
+    uintptr_t word;
+    with_interrupts_off(pass_all_sizes);
+    CHECK_INT(coro_channel_init_sized(&channel, slots, 3, 0), CORO_MISUSE);
+    CHECK_INT(coro_channel_init_sized(&channel, slots, 3, 1), CORO_OK);
+    CHECK_INT(coro_channel_send(&channel, 1, CORO_NO_WAIT), CORO_MISUSE);
+    CHECK_INT(coro_channel_receive(&channel, &word, CORO_NO_WAIT), CORO_MISUSE);
+}
+
+static struct coro_semaphore semaphore;
+
+static void take_and_note(void *letter)
+{
+    if (coro_semaphore_take(&semaphore, CORO_FOREVER) == CORO_OK)
+        note_letter(letter);
+}
+
+static void use_semaphore_in_a_handler(void)
+{
+    CHECK_INT(coro_semaphore_take(&semaphore, CORO_FOREVER), CORO_MISUSE);
+    for (int i = 0; i < 2; i++) {
+        CHECK_INT(coro_semaphore_give(&semaphore), CORO_OK);
+        CHECK_INT(coro_semaphore_take(&semaphore, CORO_NO_WAIT), CORO_TIMEOUT); // the waiter has it
+    }
+    CHECK_INT(coro_semaphore_give(&semaphore), CORO_OK);
+    CHECK_INT(coro_semaphore_take(&semaphore, CORO_NO_WAIT), CORO_OK);
+}
+
+TEST(a_semaphore_counts_and_serves_its_waiters_in_order)
+{
+    begin(NO_TICK_US);
+    coro_semaphore_init(&semaphore, 2);
+    spawn(take_and_note, "a");
+    spawn(take_and_note, "b");
+    spawn(take_and_note, "c");
+    coro_id d = spawn(take_and_note, "d");
+    spawn(take_and_note, "e");
+    CHECK_INT(coro_semaphore_take(&semaphore, time_after(1, TIME_MS)), CORO_TIMEOUT);
+    coro_cancel(d);
+    with_interrupts_off(use_semaphore_in_a_handler);
+    note('m');
+    end();
+    CHECK_TEXT(trace(), "abmce");
+
+    coro_semaphore_init(&semaphore, ULONG_MAX);
+    CHECK_INT(coro_semaphore_give(&semaphore), CORO_MISUSE);
+    CHECK_INT(coro_semaphore_take(&semaphore, CORO_NO_WAIT), CORO_OK);
+}
+
+static void give_units(void *unused)
+{
+    (void)unused;
+    for (int round = 0; round < ROUNDS; round++) {
+        coro_semaphore_give(&semaphore);
+        coro_sleep(time_from((unsigned)round % 100, TIME_US));
+    }
+}
+
+static void take_units(void *unused)
+{
+    (void)unused;
+    for (int taken = 0; taken < ROUNDS;)
+        taken += coro_semaphore_take(&semaphore, time_after(50, TIME_US)) == CORO_OK;
+}
+
+// A unit that is lost is a hang, and one that is made up is left over.
+TEST(no_unit_is_lost_or_made_up_when_time_outs_race_with_gives)
+{
+    begin(FAST_TICK_US);
+    coro_semaphore_init(&semaphore, 0);
+    for (unsigned i = 0; i < WORKERS / 2; i++) {
+        spawn_on(i, give_units, NULL);
+        coro_set_priority(spawn_on(i + 1, take_units, NULL), i == 0);
+    }
+    end();
+    CHECK_INT(coro_semaphore_take(&semaphore, CORO_NO_WAIT), CORO_TIMEOUT);
 }
 
 static struct coro_spinlock spinlock;

@@ -73,7 +73,16 @@ def test_gdb_sees_through_the_trampoline(board):
 ])
 def test_registers_survive_at_other_levels_of_optimisation(board, level):
     elf = f"build/{board}{level}/tests/coro/registers.elf"
+    boot_stack = "-DBOARD_BOOT_STACK_BYTES=1024" if board == "hifive1" else ""
     make(f"BOARD={board}", "EMULATED=1", f"BUILD=build/{board}{level}", f"OPT={level}",
-         "DEFINES=-DPREEMPTIONS=10000", "LIBRARY_SOURCES=", elf)
+         f"DEFINES=-DPREEMPTIONS=10000 {boot_stack}", "LIBRARY_SOURCES=", elf)
     result = run_image(f"{board}-icount", ROOT / elf)
     assert "tests run: 1, failed: 0" in result.stderr, result.stdout + result.stderr
+
+
+def test_a_task_of_1_khz_keeps_its_deadlines_on_a_slow_hifive1():
+    """An instruction takes 16 ns."""
+    command = machine_command("hifive1-icount", image("hifive1", "tests/coro/programs/deadlines"))
+    result = run([word.replace("shift=0", "shift=4") for word in command])
+    print(result.stdout + result.stderr)
+    assert "tests run: 2, failed: 0" in result.stderr

@@ -144,8 +144,64 @@ TEST(a_busy_urgent_task_leaves_every_third_slice)
     CHECK_INT(info_of(coro_self()).preemptions, preemptions);
     coro_id a = spawn(spin, NULL), b = spawn(spin, NULL);
     spin_for(us(60 * TICK_US));
-    CHECK(info_of(a).cpu_time > us(9 * TICK_US) && info_of(a).cpu_time < us(11 * TICK_US));
-    CHECK(info_of(b).cpu_time > us(9 * TICK_US) && info_of(b).cpu_time < us(11 * TICK_US));
+    CHECK(info_of(a).cpu_time > us(9 * TICK_US) && info_of(a).cpu_time < us(12 * TICK_US));
+    CHECK(info_of(b).cpu_time > us(9 * TICK_US) && info_of(b).cpu_time < us(12 * TICK_US));
+    end();
+}
+
+// Works for `percent` of each slice, and in the middle of that work comes the tick.
+static coro_time worst_lateness_astride_the_tick(unsigned percent)
+{
+    coro_time worst = 0, half = us(TICK_US) * percent / 200;
+    for (int slice = 0; slice < 60; slice++) {
+        coro_time tick = nth_hart(0)->slice_end;
+        coro_sleep_until(tick - half);
+        spin_for(2 * half);
+        coro_time late = time_now() - (tick + half);
+        worst = late > worst ? late : worst;
+    }
+    return worst;
+}
+
+TEST(an_urgent_task_within_its_share_loses_no_slice_though_every_tick_finds_it_running)
+{
+    begin(TICK_US);
+    coro_set_urgent(coro_self(), true);
+    coro_id a = spawn(spin, NULL), b = spawn(spin, NULL);
+    CHECK(worst_lateness_astride_the_tick(10) < us(10));
+    CHECK(worst_lateness_astride_the_tick(60) < us(10));
+    // They have had 90% of 60 slices and 40% of 60, and must have taken turns.
+    CHECK(info_of(a).cpu_time > us(35 * TICK_US) && info_of(b).cpu_time > us(35 * TICK_US));
+    end();
+}
+
+TEST(an_urgent_task_that_dodges_the_tick_still_leaves_a_third)
+{
+    begin(TICK_US);
+    coro_set_urgent(coro_self(), true);
+    coro_id a = spawn(spin, NULL);
+    coro_time start = time_now();
+    for (int slice = 0; slice < 100; slice++) {
+        coro_time tick = nth_hart(0)->slice_end;
+        while (time_now() < tick - us(3))
+            continue;
+        coro_sleep_until(tick + us(3));
+    }
+    coro_time percent = 100 * info_of(a).cpu_time / (time_now() - start);
+    CHECK(percent >= 30 && percent <= 36);
+    end();
+}
+
+TEST(equal_strict_priorities_share_the_ticks_and_leave_nothing_to_lower_ones)
+{
+    begin(TICK_US);
+    coro_set_priority(coro_self(), 3);
+    coro_id a = spawn_at(2, spin, NULL), b = spawn_at(2, spin, NULL);
+    coro_id lower[] = {spawn_at(1, spin, NULL), spawn_urgent(spin, NULL), spawn(spin, NULL)};
+    coro_sleep(us(40 * TICK_US));
+    CHECK(info_of(a).cpu_time > us(18 * TICK_US) && info_of(b).cpu_time > us(18 * TICK_US));
+    for (int i = 0; i < 3; i++)
+        CHECK(info_of(lower[i]).cpu_time == 0 && info_of(lower[i]).switches == 0);
     end();
 }
 

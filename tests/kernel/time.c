@@ -77,7 +77,7 @@ TEST(the_power_agrees_with_the_recurrence)
         for (int pair = 0; pair < 16; pair++) {
             uint32_t from = levels[pair / 4] * LOAD_ONE, to = levels[pair % 4] * LOAD_ONE;
             struct load load = {{from, from, from}};
-            load_advance(&load, levels[pair % 4], samples);
+            load_advance(&load, to, samples);
             for (int i = 0; i < LOAD_AVERAGES; i++) {
                 uint32_t slack =
                     1 + (from > to ? from - to : to - from) / (samples > 1 ? 200 : ~0u);
@@ -93,7 +93,7 @@ TEST(averages_reach_zero_and_one_exactly)
     struct load load = {0};
     for (unsigned active = 1; active <= 1; active--) {
         for (int sample = 0; sample < 2000; sample++)
-            load_advance(&load, active, 1);
+            load_advance(&load, active * LOAD_ONE, 1);
         for (int i = 0; i < LOAD_AVERAGES; i++)
             CHECK_INT(load_hundredths(load.average[i]), 100 * active);
     }
@@ -151,12 +151,12 @@ TEST(the_load_counts_all_harts_and_decays_while_they_idle)
     keep_busy(1, 1200);
     CHECK_INT(hundredths(0), 100);
 
-    coro_sleep(time_from(120240, TIME_MS)); // 24 periods
-    CHECK(hundredths(0) == 13 || hundredths(0) == 14);
+    coro_sleep(time_from(120, TIME_SECONDS)); // the last period ended up to 5 s ago
+    CHECK(hundredths(0) >= 13 && hundredths(0) <= 15);
     uint16_t history[LOAD_HISTORY];
     load_history(history);
     CHECK_INT(history[LOAD_HISTORY - 1], hundredths(0));
-    CHECK_INT(history[LOAD_HISTORY - 13], 37);
+    CHECK(history[LOAD_HISTORY - 13] >= 37 && history[LOAD_HISTORY - 13] <= 40);
     CHECK_INT(history[LOAD_HISTORY - 25], 100);
 }
 
@@ -170,4 +170,33 @@ TEST(work_in_short_bursts_is_counted)
         coro_sleep(time_from(100, TIME_MS));
     }
     CHECK(hundredths(1) >= 38 && hundredths(1) <= 48); // 0.5 * (1 - exp(-600 / 300)) = 0.43
+}
+
+static uint32_t highest_load_of_bursts(uint32_t busy_us, uint32_t period_us, coro_time start)
+{
+    uint32_t highest = 0;
+    for (uint64_t at = 0; at < 900000000; at += period_us) {
+        coro_time burst = start + time_from(at, TIME_US);
+        coro_sleep_until(burst);
+        hart_set_tick(busy_us); // which ends the wfi
+        coro_sleep(1);
+        be_busy(&(coro_time){burst + time_from(busy_us, TIME_US)});
+        highest = hundredths(0) > highest ? hundredths(0) : highest;
+    }
+    return highest;
+}
+
+// Each is busy for 12% of the time, at the period of the averages, near it, or at their stride.
+TEST(the_load_does_not_beat_against_periodic_work)
+{
+    static const uint32_t periods[] = {5000000, 5010000, 1000000, 312500};
+    for (int i = 0; i < 4; i++) {
+        for (unsigned phase = 0; phase < 5; phase++) {
+            coro_sleep(time_from(86400, TIME_SECONDS));
+            coro_time start = (time_now() / (5 * HZ) + 1) * 5 * HZ + phase * HZ * 97 / 100;
+            uint32_t highest = highest_load_of_bursts(periods[i] / 100 * 12, periods[i], start);
+            CHECK(highest >= 11 && highest <= 20);
+            CHECK(hundredths(1) >= 9 && hundredths(1) <= 14); // 0.12 * (1 - exp(-3)) = 0.114
+        }
+    }
 }

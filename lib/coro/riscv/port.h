@@ -28,6 +28,13 @@ PORT_INLINE void port_interrupts_restore(port_interrupts before)
     __asm__ volatile("csrs " PORT_TEXT(PORT_STATUS) ", %0" : : "rK"(before) : "memory");
 }
 
+PORT_INLINE bool port_interrupts_are_on(void)
+{
+    unsigned long status;
+    __asm__ volatile("csrr %0, " PORT_TEXT(PORT_STATUS) : "=r"(status));
+    return status & PORT_IE;
+}
+
 PORT_INLINE void port_set_hart(struct coro_hart *hart)
 {
     __asm__ volatile("mv tp, %0" : : "r"(hart) : "memory");
@@ -66,17 +73,27 @@ PORT_INLINE uintptr_t port_stack_pointer(void)
     return pointer;
 }
 
-// Only AMOs are used: LR and SC fault in the FE310's RAM.
+// For the checks alone, under which a held lock has its holder's mark in the upper bits.
+PORT_INLINE uint32_t port_mark(void)
+{
+    return (uint32_t)(uintptr_t)port_hart() | 1;
+}
+
+PORT_INLINE bool port_holds(const volatile uint32_t *lock)
+{
+    return *lock == port_mark();
+}
+
+// Only AMOs are used: LR and SC fault in the FE310's RAM. A hart that waits leaves the mark alone.
 PORT_INLINE void port_acquire(uint32_t *lock)
 {
-#ifndef CORO_MACHINE_MODE
-    // If a guard page is near, fault on it now, when the task can still be ended holding nothing.
-    __asm__ volatile(PORT_TEXT(PORT_LOAD) " zero, %0(sp)" : : "I"(-24 * PORT_WORD));
-#endif
     unsigned long held;
     do
-        __asm__ volatile("amoswap.w.aq %0, %2, %1" : "=r"(held), "+A"(*lock) : "r"(1) : "memory");
+        __asm__ volatile("amoor.w.aq %0, %2, %1" : "=r"(held), "+A"(*lock) : "r"(1) : "memory");
     while (__builtin_expect(held != 0, 0));
+#ifdef RVCALC_CHECKS
+    *(volatile uint32_t *)lock = port_mark();
+#endif
 }
 
 PORT_INLINE void port_release(uint32_t *lock)

@@ -6,7 +6,11 @@
 #include <stdatomic.h>
 
 static struct coro records[MOST_TASKS];
+#ifdef __OPTIMIZE__
 static char stacks[MOST_TASKS][XLEN == 64 ? 4096 : 800];
+#else
+static char stacks[MOST_TASKS][XLEN == 64 ? 4096 : 1152];
+#endif
 static coro_id ids[MOST_TASKS];
 static unsigned tasks;
 static atomic_bool at_end;
@@ -43,6 +47,13 @@ coro_id spawn_urgent(void (*entry)(void *), void *data)
     return start_with(config);
 }
 
+coro_id spawn_at(unsigned priority, void (*entry)(void *), void *data)
+{
+    struct coro_config config = task_config(entry, data);
+    config.priority = priority;
+    return start_with(config);
+}
+
 struct coro_hart *nth_hart(unsigned index)
 {
     unsigned id = hart_self();
@@ -67,13 +78,20 @@ void begin(uint32_t tick_microseconds)
     coro_sleep(1);
 }
 
+void check_scheduler(void)
+{
+    check_records(records, tasks);
+}
+
 void end(void)
 {
+    check_scheduler();
     at_end = true;
     for (unsigned i = 0; i < tasks; i++)
         CHECK_INT(coro_join(ids[i], CORO_FOREVER), CORO_OK);
     tasks = 0;
     coro_set_urgent(coro_self(), false);
+    coro_set_priority(coro_self(), 0);
     struct coro_counts counts;
     coro_count(&counts);
     CHECK(counts.running == 1 && counts.ready == 0 && counts.paused == 0 && counts.detached == 0);

@@ -16,6 +16,7 @@ struct coro_config task_config(void (*entry)(void *), void *data);
 coro_id start_with(struct coro_config config);
 coro_id spawn(void (*entry)(void *), void *data);
 coro_id spawn_urgent(void (*entry)(void *), void *data);
+coro_id spawn_at(unsigned priority, void (*entry)(void *), void *data);
 // On the harts in turn, by `index`.
 coro_id spawn_on(unsigned index, void (*entry)(void *), void *data);
 struct coro_hart *nth_hart(unsigned index);
@@ -24,6 +25,11 @@ struct coro_hart *nth_hart(unsigned index);
 // that the caller is the only one left.
 void begin(uint32_t tick_microseconds);
 void end(void);
+
+// Walks the lists that hold these tasks and the caller's hart's rings, and checks that they are
+// whole, in order, and agree with every count and priority.
+void check_records(const struct coro *records, unsigned count);
+void check_scheduler(void); // for the tasks started so far
 
 void note(char letter);
 const char *trace(void);
