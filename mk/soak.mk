@@ -4,7 +4,7 @@ PREEMPTIONS ?= 10000000
 SEED ?= 1
 TICK_MICROSECONDS ?= 15
 
-$(BUILD)/soak.elf: $(call objects,tests/soak/fast_tick) $(APPLICATION)
+$(BUILD)/soak.elf: $(call objects,tests/soak/fast_tick tests/soak/realtime) $(APPLICATION)
 	$(link) -Wl,--wrap=main
 
 .PHONY: soak

@@ -1,6 +1,7 @@
 """Four harts under a very fast tick: jobs started, moved, paused, patched and killed at random.
 
-Lines go in as pastes, and every answer is checked against Python's.
+Lines go in as pastes, and every answer is checked against Python's. The tasks of realtime.c
+run meanwhile, at strict priorities.
 """
 
 import os
@@ -8,7 +9,7 @@ import random
 import re
 from decimal import Decimal
 
-from harness import ROOT, image, make
+from harness import CROSS_COMPILE, ROOT, image, make, run
 from serial_console import Batch
 
 PREEMPTIONS = int(os.environ.get("SOAK_PREEMPTIONS", 20_000))
@@ -113,6 +114,12 @@ class Soak:
         assert not self.jobs
 
 
+def realtime_counts(console, elf):
+    """The four workers' rounds, and how often they inherited, timed out and changed hart."""
+    address = re.search(r"(\w+) B realtime_counts", run([f"{CROSS_COMPILE}nm", elf]).stdout)[1]
+    return [int(console.value(f"peek32({int(address, 16) + 4 * i})")) for i in range(7)]
+
+
 def test_soak():
     elf = image("virt", "soak")
     make("patch", "SRC=examples/patch_fib.c", "PATCH_IMAGE=build/virt/soak.elf",
@@ -125,5 +132,9 @@ def test_soak():
         while (preemptions := soak.preemptions()) < PREEMPTIONS or soak.answers < 50:
             soak.paste([line for _ in range(40) for line in soak.step()])
         soak.finish()
-        assert console.limits() == before and " 1/1 " in console.ask(":load")[0]
-        print(f"\n{preemptions} preemptions, {soak.answers} answers checked")
+        assert console.limits() == before and "/6 " in console.ask(":load")[0]
+        *rounds, inherited, timed_out, moved = realtime_counts(console, elf)
+        console.poll("0", lambda _: all(map(int.__gt__, realtime_counts(console, elf), rounds)))
+        assert inherited > 0 and (PREEMPTIONS < 1_000_000 or timed_out > 0 and moved > 0)
+        print(f"\n{preemptions} preemptions, {soak.answers} answers checked, {sum(rounds)} messages"
+              f", {inherited} inheritances, {timed_out} time-outs, {moved} moves by balancing")
