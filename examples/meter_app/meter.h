@@ -1,0 +1,31 @@
+// Counts energy, and bills each watt-hour at the price that the installer's tariff gives it.
+#ifndef METER_H
+#define METER_H
+
+#include "mathex.h"
+
+struct reading {
+    uint32_t used_wh;
+    uint32_t billed_wh; // it stays behind for as long as the tariff fails
+    fxp cost;
+};
+
+// For main(), once the console is open.
+bool meter_start(void);
+
+// These are for any task.
+
+struct reading meter_read(void);
+
+// The meter starts in test mode, where it makes ten pulses a second itself.
+void meter_set_testing(bool on);
+
+// True once each time that the tariff begins to fail.
+bool meter_take_fault(struct mathex_diagnostic *fault);
+
+static inline fxp meter_kwh(uint32_t wh)
+{
+    return fxp_from_scaled(wh, 3);
+}
+
+#endif

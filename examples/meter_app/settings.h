@@ -1,0 +1,18 @@
+// Read before every source file of the build. What is not set here is as the board has it.
+
+// A tariff needs far less than the calculator does.
+#define CAPACITY_VARIABLES 8
+#define CAPACITY_FUNCTIONS 4
+#define CAPACITY_CALL_DEPTH 6
+#define CAPACITY_LINE 120
+#define CAPACITY_HISTORY 160
+
+// In bytes. `make size` shows what each stack needs.
+#if __riscv_xlen == 32
+#define CAPACITY_ARENA 2048
+#define CAPACITY_CONSOLE_STACK 2304
+#define CAPACITY_JOB_STACK 1232
+#define METER_STACK 1504
+#else
+#define METER_STACK 4096
+#endif
