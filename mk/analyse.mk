@@ -32,6 +32,7 @@ tidy = report=$$(clang-tidy --quiet $< -- $(COMMON_CFLAGS) $(1) 2>&1) || \
 tidy/%: % $(NEWLIB)/lib/libc.a
 	$(call tidy,--target=riscv$(if $(filter rv32%,$(MARCH)),32,64)-unknown-elf -march=$(MARCH) \
 		-ffreestanding $(FIRMWARE_CPPFLAGS) -Iconsole $(TIDY_FLAGS))
+tidy/examples/meter_app/%: TIDY_FLAGS += -include examples/meter_app/settings.h
 tidy-host/%: %
 	$(call tidy,-Iboards/hifive1 $(TIDY_FLAGS))
 

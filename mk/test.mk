@@ -19,7 +19,8 @@ EACH_BOARD_TESTS := $(addprefix tests-,$(EMULATED_BOARDS))
 .PHONY: test suite images host-tests board-programs board-tests $(EACH_IMAGE) $(EACH_BOARD_TESTS)
 host-tests: $(HOST_TESTS)
 board-programs: $(BOARD_TESTS)
-board-tests: all board-programs
+board-tests: all
+	$(MAKE) CHECKS=1 board-programs
 images: $(EACH_IMAGE) ## build every board's image
 $(EACH_IMAGE): image-%:
 	$(MAKE) BOARD=$* all
@@ -35,6 +36,6 @@ test: need-test ## run every test, or with ONLY=word those whose name has it
 
 suite: need-build need-qemu ## run the C tests on QEMU [FILE=tests/PART/NAME.c] [ON=host|virt-smp|...] [ONLY=test]
 	$(if $(FILE)$(ON),,$(foreach board,$(EMULATED_BOARDS), \
-		$(MAKE) BOARD=$(board) EMULATED=1 board-programs &&) true)
+		$(MAKE) BOARD=$(board) EMULATED=1 CHECKS=1 board-programs &&) true)
 	CROSS_COMPILE='$(CROSS_COMPILE)' PYTHONPATH=tools $(PYTHON) tests/suite.py \
 		--file '$(FILE)' --on '$(ON)' --only '$(ONLY)'

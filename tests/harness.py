@@ -47,10 +47,12 @@ def host_program(name):
     return ROOT / HOST_BUILD / name
 
 
-def image(board, name="rvcalc", emulated=True):
+def image(board, name="rvcalc", emulated=True, checked=False):
     """Builds the calculator, or the test program NAME.c, for QEMU's model of a board."""
-    path = f"{BUILDS[board] if emulated else f'build/{board}'}/{name}.elf"
-    make(f"BOARD={board}", f"EMULATED={1 if emulated else ''}", path)
+    folder = BUILDS[board] if emulated else f"build/{board}"
+    path = f"{folder}{'-checked' if checked else ''}/{name}.elf"
+    make(f"BOARD={board}", f"EMULATED={1 if emulated else ''}", f"CHECKS={1 if checked else ''}",
+         path)
     return ROOT / path
 
 

@@ -27,7 +27,8 @@ def run_program(program, machine, only=""):
         if machine == "host":
             result = run([host_program(program), only])
         else:
-            result = run_image(machine, image(machine.split("-")[0], program), only)
+            elf = image(machine.split("-")[0], program, checked=True)
+            result = run_image(machine, elf, only)
     except subprocess.TimeoutExpired as hang:
         return False, f"{(hang.stderr or b'').decode(errors='replace')}it did not end\n"
     # A machine that powers off early also gives status 0.

@@ -193,3 +193,20 @@ def test_dis(batch):
     batch.ask("f(x) = x-1")
     assert any("sub" in line for line in batch.ask(":dis f"))
     assert "built-in" in batch.ask(":dis sqrt")[0]
+
+
+def test_an_interrupt_with_no_handler_is_masked_and_reported(batch):
+    """It is enabled by hand: the alarm of virt's clock on every hart, or a pin of the FE310."""
+    if batch.board == "virt":
+        source, raising = 11, ["poke32(0x101010, 1)", "poke32(0x101008, 0)"]
+        enables = [0x0c002080 + 0x100 * hart for hart in range(4)]
+    else:
+        source, enables = 10, [0x0c002000]
+        raising = [f"poke32({0x10012000 + offset}, 4)" for offset in (0x04, 0x08, 0x18, 0x0c)]
+    in_use = [address for address in enables if batch.value(f"peek32({address})") != "0"]
+    assert len(in_use) == 1
+    replies = batch.run(f"poke32({0x0c000000 + 4 * source}, 1)", f"at = {in_use[0]}",
+                        f"poke32(at, peek32(at) | 1<<{source})", *raising, "sleep(0.2)")
+    assert [line for line in replies if line[0] != "="] == [
+        f"warning: interrupt {source} has no handler, and was masked"]
+    assert batch.value(f"peek32(at) >> {source} & 1") == "0"

@@ -106,6 +106,14 @@ def test_hooks_run_once_and_clean_up_waits_for_the_last_task(virt, faulty):
     assert virt.run(":kill 1", ":patches", "peek8(state)") == ["[1] killed", "= 3"]
 
 
+def test_a_ctrl_c_behind_type_ahead_does_not_skip_the_clean_up(virt, faulty):
+    """The slow commands keep the console busy for long enough to look ahead for a Ctrl-C."""
+    virt.run(*faulty, "state = state_address()")
+    virt.send(":help x\n" * 400 + ":unpatch spin\n1\n\x03")
+    assert "unpatched spin" in virt.expect(rb"error: interrupted\r\n\.\r\n")
+    assert virt.run(":patches", "peek8(state)") == ["= 2"] and virt.limits()["patch bytes"][1] == 0
+
+
 def test_a_patch_whose_enable_hook_traps_is_refused(virt):
     replies = virt.run(*patch_lines("tests/console/patches/unwilling.c"), "fib(10)")
     assert "enable hook trapped" in replies[0] and "refused" in replies[1] and replies[2] == "= 55"

@@ -49,6 +49,13 @@ def test_transcript(transcript, board):
             check(typed, console.type(typed), expected)
 
 
+@pytest.mark.parametrize("transcript", TRANSCRIPTS, ids=lambda path: path.stem)
+def test_transcript_breaks_no_invariant(transcript):
+    with Batch("virt-smp", image("virt", checked=True)) as console:
+        for typed, expected in exchanges(transcript.read_text()):
+            check(typed, console.ask(typed), expected)
+
+
 def test_the_flashable_hifive1_image_calculates():
     elf = image("hifive1", emulated=False)
     with Batch("hifive1", elf, semihosting=None) as console:

@@ -10,12 +10,12 @@ from harness import ROOT
 from serial_console import Terminal
 
 
-def points(rows):
+def points(rows, mark="*"):
     """The curve as {column: row from the bottom}."""
     left = rows[-2].index("+")
     return {
         column - left: height for height, row in enumerate(reversed(rows[:-2]))
-        for column, char in enumerate(row) if char == "*"
+        for column, char in enumerate(row) if char == mark
     }
 
 
@@ -57,10 +57,28 @@ def test_plot_draws_no_rounding_noise_and_fits_the_screen(virt):
     assert max(map(len, virt.ask(":plot x, 0, 60, -1e-100-x*1e-118"))) < 80
 
 
+def test_plot_draws_each_formula_on_one_scale(batch):
+    *rows, first, second = batch.ask(":plot x,0,6,sin(x),2*cos(x)")
+    assert [first, second] == ["  * sin(x)", "  o 2*cos(x)"]
+    low = 2 * math.cos(3.1)
+    for mark, function in (("*", math.sin), ("o", lambda x: 2 * math.cos(x))):
+        curve = points(rows, mark)
+        assert len(curve) > 55  # one hides the other where they cross
+        for column, row in curve.items():
+            assert abs(row - (function(column / 10) - low) / (2 - low) * 14) <= 0.5 + 1e-9
+
+
+def test_plot_lets_a_formula_use_what_an_earlier_one_assigned(batch):
+    *rows, _, _, last = batch.ask(":plot x, 0, 1, k = x, -k, ln(-1-x)")
+    assert points(rows)[60] == 14 and points(rows, "o")[60] == 0 and points(rows, "o")[30] in (3, 4)
+    assert last == "  x ln(-1-x)  (not in view)"
+
+
 def test_plot_errors(batch):
     for plot, words in [
         ("x, 1, 1, x", "range"), ("x, 0, inf, x", "range"), ("x, 0, 1, y", "unknown"),
         ("x, -2, -1, ln(x)", "no finite value"), ("2, 0, 1, x", "name"),
+        ("x, 0, 1, x, y", "unknown"), ("x, 0, 1, x,", "expected"), ("x,0,1,1,2,3,4,5", "limit is 4"),
     ]:
         reply = batch.ask(f":plot {plot}")
         assert reply[0].startswith("error: ") and words in reply[0], plot
@@ -101,6 +119,16 @@ def test_top_fits_the_screen_and_lets_jobs_finish():
         terminal.send("sleep(inf) &\r" * 30 + "sleep(0.5), 5 &\r:top\r")
         terminal.shows_match(r"(?m)^up .* jobs 30(?s:.*)\nand \d+ more; see :jobs$")
         assert b"[31] = 5" in terminal.unread
+
+
+def test_top_stays_up_while_a_job_prints(terminal):
+    terminal.send("n = 0\rwhile(1, (sleep(0.25), print(n += 1))) &\r:top\r")
+    terminal.expect(rb"job state")
+    for _ in range(6):
+        # Whatever is printed, the frame follows it before the next line does.
+        news = terminal.expect(rb"\x1b\[J\d+\r\n")
+        assert "job state" in terminal.expect(rb"job state|\x1b\[J\d+\r\n"), news
+    terminal.shows_match(r"(?s)\d\nup .*console\n.*while\(1, .*$")
 
 
 def test_top_gives_a_program_one_plain_frame(batch):

@@ -16,6 +16,8 @@ TOO_LONG = re.compile(r"error: line too long")
 STARTED = re.compile(r"\[(?P<job>\d+)\] started")
 NO_VALUE = re.compile(r"(defined|patched|unpatched) \S+|\[\d+\] (killed|paused|resumed)")
 CONTINUED = "\\"
+# An application may leave jobs out of its console.
+NO_JOBS = "error: unknown command ':wait'"
 # A native patch may go on in the next file, and the firmware refuses one that is cut short.
 MAY_SPAN_FILES = ":native end"
 
@@ -70,7 +72,8 @@ def run(session: Session, report: Report, scripts: list[Script], wait_for_jobs: 
         for script in scripts:
             place = run_script(session, report, script) or place
         if wait_for_jobs:
-            report.show(session.replies(Line(place, ":wait")), place, place)
+            replies = session.replies(Line(place, ":wait"))
+            report.show((each for each in replies if not each.startswith(NO_JOBS)), place, place)
     except PoweredOff:
         return False
     finally:

@@ -1,0 +1,38 @@
+"""Copies an application out of the tree, and builds it there."""
+
+import contextlib
+import shutil
+
+from harness import BUILDS, ROOT, make, run
+
+
+def copy_out(source, parent):
+    folder = parent / source.split("/")[-1]
+    shutil.copytree(ROOT / source, folder, ignore=shutil.ignore_patterns("build"))
+    return folder
+
+
+def attempt(folder, *words, **options):
+    """Runs make for the application. Newlib is there already, so that it builds nothing shared."""
+    make("BOARD=virt", "EMULATED=1", "all")
+    make("BOARD=hifive1", "EMULATED=1", "all")
+    return run(["make", f"APP={folder}", *words], timeout=900, **options)
+
+
+def build(folder, board, *words):
+    """Returns the image for QEMU."""
+    result = attempt(folder, f"BOARD={board}", "EMULATED=1", *words)
+    assert result.returncode == 0, result.stderr
+    suffix = "-checked" if "CHECKS=1" in words else ""
+    return folder / f"{BUILDS[board]}{suffix}" / f"{folder.name}.elf"
+
+
+@contextlib.contextmanager
+def edited(file, old, new):
+    text = file.read_text()
+    assert old in text
+    file.write_text(text.replace(old, new))
+    try:
+        yield
+    finally:
+        file.write_text(text)

@@ -1,0 +1,86 @@
+"""What console.h promises, at its edges."""
+
+import contextlib
+import re
+
+import pytest
+
+from harness import run_image
+from outside import build, copy_out, edited
+from serial_console import Batch
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    return copy_out("tests/apps/probe", tmp_path_factory.mktemp("outside"))
+
+
+@pytest.fixture
+def probe(folder):
+    with Batch("virt-smp", build(folder, "virt", "CHECKS=1")) as console:
+        yield console
+
+
+@contextlib.contextmanager
+def changed(folder, old, new):
+    """The image of the probe with one change to its source."""
+    with edited(folder / "main.c", old, new):
+        yield build(folder, "virt", "CHECKS=1")
+
+
+def test_printing_cuts_nothing_and_sends_no_control_character(probe):
+    text = "%s%n" * 200
+    assert probe.ask(f":echo {text}") == [f"<{text}|{text}>"]
+    assert probe.ask(":echo \x1b[2J") == ["<?[2J|?[2J>"]
+    assert probe.ask(":formats") == [
+        f"{-2**31} {-2**63} {2**64 - 1} c0de z% [{-42:5}|{-42:<5}|{-42:05}|   é|long]",
+        "1 ", "error: console_print has no conversion %ll",
+    ]
+
+
+def test_a_formula_follows_the_user_within_its_own_limits(probe):
+    probe.ask("down(n) = n < 1 ? 0 : 1 + down(n-1)")
+    for lines, reply in [
+        ([], "failed: unknown function 'rule'"), (["k = 3", "rule(x) = k*x"], "21"),
+        (["k = 4"], "28"), ([":patch rule(x) = -orig(x)"], "-28"),
+        ([":unpatch rule", "rule(x) = 1 + down(x)"], "failed: call depth: the limit is 2"),
+        (["rule(x) = sum(i, 1, 99, i)"], "failed: too many steps: the limit is 50"),
+        (["rule(x) = print(x)"], "failed: print works only at the console and in jobs"),
+        (["rule(x) = sleep(x)"], "failed: sleep works only at the console and in jobs"),
+        (["rule(x) = min(x/0, 1)"], "failed: division by zero"),
+    ]:
+        probe.run(*lines)
+        assert probe.ask(":rule 3+4") == [reply]
+    assert probe.ask(":rule 3+")[0].startswith("error: ")
+
+
+def test_a_task_never_sees_the_variables_of_half_a_line(probe):
+    before = int(probe.ask(":balance")[0].split()[0])
+    probe.run(*(f"a = {n}/7, sleep(0.001), b = -a" for n in range(200)))
+    balanced, unbalanced = map(int, probe.ask(":balance")[0].split())
+    assert balanced > before and unbalanced == 0
+
+
+def test_functions_can_be_patched_unless_their_part_is_sealed(folder, probe):
+    assert probe.run(":patch negate(x) = 1", "negate(5)") == ["patched negate", "= 1"]
+    with changed(folder, ".functions = functions", ".functions = functions, .sealed = true") as elf:
+        with Batch("virt", elf) as sealed:
+            assert "sealed" in sealed.ask(":patch negate(x) = 1")[0]
+            assert sealed.run("negate(5)", ":patch abs(x) = 1") == ["= -5", "patched abs"]
+
+
+def test_top_shows_every_task(probe):
+    rows = [row for row in probe.ask(":top") if re.match(r"  - \w", row)]
+    assert [row.split()[-1] for row in rows] == ["console", "watcher", *["sleeper"] * 40]
+
+
+@pytest.mark.parametrize(("old", "new", "complaint"), [
+    ('"negate"', '"sqrt"', "two functions are named sqrt"),
+    ('{"echo"', '{"top"', "two commands are named :top"),
+    ("&console_formulas", "&console_bits", "console_formulas is not among the parts"),
+    ("a = 1, b", "a = nil, b", "unknown variable 'nil'"),
+])
+def test_a_console_that_is_put_together_wrongly_says_so(folder, old, new, complaint):
+    with changed(folder, old, new) as elf:
+        result = run_image("virt", elf)
+    assert result.returncode == 1 and complaint in result.stdout

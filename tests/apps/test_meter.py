@@ -1,0 +1,124 @@
+"""The example meter, copied out of the tree, on both of its boards."""
+
+import re
+from decimal import Decimal
+
+import pytest
+
+from harness import ROOT, run
+from outside import attempt, build, copy_out, edited
+from serial_console import Batch, Terminal
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    return copy_out("examples/meter_app", tmp_path_factory.mktemp("outside"))
+
+
+@pytest.fixture(params=["virt-smp", "hifive1"])
+def meter(request, folder):
+    with Batch(request.param, build(folder, request.param.split("-")[0])) as console:
+        yield console
+
+
+def figures(reply):
+    """What :meter says: kWh used, kWh billed, and the cost."""
+    return [Decimal(line.split()[1]) for line in reply if not line.startswith("warning: ")]
+
+
+def settle(meter):
+    """Stops the pulses, and waits until all are billed."""
+    meter.run(":meter live", "sleep(0.3)")
+    return figures(meter.poll(":meter", lambda reply: len(set(figures(reply)[:2])) == 1))
+
+
+def run_until(meter, kwh):
+    meter.ask(":meter test")
+    meter.poll(":meter", lambda reply: figures(reply)[0] >= kwh)
+
+
+def test_interrupts_are_counted_and_billed_at_the_installers_tariff(meter):
+    run_until(meter, Decimal("0.003"))
+    first, _, cost = settle(meter)
+    assert cost == first * Decimal("0.25") and Decimal(meter.value("kwh()")) == first
+
+    step = first + Decimal("0.002")
+    meter.run("rate = 0.31", f"tariff(k) = k < {step} ? rate : 2*rate")
+    run_until(meter, step + Decimal("0.002"))
+    second, _, total = settle(meter)
+    assert total == cost + (step - first) * Decimal("0.31") + (second - step) * Decimal("0.62")
+
+
+@pytest.mark.parametrize(("mistake", "complaint"), [
+    (":clear", "unknown function 'tariff'"), ("tariff(k) = while(1, 0)", "too many steps"),
+    ("tariff(k) = 1/0", "division by zero"), ("tariff(k) = inf", "not be finite"),
+])
+def test_energy_waits_for_a_tariff_that_works(meter, mistake, complaint):
+    before, _, cost = settle(meter)
+    meter.run(mistake, ":meter test")
+    warning = meter.poll("0", lambda reply: len(reply) > 1)
+    assert any(line.startswith("warning: billing") and complaint in line for line in warning)
+    run_until(meter, before + Decimal("0.003"))
+    assert figures(meter.ask(":meter"))[1:] == [before, cost]
+    meter.ask("tariff(k) = 2")
+    after, _, total = settle(meter)
+    assert total == cost + (after - before) * 2
+
+
+def test_the_console_knows_the_additions_and_keeps_them(meter):
+    assert {"kwh", ":meter"} < set(" ".join(meter.ask(":help")).split())
+    assert ":plot" not in " ".join(meter.ask(":help")) and "unknown" in meter.ask("peek8(0)")[0]
+    assert meter.ask(":help kwh")[0] == "kwh()" and meter.ask(":meter x") == [
+        "error: usage: :meter [test|live]"]
+    assert [row.split()[-1] for row in meter.ask(":top")[-2:]] == ["console", "meter"]
+    settle(meter)
+    assert "cannot be cleared" in meter.ask(":clear kwh")[0]
+    assert "cannot be redefined" in meter.ask("kwh() = 0")[0]
+    assert meter.run(":clear", "kwh() >= 0") == ["= 1"] and meter.limits()["variables"][0] == 8
+
+
+def test_completion_knows_them_too(folder):
+    with Terminal("hifive1", elf=build(folder, "hifive1")) as terminal:
+        terminal.send(":met\t")
+        terminal.shows("> :meter")
+        terminal.send("\x15kw\t")
+        terminal.shows("> kwh(")
+
+
+def test_it_runs_a_script_and_leaves_4_kib_of_the_hifive1_free(folder):
+    before = run(["git", "status", "--porcelain"]).stdout
+    script = attempt(folder, "run", "BOARD=hifive1", input="while(kwh() < 0.002, 0)\ntariff(1)\n")
+    assert (script.returncode, script.stdout) == (0, "0\n0.25\n"), script.stderr
+    report = attempt(folder, "size", "BOARD=hifive1", "EMULATED=1").stdout
+    assert re.search(r"(?m)^    meter +\d+ +\d+$", report)
+    layout = (folder / "build/hifive1-qemu/meter_app.map").read_text()
+    assert int(re.search(r"(0x\w+) +image_bytes", layout)[1], 16) <= 16384 - 4096
+    assert run(["git", "status", "--porcelain"]).stdout == before
+
+
+@pytest.mark.parametrize(("file", "old", "new", "complaint"), [
+    ("stacks.ini", "interrupt = count_pulse", "", "no task or callback .* app/meter:count_pulse"),
+    ("stacks.ini", "interrupt =", "interupt =", "no kind of callback 'interupt'"),
+    ("stacks.ini", "on stack", "on stak", "needs one stack"),
+    ("meter.c", "TASK_STACK(METER_STACK)", "TASK_STACK(800)", "the meter stack has 800 bytes"),
+    ("meter.c", "    pulse_acknowledge();", "    volatile char big[400];\n    big[0] = 0;\n"
+     "    pulse_acknowledge();\n    (void)big[0];", "the trap stack .* count_pulse"),
+    ("main.c", "    (void)call;", "    volatile char big[900];\n    big[0] = (char)call->count;\n"
+     "    (void)big[0];", "(?s)the calculation stack .* kwh .*the meter stack"),
+], ids=["undeclared", "kind", "name", "task", "handler", "function"])
+def test_the_stack_check_covers_it(folder, file, old, new, complaint):
+    with edited(folder / file, old, new):
+        result = attempt(folder, "BOARD=hifive1", "EMULATED=1")
+    assert result.returncode != 0 and re.search(complaint, result.stderr), result.stderr
+
+
+def test_the_tutorial_quotes_the_example():
+    sources = " ".join(
+        word for file in (ROOT / "examples/meter_app").glob("*.*") for word in file.read_text().split()
+    )
+    page = (ROOT / "docs/applications.md").read_text()
+    quoted = re.findall(r"(?s)```(?:c|ini|make)\n(.*?)```", page.split("## 2.")[1])
+    assert len(quoted) >= 6
+    for block in quoted:
+        for passage in block.split("\n...\n"):
+            assert " ".join(passage.split()) in sources
