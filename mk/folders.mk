@@ -10,6 +10,7 @@ BOARD_NAME := $(notdir $(BOARD_FOLDER))
 ifeq ($(wildcard $(BOARD_FOLDER)/board.mk),)
 $(error There is no board "$(BOARD)"; choose from: $(BOARDS), or a folder with a board.mk)
 endif
+QEMU_BOARD := $(BOARD_NAME)
 include $(BOARD_FOLDER)/board.mk
 
 # The calculator is built into build/, and any other application into a build/ of its own.

@@ -13,7 +13,7 @@ def uses(folder):
     image("virt")
     sources = [path.relative_to(ROOT) for path in (ROOT / folder).rglob("*.[cS]")]
     symbols = {
-        str(source): run([f"{CROSS_COMPILE}nm", f"{BUILDS['virt']}/{source.with_suffix('.o')}"]).stdout
+        source: run([f"{CROSS_COMPILE}nm", BUILDS["virt"] / source.with_suffix(".o")]).stdout
         for source in sources
     }
     homes = {name: source for source, text in symbols.items()

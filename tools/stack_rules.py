@@ -24,7 +24,7 @@ class Task(NamedTuple):
 def patterns(text: str, folder: str) -> list[str]:
     """A name with no file before it is looked for in all the files of the folder."""
     return [
-        word if ":" in word or word.startswith("<") else re.sub(r"^[@&]?", rf"\g<0>{folder}/*:", word)
+        word if ":" in word or word[0] == "<" else re.sub(r"^[@&]?", rf"\g<0>{folder}/*:", word)
         for word in text.split()
     ]
 
@@ -76,7 +76,8 @@ class Declarations:
         if unknown := sorted(set(self.callbacks) - set(self.kinds())):
             kinds = ", ".join(self.kinds())
             raise Unbounded(f"there is no kind of callback '{unknown[0]}'; the kinds are {kinds}")
-        callbacks = self.callbacks | {"task": [task.entry for task in self.tasks.values()]} | instead
+        entries = [task.entry for task in self.tasks.values()]
+        callbacks = self.callbacks | {"task": entries} | instead
         return {
             pointer: [
                 each for word in words

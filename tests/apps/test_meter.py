@@ -113,9 +113,8 @@ def test_the_stack_check_covers_it(folder, file, old, new, complaint):
 
 
 def test_the_tutorial_quotes_the_example():
-    sources = " ".join(
-        word for file in (ROOT / "examples/meter_app").glob("*.*") for word in file.read_text().split()
-    )
+    files = (ROOT / "examples/meter_app").glob("*.*")
+    sources = " ".join(word for file in files for word in file.read_text().split())
     page = (ROOT / "docs/applications.md").read_text()
     quoted = re.findall(r"(?s)```(?:c|ini|make)\n(.*?)```", page.split("## 2.")[1])
     assert len(quoted) >= 6

@@ -3,6 +3,7 @@
 import pytest
 
 from harness import BOARDS
+from harness import image, run
 from serial_console import Batch, Console
 
 LARGE = {"line bytes": 1024, "nesting": 64, "variables": 256, "functions": 128,
@@ -111,3 +112,17 @@ def test_a_full_arena_is_an_error_and_can_be_emptied():
         replies = console.run(*(f"f{n}(x) = {body}" for n in range(8)))
         assert replies[0] == "defined f0" and any("memory" in line for line in replies)
         assert console.run(":clear f1", "f0(1)") == [f"= {sum(range(2, 30))}"]
+
+
+def test_a_calculation_that_cannot_start_says_so(tmp_path):
+    """Only the image is made, since the stack check would refuse it first."""
+    image("hifive1")
+    built = run(["make", "BOARD=hifive1", "EMULATED=1", "DEFINES=-DCAPACITY_JOB_STACK=16",
+                 f"BUILD={tmp_path}", tmp_path / "rvcalc.elf"], timeout=900)
+    assert built.returncode == 0, built.stderr
+    with Batch("hifive1", tmp_path / "rvcalc.elf") as console:
+        before = console.limits()
+        for line, task in [("1+1", "foreground"), ("1+1 &", "job")] * 2:
+            (reply,) = console.ask(line)
+            assert reply.startswith(f"error: the {task} task did not start")
+        assert console.limits() == before

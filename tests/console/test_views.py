@@ -78,7 +78,8 @@ def test_plot_errors(batch):
     for plot, words in [
         ("x, 1, 1, x", "range"), ("x, 0, inf, x", "range"), ("x, 0, 1, y", "unknown"),
         ("x, -2, -1, ln(x)", "no finite value"), ("2, 0, 1, x", "name"),
-        ("x, 0, 1, x, y", "unknown"), ("x, 0, 1, x,", "expected"), ("x,0,1,1,2,3,4,5", "limit is 4"),
+        ("x, 0, 1, x, y", "unknown"), ("x, 0, 1, x,", "expected"),
+        ("x,0,1,1,2,3,4,5", "limit is 4"),
     ]:
         reply = batch.ask(f":plot {plot}")
         assert reply[0].startswith("error: ") and words in reply[0], plot
@@ -124,10 +125,8 @@ def test_top_fits_the_screen_and_lets_jobs_finish():
 def test_top_stays_up_while_a_job_prints(terminal):
     terminal.send("n = 0\rwhile(1, (sleep(0.25), print(n += 1))) &\r:top\r")
     terminal.expect(rb"job state")
-    for _ in range(6):
-        # Whatever is printed, the frame follows it before the next line does.
-        news = terminal.expect(rb"\x1b\[J\d+\r\n")
-        assert "job state" in terminal.expect(rb"job state|\x1b\[J\d+\r\n"), news
+    between = re.split(r"(?:(?<=\n)|\x1b\[J)\d+\r\n", terminal.expect(rb"[J\n]\d\d\r\n"))[1:-1]
+    assert len(between) >= 2 and all("job state" in text for text in between)
     terminal.shows_match(r"(?s)\d\nup .*console\n.*while\(1, .*$")
 
 
