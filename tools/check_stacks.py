@@ -62,8 +62,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("objdump")
     parser.add_argument("elf", type=Path)
-    for size in ("boot", "trap", "guard"):
-        parser.add_argument(size, type=int, help="its size in bytes")
+    for name in ("boot", "trap", "guard"):
+        parser.add_argument(name, type=int, help="its size in bytes")
     parser.add_argument("folders", nargs="+", metavar="NAME=FOLDER",
                         help="sources that may have a stacks.ini, and their folder in the build")
     parser.add_argument("--severity", default="error", help="what to call a failure")

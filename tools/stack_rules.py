@@ -21,6 +21,11 @@ class Task(NamedTuple):
     copies: int  # of the stack in that variable
 
 
+class CaseKeepingParser(configparser.RawConfigParser):
+    def optionxform(self, optionstr: str) -> str:
+        return optionstr
+
+
 def patterns(text: str, folder: str) -> list[str]:
     """A name with no file before it is looked for in all the files of the folder."""
     return [
@@ -38,9 +43,7 @@ class Declarations:
 
     def read(self, file: Path, folder: str) -> None:
         """`folder` is what the image's names call the file's folder, such as console or app."""
-        parser = configparser.ConfigParser(delimiters=["="], interpolation=None,
-                                           inline_comment_prefixes=["#"])
-        parser.optionxform = str  # type: ignore[assignment,method-assign]
+        parser = CaseKeepingParser(delimiters=["="], inline_comment_prefixes=["#"])
         try:
             parser.read(file, encoding="utf-8-sig")
         except (configparser.Error, UnicodeError) as error:

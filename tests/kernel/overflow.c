@@ -83,8 +83,8 @@ TEST(while_starting_to_wait)
 static void be_preempted(void)
 {
     csr_set(CSR_IP, 1 << IRQ_SOFTWARE);
-    while (csr_read(CSR_IP) & 1 << IRQ_SOFTWARE)
-        continue;
+    for (bool pending = true; pending;)
+        pending = csr_read(CSR_IP) & 1 << IRQ_SOFTWARE;
 }
 
 TEST(in_a_preemption)
