@@ -5,5 +5,6 @@ MODELLED_OBJECTS := $(call host_objects,boards/hifive1/board.c drivers/clint.c d
 DRIVER_TESTS := $(filter $(HOST_BUILD)/tests/drivers/%,$(HOST_TESTS))
 
 $(DRIVER_TESTS): $(MODELLED_OBJECTS)
-$(MODELLED_OBJECTS) $(DRIVER_TESTS:=.o): private HOST_CFLAGS += -Iboards/hifive1
+$(MODELLED_OBJECTS): private HOST_CFLAGS += -Iboards/hifive1
+$(HOST_BUILD)/tests/drivers/%.o: private HOST_CFLAGS += -Iboards/hifive1
 tidy-host/tests/drivers/%: TIDY_FLAGS += -Iboards/hifive1
