@@ -6,16 +6,14 @@
 #include "internal/estimate.h"
 
 enum {
-    LOG_POINT = 115, // of a logarithm, which is below 2^12 in magnitude and has a sign
-    SUM_POINT = 127, // of a series' sum
-    STEP_BITS = 4,   // that each level of a table takes
-    STEPS_POINT =
-        121 // of that sum times a step of each level, which are at points 124, 127 and 127
+    LOG_POINT = 115,   // of a logarithm, which is below 2^12 in magnitude and has a sign
+    SUM_POINT = 127,   // of a series' sum
+    STEPS_POINT = 121, // of that sum times three steps, which are at points 124, 127 and 127
+    STEP_BITS = 4,     // that each level of a table takes
 };
 
 // e^x is 10^(n / 4096) e^rest. The whole power of ten is free in decimal, and each hexadecimal
-// digit of n below it picks one step from fxp_exp_steps. The series errs by 2^-86, and so do the
-// steps.
+// digit of n below it picks a step from fxp_exp_steps. The series and the steps each err by 2^-86.
 int fxp_estimate_exp(struct estimate *e)
 {
     enum { COUNT_POINT = LOG_POINT - 64 - 11 }; // of the count, since 4096 / ln 10 is below 2^11

@@ -153,6 +153,7 @@ FXP_INLINE bool fxp_try_sub_alike(uint64_t a, uint64_t b, intptr_t tag, fxp *dif
     return true;
 }
 
+// To subtract, turn the sign of b over first. That may give a 0 a sign, which does no harm here.
 FXP_INLINE bool fxp_try_add(fxp a, fxp b, fxp *sum)
 {
     if (a.tag != b.tag) {
@@ -162,17 +163,6 @@ FXP_INLINE bool fxp_try_add(fxp a, fxp b, fxp *sum)
             return fxp_try_sub_alike(a.coefficient, b.coefficient, a.tag, sum);
     }
     return fxp_try_add_alike(a.coefficient, b.coefficient, a.tag, sum);
-}
-
-FXP_INLINE bool fxp_try_sub(fxp a, fxp b, fxp *difference)
-{
-    if (a.tag != b.tag) {
-        if (!fxp_try_align(&a, &b))
-            return false;
-        if (a.tag != b.tag)
-            return fxp_try_add_alike(a.coefficient, b.coefficient, a.tag, difference);
-    }
-    return fxp_try_sub_alike(a.coefficient, b.coefficient, a.tag, difference);
 }
 
 FXP_INLINE bool fxp_try_mul(fxp a, fxp b, fxp *product)

@@ -49,10 +49,10 @@
 // Handlers that fetch the operand, and share the code that follows. One for an immediate comes
 // before them, where small whole numbers may take a short cut.
 #define OP_WITH_OPERAND(name)                                                         \
-                         operand = fxp_whole(pc->a);                    goto do_##name;    \
-    OP(name##_CONSTANT)  operand = load(&cell_of(pc)->number);          goto do_##name;    \
-    OP(name)             operand = load(value_at(registers, pc->a));    goto do_##name;    \
-    OP(name##_VARIABLE)  operand = load(value_at(e->variables, pc->a));                    \
+                        operand = fxp_whole(pc->a);                  goto do_##name;  \
+    OP(name##_CONSTANT) operand = load(&cell_of(pc)->number);        goto do_##name;  \
+    OP(name)            operand = load(value_at(registers, pc->a));  goto do_##name;  \
+    OP(name##_VARIABLE) operand = load(value_at(e->variables, pc->a));                \
     do_##name:
 
 // PUSH and LOAD, in one mode.
@@ -66,7 +66,8 @@
         if (UNLIKELY(is_stand_in(operand)))                                           \
             goto slowly_with_operand;                                                 \
         accumulator.coefficient = function(accumulator.coefficient, accumulator.tag,  \
-                                           operand.coefficient, operand.tag, &e->accumulator.tag); \
+                                           operand.coefficient, operand.tag,          \
+                                           &e->accumulator.tag);                      \
         accumulator.tag = e->accumulator.tag;                                         \
         goto check;                                                                   \
     } while (0)

@@ -105,7 +105,7 @@ TEST(inline_paths_agree_with_the_long_ones)
         int64_t left, right;
         if (fxp_try_add(a, b, &result) && ++taken)
             CHECK(alike(fxp_mark(result), fxp_add(fxp_mark(a), b)) && is_well_formed(result));
-        if (fxp_try_sub(a, b, &result) && ++taken)
+        if (fxp_try_add(a, (fxp){b.coefficient, b.tag ^ FXP_TAG_NEGATIVE}, &result) && ++taken)
             CHECK(alike(fxp_mark(result), fxp_sub(fxp_mark(a), b)) && is_well_formed(result));
         if (fxp_try_mul(a, b, &result) && ++taken)
             CHECK(alike(fxp_mark(result), fxp_mul(fxp_mark(a), b)) && is_well_formed(result));

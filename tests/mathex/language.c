@@ -34,6 +34,26 @@ TEST(comparisons_hold_in_every_form)
     REPLY("x=0xFFFFFFFFFFFFFFFF, x>1 ? x-1 : 0", "= 18446744073709551614");
 }
 
+// The VM subtracts by turning the operand's sign over, and pads operands to compare or add them.
+TEST(operators_take_any_operand)
+{
+    calculator_start(NULL);
+    REPLY("z=0, z-z", "= 0");
+    REPLY("x=-1.5, x-z", "= -1.5");
+    REPLY("z-x", "= 1.5");
+    REPLY("n=nan, x-n", "= nan");
+    REPLY("i=inf, x-i", "= -inf");
+    REPLY("-i-i", "= -inf");
+    REPLY("t=1e-19, x=1.5, x-(t-t)", "= 1.5");
+    REPLY("x<t ? 0 : x+x", "= 3");
+    FAULT("x-u", "unknown variable 'u'", "x-@u");
+    FAULT("x/u", "unknown variable 'u'", "x/@u");
+    static fxp bound;
+    bound = fxp_from_int64(-4);
+    CHECK(mathex_bind(mathex, "b", &bound));
+    REPLY("((x-b)*b+b)/b", "= 6.5");
+}
+
 TEST(locals_belong_to_the_call)
 {
     calculator_start(NULL);

@@ -71,7 +71,7 @@ FXP_INLINE uint64_t mul_high_roughly(uint64_t a, uint64_t b);
 // n * factor / 2^64, too small by less than 3 units.
 FXP_INLINE struct fixed fixed_scale(uint64_t n, uint64_t factor_whole, limb factor_fraction);
 
-// n * fraction, as a share of 2^64: the top 64 bits and a limb of their product modulo 2^128.
+// n * *fraction / 2^64, where the product is below 2^128. It is rounded down.
 FXP_INLINE struct fixed fixed_share(limb n, const wide *fraction);
 
 // a * b / 2^64, too small by less than 5 units.
