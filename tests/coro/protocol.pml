@@ -1,6 +1,6 @@
 // A model of how lib/coro's harts wake, time out, cancel, move and lend priority to each other's
 // tasks. Spin tries every order of every choice of STEPS calls by three tasks on two harts.
-// The names are those of the C code. lib/coro/README.md says what the model leaves out.
+// The names follow the C code's. lib/coro/README.md says what the model leaves out.
 //
 // Define PAUSES for tasks that pause and resume, or MUTEXES for tasks that lock two mutexes.
 // Define one of the FAULT_ names to plant a fault that the search must find.
@@ -15,7 +15,7 @@ mtype = { READY, PAUSED, LOCKING };
 typedef Task {
     mtype state = READY;
     byte home;             // a hart, or NONE if detached; with `level`, that names a ring
-    byte ring, linked_at; // the hart where it is linked, or NONE, and at what level
+    byte ring, linked_at;  // the hart where it is linked, or NONE, and at what level
     byte posted = NONE;    // the hart that has an errand for it
     byte timed = NONE;     // the hart among whose sleepers it is
     byte wanted = NONE;    // the mutex that it waits for
@@ -235,18 +235,32 @@ inline load_registers() {
 }
 
 // `target` is a sleeper whose time has come, or NONE.
-inline preempt() {
+inline wake_and_run_errands() {
     if
     :: target != NONE && task[target].timed == here -> abort_wait(target)
     :: else
     fi;
     run_errands();
+    to_signal[here] = false
+}
+
+inline reschedule() {
     if
     :: self != NONE && !AT_HOME(self) -> leave_ring(self); settle(self)
     :: else
     fi;
     to_signal[here] = false;
     switching = true
+}
+
+inline send_signals() {
+    d_step {
+        for (i : 0 .. HARTS - 1) {
+            signalled[i] = signalled[i] || to_signal[i];
+            to_signal[i] = false
+        }
+        skip
+    }
 }
 
 inline pick(variable, count) {
@@ -258,7 +272,7 @@ inline pick(variable, count) {
 }
 
 // A locked section is one step. What follows it is not: the other hart may act between the saving
-// of the registers, the dropping of the lock and the sending of each signal.
+// of the registers, the dropping of the lock and the sending of signals.
 proctype hart(byte here) {
     bool to_signal[HARTS], switching, with_deadline, clearing;
     byte next, target;
@@ -279,7 +293,9 @@ end:
                 signalled[here] = false
 #endif
             };
-            atomic { !locked -> locked = true; d_step { preempt(); target = 0 } }
+            atomic { !locked -> d_step { wake_and_run_errands(); target = 0 } };
+            send_signals();
+            atomic { !locked -> locked = true; d_step { reschedule() } }
 
         // A call by the running task.
         ::  atomic {
@@ -313,13 +329,7 @@ end:
 #ifdef FAULT_LATE_CLEAR
         d_step { signalled[here] = signalled[here] && !clearing; clearing = false };
 #endif
-        d_step {
-            for (i : 0 .. HARTS - 1) {
-                signalled[i] = signalled[i] || to_signal[i];
-                to_signal[i] = false
-            }
-            skip
-        }
+        send_signals()
 
     // A yield or a plain tick, which takes no lock and sees only the running task's own ring.
     ::  atomic {
@@ -339,7 +349,8 @@ end:
 inline check_at_rest(t) {
     assert(task[t].posted == NONE);
     assert(!(task[t].state == PAUSED && task[t].resumed));
-    assert(task[t].state != LOCKING || (holder[task[t].wanted] != NONE && holder[task[t].wanted] != t));
+    assert(task[t].state != LOCKING || holder[task[t].wanted] != NONE);
+    assert(task[t].state != LOCKING || holder[task[t].wanted] != t);
     if
     :: task[t].state == READY && task[t].home != NONE ->
         assert(AT_HOME(t) && current[task[t].home] != NONE);

@@ -7,7 +7,7 @@ import pytest
 
 from harness import ROOT, run
 
-# Calls in each run of the model. A chain of two mutexes takes five, and each more costs fourfold.
+# Calls in each run of the model. A chain of two mutexes takes five, and each more costs sevenfold.
 STEPS = int(os.environ.get("MODEL_STEPS", 5))
 
 
