@@ -34,7 +34,7 @@ test: need-test ## run every test, or with ONLY=word those whose name has it
 	$(if $(ONLY),,$(MAKE) host-tests images $(EACH_BOARD_TESTS))
 	$(pytest) $(if $(ONLY),-k '$(ONLY)',-n $(shell nproc))
 
-suite: need-build need-qemu ## run the C tests on QEMU [FILE=tests/PART/NAME.c] [ON=host|virt-smp|...] [ONLY=test]
+suite: need-build need-qemu ## run the C tests [FILE=tests/PART/NAME.c ON=host|virt ONLY=test]
 	$(if $(FILE)$(ON),,$(foreach board,$(EMULATED_BOARDS), \
 		$(MAKE) BOARD=$(board) EMULATED=1 CHECKS=1 board-programs &&) true)
 	CROSS_COMPILE='$(CROSS_COMPILE)' PYTHONPATH=tools $(PYTHON) tests/suite.py \

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Runs the README's commands on a fresh clone of the last commit, in a bare root of a Debian release.
+# Runs the README's commands on a fresh clone of the last commit, in a bare Debian root.
 # The root is kept for the next time, with the packages that those commands installed.
 # Usage: in_debian.sh RELEASE ROOT 'BOARDS' 'TARGETS', with MIRROR and STRICT in the environment.
 set -eu

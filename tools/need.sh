@@ -45,7 +45,9 @@ finish() {
     for package; do
         case $package in
         gcc-riscv64-unknown-elf) # for -fcallgraph-info, which the stack check reads
-            refuse_older "${CROSS_COMPILE}gcc" "$("${CROSS_COMPILE}gcc" -dumpversion)" 10 CROSS_COMPILE ;;
+            gcc=${CROSS_COMPILE}gcc
+            refuse_older "$gcc" "$("$gcc" -dumpversion)" 10 CROSS_COMPILE
+            ;;
         python3) refuse_older "$PYTHON" "$("$PYTHON" -V 2>&1 | cut -d ' ' -f 2)" 3.9 PYTHON ;;
         esac
     done

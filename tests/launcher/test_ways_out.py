@@ -35,21 +35,16 @@ def test_qemu_is_missing(tmp_path):
     assert status == 2 and re.fullmatch("rvcalc: qemu-system-riscv32 is not installed.*\n", errors)
 
 
-def test_qemu_cannot_start(tmp_path):
+@pytest.mark.parametrize(("script", "message"), [
+    ("echo 'warning: none\nno such machine' >&2; exit 1", "ended with status 1: no such machine"),
+    ("echo 'QEMU emulator version 4.2.1'", "4.2 is too old; rvcalc needs 5.2 or later"),
+])
+def test_qemu_cannot_be_used(tmp_path, script, message):
     qemu = tmp_path / "qemu-system-riscv32"
-    qemu.write_text("#!/bin/sh\necho 'warning: no peer\nno such machine' >&2\nexit 1\n")
+    qemu.write_text(f"#!/bin/sh\n{script}\n")
     qemu.chmod(0o755)
     assert rvcalc("-e", 1, env={**ENVIRONMENT, "PATH": str(tmp_path)}) == (
-        2, "", "rvcalc: QEMU ended with status 1: no such machine\n"
-    )
-
-
-def test_qemu_is_too_old(tmp_path):
-    qemu = tmp_path / "qemu-system-riscv32"
-    qemu.write_text("#!/bin/sh\necho 'QEMU emulator version 4.2.1 (Debian 1:4.2-3)'\n")
-    qemu.chmod(0o755)
-    assert rvcalc("-e", 1, env={**ENVIRONMENT, "PATH": str(tmp_path)}) == (
-        2, "", "rvcalc: QEMU 4.2 is too old; rvcalc needs 5.2 or later\n"
+        2, "", f"rvcalc: QEMU {message}\n"
     )
 
 
