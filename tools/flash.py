@@ -7,7 +7,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-ENTRY = b"\nlabel rvcalc\n\tmenu label rvcalc\n\tkernel /rvcalc.bin\n"
+ENTRY = "\nlabel {name}\n\tmenu label {name}\n\tkernel /{name}.bin\n"
 # In U-Boot's order. A new file in the first place would hide a system's own in the second.
 MENUS = ("extlinux/extlinux.conf", "boot/extlinux/extlinux.conf")
 # What U-Boot would have started, had it found no menu first. FAT ignores the case of names.
@@ -36,19 +36,19 @@ def write_through(path: Path, mode: str, data: bytes) -> None:
 
 def copy_image(image: Path, partition: Path) -> None:
     """A card that is full keeps the image it had."""
-    partial = partition / "rvcalc.bin.new"
+    partial = partition / f"{image.name}.new"
     partial.unlink(missing_ok=True)
     try:
         write_through(partial, "xb", image.read_bytes())
-        partial.replace(partition / "rvcalc.bin")
+        partial.replace(partition / image.name)
     finally:
         partial.unlink(missing_ok=True)
 
 
-def warn_of_takeover(partition: Path, menu: Path) -> None:
+def warn_of_takeover(partition: Path, menu: Path, name: str) -> None:
     paths = (path.relative_to(partition) for top in ("*", "*/*") for path in partition.glob(top))
     if others := sorted(str(path) for path in paths if OTHER_WAYS_TO_BOOT.fullmatch(str(path))):
-        print(f"flash: warning: rvcalc takes over this card's boot, since U-Boot prefers {menu} "
+        print(f"flash: warning: {name} takes over this card's boot, since U-Boot prefers {menu} "
               f"to {' and '.join(others)}. Delete that menu to boot as before.", file=sys.stderr)
     else:
         print("It is the only entry, so U-Boot starts it in place of any later partition's system.")
@@ -67,14 +67,17 @@ def copy(image: Path, destination: str) -> None:
     entries = menu.read_bytes() if menu.exists() else b""
 
     copy_image(image, partition)
-    if not re.search(rb"^[ \t]*label[ \t]+rvcalc[ \t\r]*$", entries, re.MULTILINE | re.IGNORECASE):
+    name = image.stem
+    entry = os.fsencode(ENTRY.format(name=name))
+    if not re.search(rb"(?m)^[ \t]*(?i:label)[ \t]+%s[ \t\r]*$" % re.escape(os.fsencode(name)),
+                     entries):
         menu.parent.mkdir(exist_ok=True)
-        write_through(menu, "ab", ENTRY)
-    print(f"Copied {image} to {partition}. It is the entry `rvcalc` in {menu}.")
-    if entries.replace(ENTRY, b"").strip():
-        print("That file's default is unchanged: choose rvcalc in U-Boot, or say `default rvcalc`.")
+        write_through(menu, "ab", entry)
+    print(f"Copied {image} to {partition}. It is the entry `{name}` in {menu}.")
+    if entries.replace(entry, b"").strip():
+        print(f"Its default is unchanged: choose {name} in U-Boot, or say `default {name}`.")
     else:
-        warn_of_takeover(partition, menu)
+        warn_of_takeover(partition, menu, name)
     if b"u-boot-update" in entries:
         print(f"flash: warning: u-boot-update writes {menu}, and will drop this entry at the next "
               "kernel update. Flash again then, or set U_BOOT_UPDATE=false in /etc/default/u-boot.",

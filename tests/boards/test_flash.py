@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 
 import pytest
 from harness import CROSS_COMPILE, ROOT, make, run
@@ -90,6 +91,18 @@ def test_warnings_about_the_cards_own_boot(tmp_path, name, text, warning):
     warnings = re.findall("flash: warning: .*", result.stderr)
     assert result.returncode == 0 and len(warnings) == bool(warning)
     assert all(warning in each for each in warnings)
+
+
+def test_each_application_has_its_own_file_and_entry(tmp_path):
+    card = tmp_path / "card"
+    card.mkdir()
+    for name in ("meter", "rvcalc", "meter"):
+        (tmp_path / f"{name}.bin").write_text(name)
+        run([sys.executable, "tools/flash.py", tmp_path / f"{name}.bin", "--partition", card])
+    menu = (card / "extlinux/extlinux.conf").read_text()
+    assert re.findall(r"(?s)\nlabel (\w+).*?kernel /(\S+)", menu) == [
+        ("meter", "meter.bin"), ("rvcalc", "rvcalc.bin")]
+    assert all((card / f"{name}.bin").read_text() == name for name in ("meter", "rvcalc"))
 
 
 def test_only_a_folder_is_written_to(tmp_path):
