@@ -7,7 +7,8 @@
 #define MTIMECMP(half) REGISTER(0x02004000 + 4 * (half))
 #define MTIME(half) REGISTER(0x0200bff8 + 4 * (half))
 #define UART_TX REGISTER(0x10013000)
-enum { MILLISECOND = 10000, SOFTWARE_AND_TIMER = 0x88 };
+// A slice is 30 ms at the chip's 32768 Hz. The timer of older QEMU runs 305 times as fast.
+enum { SLICE = 1000, SOFTWARE_AND_TIMER = 0x88 };
 
 // ---- The board ----
 
@@ -74,7 +75,7 @@ static void produce(void *unused)
     (void)unused;
     static const char *const words[] = {"one\n", "two\n", "three\n"};
     for (int i = 0; i < 3; i++) {
-        coro_sleep(20 * (coro_time)MILLISECOND);
+        coro_sleep(2 * (coro_time)SLICE);
         coro_channel_send(&channel, (uintptr_t)words[i], CORO_FOREVER);
     }
 }
@@ -95,7 +96,7 @@ int main(void)
     static uintptr_t slots[2];
     static void (*const entries[])(void *) = {hog, produce, consume};
 
-    coro_hart_init(&hart, 0, 10ul * MILLISECOND);
+    coro_hart_init(&hart, 0, SLICE);
     coro_channel_init(&channel, slots, 2);
     for (int i = 0; i < 3; i++) {
         static struct coro_config config = {.stack_size = sizeof stacks[0]};

@@ -7,7 +7,7 @@ find_sources = $(sort $(shell find $(wildcard $(SOURCE_FOLDERS)) -name '$(1)'))
 lint: lint-format lint-python lint-c ## run clang-format, clang-tidy, flake8 and mypy
 
 lint-format: need-lint
-	clang-format --dry-run --Werror $(call find_sources,*.[ch])
+	$(CLANG_FORMAT) --dry-run --Werror $(call find_sources,*.[ch])
 
 lint-python: need-lint
 	$(PYTHON) -m flake8 tests tools

@@ -2,6 +2,9 @@
 
 need = CROSS_COMPILE='$(CROSS_COMPILE)' PYTHON='$(PYTHON)' tools/need.sh
 
+# Releases of it lay out a few things differently. Debian 12 and 13 both have this one.
+CLANG_FORMAT ?= clang-format-19
+
 .PHONY: need-build need-qemu need-host need-test need-lint
 need-build:
 	$(need) gcc-riscv64-unknown-elf python3
@@ -14,7 +17,7 @@ need-test:
 		gcc-arm-none-eabi libnewlib-arm-none-eabi gdb-multiarch spin u-boot-qemu python3-pytest \
 		python3-pytest-xdist python3-mpmath python3-pyte python3-serial
 need-lint:
-	$(need) clang-format clang-tidy flake8 mypy python3-serial python3-mpmath
+	$(need) $(CLANG_FORMAT) clang-tidy flake8 mypy python3-serial python3-mpmath
 
 # The recipe's checksum is in the path, so a changed recipe never meets a stale build.
 CACHE ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/rvcalc

@@ -133,7 +133,7 @@ static void leave_bracket(struct compiler *c)
 bool mx_call_open(struct compiler *c, struct span name, unsigned place)
 {
     enum keyword keyword = mx_keyword_of(name);
-    struct pending *open = mx_bracket_open(c, PENDING_WHILE + keyword, place);
+    struct pending *open = mx_bracket_open(c, PENDING_WHILE + (unsigned)keyword, place);
     if (!open)
         return false;
     if (keyword == KEYWORD_WHILE) {

@@ -1,6 +1,7 @@
 """The images that go onto boards boot as they would there, and with no emulator's help."""
 
 import fcntl
+import re
 import struct
 import subprocess
 import time
@@ -57,10 +58,20 @@ def test_image_header(board):
     assert len(binary) < size <= 62 << 20
 
 
-def test_the_unmatched_image_gets_as_far_as_its_prompt_on_the_fu540():
-    # There the UART has another interrupt source, so no key would be noticed.
-    with Console("unleashed-smp", built("unmatched", "bin"), semihosting=None) as console:
-        assert "HiFive Unmatched" in console.banner and "4 harts" in console.banner
+class Unheard(Console):
+    def greet(self):
+        pass
+
+
+def test_the_unmatched_image_gets_as_far_as_its_prompt_on_the_fu540(tmp_path):
+    # There the UART has another interrupt source, so what its FIFO cannot take stays in the ring.
+    ram = tmp_path / "ram"
+    backend = ["-object", f"memory-backend-file,id=ram,size=128M,mem-path={ram},share=on",
+               "-M", "memory-backend=ram"]
+    banner = re.compile(rb"HiFive Unmatched, 4 harts\r\n.*leave\.\r\n> ")
+    with Unheard("unleashed-smp", built("unmatched", "bin"), backend, semihosting=None) as console:
+        console.expect(rb"rvcalc: |\x1b\[\?2004h")
+        console.until(lambda: banner.search(ram.read_bytes()), "banner in the ring")
 
 
 def test_the_flashable_hifive1_image_calculates():

@@ -41,7 +41,10 @@ def analyse(folder, rules, source=PROGRAM, relax=True):
 def test_depths(tmp_path, relax):
     analysis = analyse(tmp_path, {"*/p:hook": ["*:small"]}, relax=relax)
     analysis.refuse_stray_pointers()
-    expected = dict(small=32, both=80 + 4112, jumps=4112, hooked=80 + 32, written_by_hand=48 + 32)
+    large = analysis.chain_from("p:large").depth
+    assert large in (4096, 4096 + 16)  # GCC 14 does without the 16
+    expected = dict(small=32, both=80 + large, jumps=large, hooked=80 + 32,
+                    written_by_hand=48 + 32)
     assert {name: analysis.chain_from(f"p:{name}").depth for name in expected} == expected
 
 

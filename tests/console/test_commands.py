@@ -133,8 +133,9 @@ def test_time_counts_instructions_only_where_they_are_true(board):
     with Batch(board, extra=["-icount", "shift=0"]) as console:
         result, cost = console.ask(":time sum(i, 1, 1000, i)")
         milliseconds, count = re.fullmatch(r"([\d.]+) ms, (\d+) instructions", cost).groups()
-        # -icount makes an instruction last a nanosecond.
-        assert result == "= 500500" and abs(float(milliseconds) * 1e6 - int(count)) < 3000
+        # -icount makes an instruction last a nanosecond. The HiFive1's timer may count in 30518s.
+        margin = 3000 + 30518 * (board == "hifive1")
+        assert result == "= 500500" and abs(float(milliseconds) * 1e6 - int(count)) < margin
     with Batch(board) as console:
         assert "not counted" in console.ask(":time 1+1")[1]
 

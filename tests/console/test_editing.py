@@ -2,6 +2,7 @@
 
 import sys
 import time
+import unicodedata
 
 import pytest
 
@@ -171,6 +172,7 @@ def test_ctrl_l_clears_the_screen(terminal):
     terminal.until(lambda: terminal.text() == "> 2+", "clear screen")
 
 
+@pytest.mark.skipif(unicodedata.unidata_version != "14.0.0", reason="the table is Unicode 14's")
 def test_width_table_is_as_generated():
     generated = run([sys.executable, "tools/width_table.py"])
     assert generated.stdout == (ROOT / "console/terminal/widths.inc").read_text()

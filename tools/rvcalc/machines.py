@@ -56,16 +56,18 @@ def without_zfa(qemu: str) -> str:
     return ",Zfa=false" if release(qemu) == (8, 1) else ",zfa=false"
 
 
+@functools.cache
+def hifive1_has_chips_timer() -> bool:
+    machine = MACHINES["hifive1"]
+    devices = ask(machine.qemu, "-M", machine.model, "-S", "-display", "none", "-nodefaults",
+                  "-monitor", "stdio", monitor="info qtree\nquit\n")
+    return "timebase-freq = 32768 " in devices
+
+
 def installed_build(board: str) -> str:
     """QEMU may have been upgraded since the images were built. Once its HiFive1 has the chip's
     timer, the chip's own image is the one that keeps time."""
-    machine = MACHINES[board]
-    if board == "hifive1":
-        devices = ask(machine.qemu, "-M", machine.model, "-S", "-display", "none", "-nodefaults",
-                      "-monitor", "stdio", monitor="info qtree\nquit\n")
-        if "timebase-freq = 32768 " in devices:
-            return board
-    return machine.build
+    return board if board == "hifive1" and hifive1_has_chips_timer() else MACHINES[board].build
 
 
 def qemu_command(
