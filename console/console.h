@@ -115,12 +115,13 @@ struct console_formula {
 // bounds the calls and loop turns of each evaluation. The text usually calls a function that the
 // user may redefine:
 //     static struct console_formula price = CONSOLE_FORMULA("kwh", "tariff(kwh)", 4, 1000);
-#define CONSOLE_FORMULA(parameters_, text_, call_depth_, steps_)                    \
-    {                                                                               \
-        .parameters = (parameters_), .text = (text_), .call_depth = (call_depth_),  \
-        .steps = (steps_), .memory = (char[CONSOLE_FORMULA_BYTES(call_depth_)]){0}, \
-        .size = CONSOLE_FORMULA_BYTES(call_depth_)                                  \
-    }
+#define CONSOLE_FORMULA(parameters_, text_, call_depth_, steps_) \
+    {.parameters = (parameters_),                                \
+     .text = (text_),                                            \
+     .call_depth = (call_depth_),                                \
+     .steps = (steps_),                                          \
+     .memory = (char[CONSOLE_FORMULA_BYTES(call_depth_)]){0},    \
+     .size = CONSOLE_FORMULA_BYTES(call_depth_)}
 #define CONSOLE_FORMULA_BYTES(call_depth) \
     (MATHEX_EVALUATION_SIZE(call_depth) + MATHEX_COPY_SIZE(CAPACITY_VARIABLES))
 

@@ -7,7 +7,8 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
-from harness import ROOT, host_program, image, run, run_image
+from harness import ROOT, host_program, image, machine_command, make, run, run_image
+from rvcalc.machines import hifive1_has_chips_timer
 
 
 def programs():
@@ -21,11 +22,24 @@ def programs():
                 yield str(source.relative_to(ROOT).with_suffix("")), machine
 
 
+def run_with_fine_timer(program, only):
+    """Under -icount an instruction lasts a nanosecond, and the tests time runs of a few hundred.
+    A count of the chip's timer is 30 us. So QEMU makes instructions 256 times as long, and the
+    program is told that the timer is 256 times as fast: to it, they last a nanosecond again."""
+    folder = "build/hifive1-fine-timer"
+    make("BOARD=hifive1", "EMULATED=1", "CHECKS=1", f"QEMU_TIMER_HZ={32768 << 8}",
+         f"BUILD={folder}", f"{folder}/{program}.elf")
+    command = machine_command("hifive1-icount", ROOT / folder / f"{program}.elf", semihosting=only)
+    return run([word.replace("shift=0", "shift=8") for word in command])
+
+
 def run_program(program, machine, only=""):
     """Returns whether it passed, and what it printed."""
     try:
         if machine == "host":
             result = run([host_program(program), only])
+        elif machine == "hifive1-icount" and hifive1_has_chips_timer():
+            result = run_with_fine_timer(program, only)
         else:
             elf = image(machine.split("-")[0], program, checked=True)
             result = run_image(machine, elf, only)

@@ -3,7 +3,7 @@
 
 #include <stddef.h>
 
-#define CTRL(letter) ((letter)&0x1f)
+#define CTRL(letter) ((letter) & 0x1f)
 #define LOOK_UP(table, code) look_up(table, sizeof(table) / sizeof((table)[0]), code)
 
 enum { ESC = 0x1b, DEL = 0x7f, PASTE_START = 200, PASTE_END = 201 };

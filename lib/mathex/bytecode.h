@@ -120,7 +120,7 @@ union cell {
     const struct extra_operator {
         const char *name;
         fxp (*apply)(fxp a, fxp b);
-    } * extra;
+    } *extra;
 };
 
 static inline const union cell *cell_of(const struct instruction *instruction)

@@ -39,8 +39,8 @@ static address use_operand(struct mathex_evaluation *e, address pc)
 
 static address step_loop(struct mathex_evaluation *e, address pc, fxp *state)
 {
-    static bool (*const steps[])(fxp * state, const fxp *value) = {mx_sum_begin, mx_sum_next,
-                                                                   mx_solve_begin, mx_solve_next};
+    static bool (*const steps[])(fxp *state, const fxp *value) = {mx_sum_begin, mx_sum_next,
+                                                                  mx_solve_begin, mx_solve_next};
     enum opcode opcode = opcode_of(pc);
     bool is_start = opcode == OP_SUM || opcode == OP_SOLVE;
     if (steps[opcode - OP_SUM](state, &e->accumulator))

@@ -83,7 +83,7 @@ TEST(while_starting_to_wait)
 static void be_preempted(void)
 {
     csr_set(CSR_IP, 1 << IRQ_SOFTWARE);
-    for (bool pending = true; pending;)
+    for (bool pending = true; pending;) // NOLINT(bugprone-infinite-loop): it misreads csr_read
         pending = csr_read(CSR_IP) & 1 << IRQ_SOFTWARE;
 }
 
