@@ -7,6 +7,7 @@
 #define MTIMECMP(half) REGISTER(0x02004000 + 4 * (half))
 #define MTIME(half) REGISTER(0x0200bff8 + 4 * (half))
 #define UART_TX REGISTER(0x10013000)
+#define UART_TX_ENABLE REGISTER(0x10013008)
 // A slice is 30 ms at the chip's 32768 Hz. The timer of older QEMU runs 305 times as fast.
 enum { SLICE = 1000, SOFTWARE_AND_TIMER = 0x88 };
 
@@ -96,6 +97,7 @@ int main(void)
     static uintptr_t slots[2];
     static void (*const entries[])(void *) = {hog, produce, consume};
 
+    UART_TX_ENABLE = 1;
     coro_hart_init(&hart, 0, SLICE);
     coro_channel_init(&channel, slots, 2);
     for (int i = 0; i < 3; i++) {
