@@ -22,6 +22,12 @@ def programs():
                 yield str(source.relative_to(ROOT).with_suffix("")), machine
 
 
+def needs_fine_timer(program, machine):
+    """The test of time sleeps for ten years, and QEMU's clock cannot count 256 times as far."""
+    return (machine == "hifive1-icount" and program != "tests/kernel/time"
+            and hifive1_has_chips_timer())
+
+
 def run_with_fine_timer(program, only):
     """Under -icount an instruction lasts a nanosecond, and the tests time runs of a few hundred.
     A count of the chip's timer is 30 us. So QEMU makes instructions 256 times as long, and the
@@ -38,7 +44,7 @@ def run_program(program, machine, only=""):
     try:
         if machine == "host":
             result = run([host_program(program), only])
-        elif machine == "hifive1-icount" and hifive1_has_chips_timer():
+        elif needs_fine_timer(program, machine):
             result = run_with_fine_timer(program, only)
         else:
             elf = image(machine.split("-")[0], program, checked=True)
