@@ -34,7 +34,7 @@ static void put_mnemonic(char *line, const struct instruction *pc)
     else if (opcode >= OP_FIRST_PLAIN)
         put(line, "%s", plain_mnemonics[opcode - OP_FIRST_PLAIN], 0);
     else
-        put(line, "%s", operand_mnemonics[opcode / MODES], 0);
+        put(line, "%s", operand_mnemonics[opcode / (unsigned)MODES], 0);
     if (opcode >= OP_BINARY && opcode < OP_TEST)
         put(line, "%s", operator_mnemonics[pc->b], 0);
 }
@@ -76,9 +76,9 @@ static void put_operands(char *line, const struct mathex *mathex, const struct c
                          const struct instruction *pc)
 {
     enum opcode opcode = opcode_of(pc);
-    if (opcode / MODES == OP_PUSH / MODES)
+    if (opcode / (unsigned)MODES == OP_PUSH / (unsigned)MODES)
         put_register(line, pc->b);
-    if (opcode / MODES == OP_TEST / MODES)
+    if (opcode / (unsigned)MODES == OP_TEST / (unsigned)MODES)
         for (enum token token = TOKEN_LESS; token <= TOKEN_NOT_EQUAL; token++)
             if (mx_outcomes_of(token) == pc->b)
                 put(line, " %s", operator_mnemonics[token], 0);

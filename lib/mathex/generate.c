@@ -15,9 +15,9 @@ void mx_emit_operand(struct compiler *c, enum opcode opcode, const struct operan
     if (operand->mode != MODE_CONSTANT)
         mx_emit(c, opcode + operand->mode, operand->offset, b, place);
     else if (operand->number.tag == 0 && operand->number.coefficient <= UINT16_MAX)
-        mx_emit(c, opcode + MODE_IMMEDIATE, (int)operand->number.coefficient, b, place);
+        mx_emit(c, opcode + (unsigned)MODE_IMMEDIATE, (int)operand->number.coefficient, b, place);
     else
-        mx_emit_cell(c, opcode + MODE_CONSTANT, b, place)->number = operand->number;
+        mx_emit_cell(c, opcode + (unsigned)MODE_CONSTANT, b, place)->number = operand->number;
 }
 
 void mx_save(struct compiler *c, int offset, unsigned place)
@@ -164,7 +164,7 @@ static bool try_fuse_comparison(struct instruction *last)
     bool is_lopsided = !(outcomes & IF_LESS) != !(outcomes & IF_GREATER);
     if (opcode >= OP_BINARY_FROM && is_lopsided)
         outcomes ^= IF_LESS | IF_GREATER;
-    last->handler = HANDLER(OP_TEST + opcode % MODES);
+    last->handler = HANDLER(OP_TEST + opcode % (unsigned)MODES);
     last->b = (int16_t)outcomes;
     return true;
 }
