@@ -13,6 +13,7 @@ uint32_t draw_below(uint32_t limit);
 
 fxp draw_money(void); // two places, 0.01 to 99999.99
 fxp draw_typed(void); // 1 to 7 digits and 0 to 4 places; a quarter are negative
+fxp draw_long(void);  // the same with 9 to 18 digits
 fxp draw_full(void);  // the quotient of two typed numbers, if it is rounded: 19 digits, marked
 
 // 19 digits, marked, spread evenly from 0 to the limit.

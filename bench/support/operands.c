@@ -26,12 +26,23 @@ fxp draw_money(void)
     return fxp_from_scaled(1 + draw_below(9999999), 2);
 }
 
+static fxp with_places_and_sign(int64_t digits)
+{
+    int places = (int)draw_below(5);
+    return fxp_from_scaled(draw_below(4) == 0 ? -digits : digits, places);
+}
+
 fxp draw_typed(void)
 {
     uint32_t least = (uint32_t)fxp_powers_of_ten[draw_below(7)];
-    int64_t digits = least + draw_below(9 * least);
-    int places = (int)draw_below(5);
-    return fxp_from_scaled(draw_below(4) == 0 ? -digits : digits, places);
+    return with_places_and_sign(least + draw_below(9 * least));
+}
+
+fxp draw_long(void)
+{
+    uint32_t unit = (uint32_t)fxp_powers_of_ten[draw_below(10)];
+    int64_t first_nine = 100000000 + draw_below(900000000);
+    return with_places_and_sign(first_nine * unit + draw_below(unit));
 }
 
 fxp draw_full(void)

@@ -85,7 +85,11 @@ OUT_OF_LINE fxp fxp_pass(const fxp *x, intptr_t mark)
 
 void fxp_fill(fxp *x)
 {
-    try_fill(&x->coefficient, &x->tag);
+    int zeros = FXP_DIGITS - fxp_digit_count(x->coefficient);
+    if (zeros > 0) {
+        x->coefficient *= fxp_powers_of_ten[zeros];
+        x->tag -= make_tag(zeros, 0);
+    }
 }
 
 OUT_OF_LINE int fxp_magnitude(const fxp *x)

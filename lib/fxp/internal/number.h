@@ -200,9 +200,12 @@ FXP_INLINE bool try_fill(uint64_t *coefficient, intptr_t *tag)
     }
     if (n >= fxp_powers_of_ten[FXP_DIGITS - 1])
         return n < fxp_powers_of_ten[FXP_DIGITS];
-    intptr_t digits = TYPED_DIGITS;
-    while (n >= fxp_powers_of_ten[digits])
-        digits++;
+    const uint64_t *above = &fxp_powers_of_ten[TYPED_DIGITS];
+    if (n >= above[4]) // about halfway to 18 digits
+        above += 5;
+    while (n >= *above)
+        above++;
+    intptr_t digits = above - fxp_powers_of_ten;
     *coefficient = n * fxp_powers_of_ten[FXP_DIGITS - digits];
     *tag -= make_tag(FXP_DIGITS - digits, 0);
     return true;
