@@ -20,9 +20,10 @@ struct console_command {
     // Gets the rest of the line, less any comment and blanks at its ends, and may change it.
     // Returns false to have the usage printed as an error.
     bool (*run)(char *arguments);
-    const char *arguments; // for the usage: "" if it takes none, and in [brackets] if optional
-    const char *summary;   // NULL keeps it out of :help and completion
-    const char *example;   // its arguments alone
+    const char
+        *arguments; // for the usage: NULL or "" if it takes none, and in [brackets] if optional
+    const char *summary; // NULL keeps it out of :help and completion
+    const char *example; // its arguments alone
 };
 
 // What the console can do is the sum of its parts. Any field may be left out, and each table ends
@@ -47,7 +48,7 @@ extern const struct console_part console_help, // :help
     console_display,                           // :digits :fix :base
     console_names,                             // :list :clear
     console_limits,                            // :limits
-    console_strays,    // warns of an interrupt that has no handler, without tearing a line
+    console_faults,    // reports an interrupt with no handler, and a task that a trap has ended
     console_bits,      // :bits
     console_plot,      // :plot
     console_time,      // :time
@@ -63,12 +64,12 @@ extern const struct console_part console_help, // :help
 // The parts that hardly any console goes without.
 #define CONSOLE_BASICS                                                                  \
     &console_help, &console_session, &console_display, &console_names, &console_limits, \
-        &console_strays
+        &console_faults
 
 // ---- Running ----
 
 // Sets up a calculator with the maths functions and these parts. The list ends in NULL, and is not
-// copied. If two functions or commands share a name, it says so and halts.
+// copied. If a row of a table is unusable, or two share a name, it says so and halts.
 void console_open(const struct console_part *const *parts);
 
 // Runs definitions and assignments, such as "rate = 0.25, cost(kwh) = kwh*rate", with no reply.
@@ -108,6 +109,7 @@ struct console_formula {
     struct mathex_formula *code;
     struct mathex_evaluation *evaluation;
     struct coro_mutex busy;
+    const char *_Atomic trap;
     struct console_formula *next;
 };
 
@@ -130,9 +132,10 @@ struct console_formula {
 bool console_compile(struct console_formula *formula);
 
 // From any task. Evaluates with one argument for each parameter. It sees a redefinition at once,
-// and the variables as the last finished line left them. print() and sleep() fail in it.
-// False after an error or a warning, such as a division by zero; *error, unless that is NULL, then
-// has the kind and the message.
+// and the variables as the last finished line left them. What it assigns is lost at the next line,
+// so keep running state in C and pass it in. print() and sleep() fail in it.
+// False after an error, a trap, or a warning such as a division by zero; *error, unless that is
+// NULL, then has the kind and the message.
 bool console_evaluate(struct console_formula *formula, const fxp *arguments, fxp *result,
                       struct mathex_diagnostic *error);
 

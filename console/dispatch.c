@@ -16,7 +16,7 @@ bool dispatch_command(const char *name, char *arguments)
     const struct console_command *command = parts_find_command(name);
     if (command == NULL)
         return false;
-    char usage = command->arguments[0];
+    int usage = command->arguments != NULL ? command->arguments[0] : '\0';
     bool count_fits = usage == '[' || (usage == '\0') == (arguments[0] == '\0');
     if (count_fits && command->run(arguments))
         return true;

@@ -17,10 +17,14 @@ static _Noreturn void refuse(const char *reason, const char *name)
         coro_pause();
 }
 
-// The first function of a name would hide the others.
+// The first function of a name would hide the others, and so would while, sum and solve, which
+// only the table of help has.
 static void refuse_twins(const struct mathex_function *const *tables,
                          const struct mathex_function *function)
 {
+    for (const struct mathex_help *help = mathex_help_table; help->name != NULL; help++)
+        if (strcmp(help->name, function->name) == 0)
+            refuse("two functions are named ", function->name);
     for (; *tables != NULL; tables++)
         for (const struct mathex_function *other = *tables; other->name != NULL; other++)
             if (other != function && strcmp(other->name, function->name) == 0)
@@ -29,11 +33,18 @@ static void refuse_twins(const struct mathex_function *const *tables,
 
 static void check_part(const struct console_part *part, const struct mathex_function *const *tables)
 {
-    for (const struct console_command *row = part->commands; row && row->name; row++)
+    for (const struct console_command *row = part->commands; row && row->name; row++) {
         if (parts_find_command(row->name) != row)
             refuse("two commands are named :", row->name);
+        if (row->run == NULL)
+            refuse("there is no `run` for :", row->name);
+    }
     for (const struct mathex_function *row = part->functions; row && row->name; row++) {
         refuse_twins(tables, row);
+        if (row->call == NULL && row->unary == NULL)
+            refuse("there is no `call` or `unary` for ", row->name);
+        if (row->call != NULL && row->most < row->least)
+            refuse("`most` is below `least` for ", row->name);
         if (part->sealed && !mathex_seal(calculator, row->name))
             refuse("no memory, or a bad name, in sealing ", row->name);
     }
@@ -44,16 +55,17 @@ void console_open(const struct console_part *const *parts)
 {
     static _Alignas(void *) char arena[CAPACITY_ARENA];
     static const struct mathex_function *const maths[] = {MATHEX_ALL_TABLES};
+    _Static_assert(CAPACITY_ARENA >= 256, "CAPACITY_ARENA cannot hold even an empty calculator");
     const struct mathex_function **tables = memcpy(arena, maths, sizeof maths);
     size_t count = sizeof maths / sizeof maths[0];
-    for (size_t i = 0; parts[i] != NULL; i++)
+    for (size_t i = 0; parts[i] != NULL && (count + 2) * sizeof(void *) <= sizeof arena; i++)
         if (parts[i]->functions != NULL)
             tables[count++] = parts[i]->functions;
     tables[count++] = NULL;
 
     parts_open(parts, editor_hide);
     if (!calculator_create(tables + count, sizeof arena - count * sizeof(void *), tables))
-        refuse("CAPACITY_ARENA is too small for CAPACITY_VARIABLES", "");
+        refuse("CAPACITY_ARENA is too small", "");
     for (size_t i = 0; parts[i] != NULL; i++)
         check_part(parts[i], tables);
     parts_notify(CONSOLE_OPENED);

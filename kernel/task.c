@@ -27,6 +27,13 @@ struct task *task_main(void)
     return task_next(NULL);
 }
 
+static void (*_Atomic on_fault)(void);
+
+void task_on_fault(void (*notify)(void))
+{
+    on_fault = notify;
+}
+
 static void run(void *data)
 {
     struct task *task = data;
@@ -45,7 +52,10 @@ static void finish(void *data)
         task->fault = (struct trap_record){.cause = TRAP_STACK_OVERFLOW};
         task->faulted = true;
     }
+    bool faulted = task->faulted;
     atomic_store_explicit(&task->live, false, memory_order_release);
+    if (faulted && on_fault != NULL)
+        on_fault();
     if (cleanup != NULL)
         cleanup(argument);
 }
@@ -59,7 +69,7 @@ static void fill_record(struct task *task, const struct task_config *config, uns
     task->cleanup = config->cleanup;
     task->data = config->data;
     task->innermost = NULL;
-    task->faulted = task->suspended = false;
+    task->faulted = task->fault_taken = task->suspended = false;
     task->hart = (unsigned char)hart;
     atomic_store_explicit(&task->aborted, false, memory_order_relaxed);
     atomic_store_explicit(&task->live, true, memory_order_relaxed);
@@ -111,6 +121,14 @@ enum coro_result task_join(struct task *task, coro_time deadline)
 const struct trap_record *task_fault(const struct task *task)
 {
     return task_finished(task) && task->faulted ? &task->fault : NULL;
+}
+
+const struct trap_record *task_take_fault(struct task *task)
+{
+    if (task_fault(task) == NULL || task->fault_taken)
+        return NULL;
+    task->fault_taken = true;
+    return &task->fault;
 }
 
 struct task *task_self(void)

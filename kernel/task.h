@@ -24,10 +24,10 @@
 #endif
 
 // The type of a stack with `bytes` above its guard, CORO_STACK_RESERVE included, as in
-// `static TASK_STACK(2048) stacks[4];`.
-#define TASK_STACK(bytes)                                                                \
-    struct {                                                                             \
-        _Alignas(TASK_STACK_ALIGNMENT) unsigned char memory[TASK_GUARD_BYTES + (bytes)]; \
+// `static TASK_STACK(2048) stacks[4];`. The stack check finds these by the name of their member.
+#define TASK_STACK(bytes)                                                                    \
+    struct {                                                                                 \
+        _Alignas(TASK_STACK_ALIGNMENT) unsigned char task_stack[TASK_GUARD_BYTES + (bytes)]; \
     }
 
 // Every program says this once, at file scope. Its main() runs as the first task, an ordinary
@@ -75,7 +75,7 @@ struct task {
     struct task *_Atomic next;
     struct protected_call *innermost; // the task's own
     struct trap_record fault;         // written by the task, and published by `live`
-    bool faulted;
+    bool faulted, fault_taken;
     bool suspended;              // belongs to whoever controls the task
     volatile unsigned char hart; // while it is suspended, or once it has finished
     atomic_bool aborted;         // a flag that orders nothing else
@@ -96,6 +96,12 @@ enum coro_result task_join(struct task *task, coro_time deadline);
 
 // The trap or stack overflow that ended a finished task, or NULL.
 const struct trap_record *task_fault(const struct task *task);
+
+// The same, but each fault is given only once: for a task that reports on the others.
+const struct trap_record *task_take_fault(struct task *task);
+
+// Has `notify` called, as a clean-up hook is, whenever a fault has ended a task.
+void task_on_fault(void (*notify)(void));
 
 // The caller, which is NULL outside the kernel's tasks, and the task that runs main().
 struct task *task_self(void);

@@ -4,7 +4,7 @@ FIRMWARE_CFLAGS += -fcallgraph-info=su
 
 # The value of one of the kernel's settings.
 setting = $$(( $$(echo $(1) | $(CROSS_CC) -E -P $(ARCH_FLAGS) $(INCLUDES) $(FIRMWARE_CPPFLAGS) \
-	-include kernel/irq.h -include kernel/task.h - | tail -n 1) ))
+	-include kernel/irq.h -include kernel/task.h - | tail -n 1 | tr -d uUlL) ))
 
 # Each may declare its tasks and callbacks in a stacks.ini.
 DECLARING_FOLDERS := $(foreach part,kernel console lib/mathex,$(part)=$(part)) \

@@ -41,10 +41,10 @@ def without_clone_number(name: str) -> str:
 
 def pointer_at(place: str) -> str:
     """Names a call by its source text, which inlining does not change."""
-    file, line, column = place.split(":")
-    text = Path(file).read_text().splitlines()[int(line) - 1][int(column) - 1:]
-    callee = re.match(r"(?:\w+\(\w*\)->|[\w.]|->)*", text)
-    return f"{Path(file).with_suffix('')}:{callee[0] if callee else ''}"
+    file, line, column = place.rsplit(":", 2)
+    text = Path(file).read_bytes().split(b"\n")[int(line) - 1][int(column) - 1:]
+    callee = re.match(rb"(?:\w+\(\w*\)->|[\w.]|->)*", text.lstrip(b"(* "))
+    return f"{Path(file).with_suffix('')}:{callee[0].decode() if callee else ''}"
 
 
 def as_built(name: str, folders: dict[str, str]) -> str:

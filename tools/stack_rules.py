@@ -12,13 +12,12 @@ from typing import NamedTuple
 from call_graph import Unbounded
 from stack_depth import Rules
 
-SECTIONS = ("tasks", "callbacks", "pointers", "apart")
+SECTIONS = ("tasks", "callbacks", "pointers", "apart", "relays")
 
 
 class Task(NamedTuple):
     entry: str
-    stack: str
-    copies: int  # of the stack in that variable
+    stacks: list[str]
 
 
 class CaseKeepingParser(configparser.RawConfigParser):
@@ -40,6 +39,9 @@ class Declarations:
     callbacks: Rules = field(default_factory=dict)
     pointers: Rules = field(default_factory=dict)
     apart: list[str] = field(default_factory=list)
+    relays: list[str] = field(default_factory=list)
+    # All the patterns that each folder's own file has.
+    by_folder: Rules = field(default_factory=dict)
 
     def read(self, file: Path, folder: str) -> None:
         """`folder` is what the image's names call the file's folder, such as console or app."""
@@ -52,22 +54,24 @@ class Declarations:
             if section not in SECTIONS:
                 raise Unbounded(f"{file} has [{section}], which is none of {', '.join(SECTIONS)}")
             for key, text in parser[section].items():
+                self.by_folder.setdefault(folder, []).extend(patterns(text, folder))
                 if section == "tasks":
                     self.add_task(key, text, folder)
                 elif section == "apart":
                     self.apart += patterns(text, folder)
+                elif section == "relays":
+                    self.relays += patterns(text, folder)
                 else:
                     rules = self.callbacks if section == "callbacks" else self.pointers
                     rules.setdefault(key, []).extend(patterns(text, folder))
 
     def add_task(self, name: str, text: str, folder: str) -> None:
-        found = re.fullmatch(r"(\S+)\s+on\s+([^\s\[]+)(?:\[([1-9]\d*)\])?", text)
+        found = re.fullmatch(r"(\S+)\s+on\s+(.+)", text, re.DOTALL)
         if not found:
             raise Unbounded(f"the task {name} must be declared as ENTRY on STACK, not as '{text}'")
         if name in (*self.tasks, "boot", "trap"):
             raise Unbounded(f"two stacks are called {name}")
-        entry, stack = patterns(f"{found[1]} {found[2]}", folder)
-        self.tasks[name] = Task(entry, stack, int(found[3] or 1))
+        self.tasks[name] = Task(patterns(found[1], folder)[0], patterns(found[2], folder))
 
     def kinds(self) -> list[str]:
         """The kinds of callback that some pointer holds."""

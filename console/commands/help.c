@@ -60,7 +60,8 @@ static bool explain_command(struct mathex_nearest *topic)
             continue;
         mathex_offer(topic, command->name);
         if (strcmp(command->name, topic->word) == 0) {
-            const char *gap = command->arguments[0] != '\0' ? " " : "";
+            const char *gap =
+                command->arguments != NULL && command->arguments[0] != '\0' ? " " : "";
             console_print(":%s%s%s\n  %s\n", command->name, gap, command->arguments,
                           command->summary);
             console_print("  Example: :%s%s%s\n", command->name, gap, command->example);

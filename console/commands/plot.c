@@ -13,6 +13,7 @@ enum { COLUMNS = CURVE_COLUMNS, ROWS = PICTURE_ROWS, LEGEND_COLUMNS = 60 };
 // What the command's arguments come to.
 struct request {
     struct mathex_formula *formulas[PICTURE_CURVES];
+    char *texts[PICTURE_CURVES]; // where each one's own text starts
     unsigned count;
     fxp left, right;
 };
@@ -80,42 +81,58 @@ static char *next_argument(char **rest)
 }
 
 // `shown` has a bit for each curve that is in the picture.
-static void draw_legend(char *texts, unsigned shown)
+static void draw_legend(const struct request *request, unsigned shown)
 {
-    for (unsigned i = 0; texts != NULL; i++) {
+    for (unsigned i = 0; i < request->count; i++) {
+        char *text = request->texts[i];
         console_print("  %c ", marks[i]);
-        out_within(words_trim(next_argument(&texts)), LEGEND_COLUMNS);
+        out_within(words_trim(next_argument(&text)), LEGEND_COLUMNS);
         out_string(shown >> i & 1 ? "\n" : "  (not in view)\n");
     }
 }
 
-// A formula may assign something that a later one uses, as in `k = 2*x, sin(k)`. So from the first
-// that has an = sign on, each is compiled with those before it as its first steps.
-static bool compile_formulas(struct request *request, const char *variable, char *texts)
+// Whether the text starts as `k = ...` or `k += ...` does, and not as a comparison.
+static bool is_assignment(const char *text)
 {
-    for (char *start = texts, *end = texts;; end++) {
-        if (request->count == PICTURE_CURVES) {
-            console_print(
-                "error: too many curves: the limit is %d; put the steps of one in (brackets)\n",
-                PICTURE_CURVES);
-            return false;
+    const char *sign = text + strcspn(text, "=(?<>!,");
+    return sign[0] == '=' && sign[1] != '=';
+}
+
+// Compiles the text from `start` to `end` as one more curve.
+static bool add_curve(struct request *request, const char *variable, char *start, char *end)
+{
+    if (request->count == PICTURE_CURVES) {
+        console_print("error: too many curves: the limit is %d\n", PICTURE_CURVES);
+        return false;
+    }
+    char separator = *end;
+    *end = '\0';
+    struct mathex_formula *formula = calculator_compile(variable, start);
+    *end = separator;
+    if (formula == NULL)
+        return false;
+    request->formulas[request->count++] = formula;
+    if (mathex_inspect(formula).empty)
+        out_string("error: expected a formula on each side of a comma\n");
+    return !mathex_inspect(formula).empty;
+}
+
+// An assignment before the last comma is a step toward the curves after it, as in `k = 2*x, sin(k),
+// cos(k)`. So from the first = sign on, each curve is compiled with all that comes before it.
+static bool compile_curves(struct request *request, const char *variable, char *texts)
+{
+    for (char *start = texts, *item = texts;;) {
+        char *end = item + mathex_find_comma(item, strlen(item));
+        if (*end == '\0' || !is_assignment(item)) {
+            if (!add_curve(request, variable, start, end))
+                return false;
+            request->texts[request->count - 1] = item;
         }
-        end += mathex_find_comma(end, strlen(end));
-        char separator = *end;
-        *end = '\0';
-        struct mathex_formula *formula = calculator_compile(variable, start);
-        bool assigns = strchr(start, '=') != NULL;
-        *end = separator;
-        if (formula == NULL)
-            return false;
-        request->formulas[request->count++] = formula;
-        if (mathex_inspect(formula).empty) {
-            out_string("error: expected a formula on each side of a comma\n");
-            return false;
-        }
-        if (separator == '\0')
+        if (*end == '\0')
             return true;
-        start = assigns ? start : words_skip_blanks(end + 1);
+        item = words_skip_blanks(end + 1);
+        if (memchr(start, '=', (size_t)(end - start)) == NULL)
+            start = item;
     }
 }
 
@@ -149,7 +166,7 @@ static bool command_plot(char *arguments)
         return false;
     struct request request = {0};
     unsigned shown = 0;
-    if (compile_formulas(&request, variable, arguments) && console_value(low, &request.left) &&
+    if (compile_curves(&request, variable, arguments) && console_value(low, &request.left) &&
         console_value(high, &request.right)) {
         if (curve_has_room(&request.left, &request.right, COLUMNS))
             shown = plot(&request);
@@ -157,7 +174,7 @@ static bool command_plot(char *arguments)
             out_string("error: the range must be finite, with LOW below HIGH\n");
     }
     if (shown != 0 && request.count > 1)
-        draw_legend(arguments, shown);
+        draw_legend(&request, shown);
     for (unsigned i = 0; i < request.count; i++)
         mathex_free(calculator, request.formulas[i]);
     return true;

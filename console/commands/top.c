@@ -100,13 +100,19 @@ static void draw_task(const struct task *task, const struct task_info *info, uns
     const struct calculation *calculation = calculation_of(task);
     unsigned job = calculation != NULL ? calculation->job : 0;
     console_print(job != 0 ? "%3u" : "  -", job);
-    console_print(" %-8s %4u ", task_state_name(info), info->hart);
+    console_print(" %-8s %4u ", task_fault(task) ? "trapped" : task_state_name(info), info->hart);
     console_print(percent != SHARE_UNKNOWN ? "%3u%%" : "   ?", percent);
     console_print(" %5lu/%-5lu %8lu  ", (unsigned long)info->stack_used,
                   (unsigned long)info->stack_size, info->coro.switches);
     const char *name = task == task_main() ? "console" : task->name;
     out_within(job != 0 ? calculation->label : name, FULL_COLUMNS - 1 - TASK_COLUMNS);
     end_row();
+}
+
+// An application's task that a trap has ended stays in view, since its work is not being done.
+static bool is_shown(const struct task *task)
+{
+    return !task_finished(task) || (task_fault(task) != NULL && calculation_of(task) == NULL);
 }
 
 static void draw_tasks(const struct shares *shares)
@@ -116,7 +122,7 @@ static void draw_tasks(const struct shares *shares)
     unsigned place = 0, left_out = 0;
     for (const struct task *task = NULL; (task = task_next(task)) != NULL; place++) {
         struct task_info info;
-        if (task_finished(task) || task_inspect(task, &info) != CORO_OK)
+        if (!is_shown(task) || task_inspect(task, &info) != CORO_OK)
             continue;
         if (terminal.batch || rows_shown + 2u < terminal.rows)
             draw_task(task, &info, shares_of_task(shares, place));

@@ -114,9 +114,7 @@ bool calculation_report(const struct calculation *calculation, enum report what)
     const struct trap_record *fault = task_fault(&calculation->task);
     if (fault != NULL) {
         print_job_number(calculation);
-        console_print("error: %s in the %s task, at pc 0x%lx, address 0x%lx\n",
-                      cause_name(fault->cause), calculation->task.name, (unsigned long)fault->pc,
-                      (unsigned long)fault->address);
+        reply_fault(fault, calculation->task.name);
         return false;
     }
     struct mathex_diagnostic diagnostic;

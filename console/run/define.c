@@ -1,6 +1,6 @@
 // Runs an application's own definitions. That happens in the console task and not the foreground,
 // so that a Ctrl-C sent while the board boots cannot leave them half made.
-#include "console/console.h"
+#include "console/parts.h"
 #include "console/run/calculator.h"
 #include "console/run/reply.h"
 
@@ -34,5 +34,6 @@ bool console_define(const char *text)
     struct mathex_formula *formula = calculator_compile(NULL, text);
     bool succeeded = formula != NULL && run(formula);
     mathex_free(calculator, formula);
+    parts_notify(CONSOLE_LINE_DONE);
     return succeeded;
 }

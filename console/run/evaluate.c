@@ -26,14 +26,16 @@ static bool evaluate(struct mathex_evaluation *evaluation, void *context)
     return succeeded;
 }
 
-static struct outcome run_text(const char *text)
+static struct outcome run_text(const char *text, bool needs_value)
 {
     struct mathex_formula *formula = calculator_compile(NULL, text);
     struct run run = {.formula = formula};
     if (formula == NULL)
         return run.outcome;
     struct mathex_outline outline = mathex_inspect(formula);
-    if (!outline.empty && foreground_run(evaluate, &run, REPORT_WARNING_AND_ERROR)) {
+    if (needs_value && (outline.empty || outline.defined != NULL)) {
+        console_print("error: expected a formula that has a value\n");
+    } else if (!outline.empty && foreground_run(evaluate, &run, REPORT_WARNING_AND_ERROR)) {
         run.outcome.has_value = outline.defined == NULL;
         if (outline.defined != NULL)
             console_print("defined %s\n", outline.defined);
@@ -44,14 +46,14 @@ static struct outcome run_text(const char *text)
 
 bool console_value(const char *text, fxp *value)
 {
-    struct outcome outcome = run_text(text);
+    struct outcome outcome = run_text(text, true);
     *value = outcome.value;
     return outcome.has_value;
 }
 
 struct outcome evaluate_line(const char *text)
 {
-    struct outcome outcome = run_text(text);
+    struct outcome outcome = run_text(text, false);
     if (outcome.has_value && fxp_is_finite(outcome.value) &&
         !mathex_set(calculator, "ans", outcome.value))
         out_string("warning: no memory is left for ans\n");

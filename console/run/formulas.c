@@ -5,7 +5,10 @@
 // mutex keeps that from happening in the middle of an evaluation.
 #include "console/parts.h"
 #include "console/run/calculator.h"
+#include "kernel/protect.h"
 #include "kernel/time.h"
+
+#include <string.h>
 
 // A step budget bounds each evaluation, so only a task that is stopped or starved takes this long.
 enum { PATIENCE_MS = 2000 };
@@ -20,6 +23,7 @@ static void copy_variables(struct console_formula *formula)
         mathex_close(formula->evaluation);
     formula->evaluation = mathex_open_with_depth(calculator, formula->memory, formula->size,
                                                  &options, formula->call_depth);
+    formula->trap = NULL;
 }
 
 bool console_compile(struct console_formula *formula)
@@ -41,36 +45,65 @@ bool console_compile(struct console_formula *formula)
     return true;
 }
 
+static bool lock(struct console_formula *formula)
+{
+    return coro_mutex_lock(&formula->busy, time_after(PATIENCE_MS, TIME_MS)) == CORO_OK;
+}
+
+static bool fail(struct mathex_diagnostic *error, const char *message)
+{
+    if (error != NULL) {
+        *error = (struct mathex_diagnostic){.kind = MATHEX_FAILED, .source = ""};
+        memcpy(error->message, message, strlen(message) + 1);
+    }
+    return false;
+}
+
 // The source that a diagnostic quotes may be freed as soon as the mutex is let go.
-static __attribute__((noinline)) bool had_fault(const struct mathex_evaluation *evaluation,
-                                                struct mathex_diagnostic *error)
+static __attribute__((noinline)) bool is_free_of_faults(const struct mathex_evaluation *evaluation,
+                                                        struct mathex_diagnostic *error)
 {
     struct mathex_diagnostic fault;
     if (!mathex_error(evaluation, &fault) && !mathex_warning(evaluation, &fault))
-        return false;
+        return true;
     fault.source = "";
     fault.length = fault.offset = 0;
     if (error != NULL)
         *error = fault;
-    return true;
+    return false;
 }
 
+struct run {
+    struct console_formula *formula;
+    const fxp *arguments;
+    fxp value;
+};
+
+static void evaluate_protected(void *context)
+{
+    struct run *run = context;
+    mathex_evaluate(run->formula->evaluation, run->formula->code, run->arguments, &run->value);
+}
+
+// A trap in a C function leaves the evaluation half way. Only the console may open it again.
 bool console_evaluate(struct console_formula *formula, const fxp *arguments, fxp *result,
                       struct mathex_diagnostic *error)
 {
-    static const struct mathex_diagnostic misuse = {
-        MATHEX_REFUSED, "", .message = "console_evaluate needs a task, and a compiled formula"};
-    if (formula->code == NULL || coro_mutex_lock(&formula->busy, CORO_FOREVER) != CORO_OK) {
-        if (error != NULL)
-            *error = misuse;
-        return false;
+    if (formula->code == NULL)
+        return fail(error, "the formula has not been compiled");
+    if (!lock(formula))
+        return fail(error, "the formula is still in use, or the caller cannot wait");
+    struct run run = {.formula = formula, .arguments = arguments};
+    struct trap_record record;
+    if (formula->trap == NULL && !protect_call(evaluate_protected, &run, &record)) {
+        formula->trap = cause_name(record.cause);
+        console_wake();
     }
-    fxp value;
-    mathex_evaluate(formula->evaluation, formula->code, arguments, &value);
-    bool succeeded = !had_fault(formula->evaluation, error);
+    bool succeeded = formula->trap != NULL ? fail(error, formula->trap)
+                                           : is_free_of_faults(formula->evaluation, error);
     coro_mutex_unlock(&formula->busy);
     if (succeeded)
-        *result = value;
+        *result = run.value;
     return succeeded;
 }
 
@@ -79,21 +112,34 @@ static void note_listed(void)
     is_listed = true;
 }
 
+static void refresh(struct console_formula *formula)
+{
+    if (!lock(formula)) {
+        console_make_room();
+        console_print("warning: %s is still in use, and keeps the old variables\n", formula->text);
+        return;
+    }
+    copy_variables(formula);
+    coro_mutex_unlock(&formula->busy);
+}
+
 static void refresh_all(void)
 {
-    for (struct console_formula *formula = formulas; formula != NULL; formula = formula->next) {
-        if (coro_mutex_lock(&formula->busy, time_after(PATIENCE_MS, TIME_MS)) != CORO_OK) {
-            console_print("warning: %s is still running, and keeps the old variables\n",
-                          formula->text);
-            continue;
-        }
-        copy_variables(formula);
-        coro_mutex_unlock(&formula->busy);
-    }
+    for (struct console_formula *formula = formulas; formula != NULL; formula = formula->next)
+        refresh(formula);
+}
+
+static void reopen_trapped(void)
+{
+    for (struct console_formula *formula = formulas; formula != NULL; formula = formula->next)
+        if (formula->trap != NULL)
+            refresh(formula);
 }
 
 static const struct console_hooks hooks = {
-    .on = {[CONSOLE_OPENED] = note_listed, [CONSOLE_LINE_DONE] = refresh_all},
+    .on = {[CONSOLE_OPENED] = note_listed,
+           [CONSOLE_LINE_DONE] = refresh_all,
+           [CONSOLE_IDLE] = reopen_trapped},
 };
 
 const struct console_part console_formulas = {.hooks = &hooks};

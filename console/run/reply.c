@@ -83,6 +83,13 @@ void reply_diagnostic(enum reply_severity severity, const struct mathex_diagnost
         quote_source(diagnostic->source, diagnostic->length, diagnostic->offset);
 }
 
+void reply_fault(const struct trap_record *fault, const char *task_name)
+{
+    console_print("error: %s in the %s task, at pc 0x%lx, address 0x%lx\n",
+                  cause_name(fault->cause), task_name, (unsigned long)fault->pc,
+                  (unsigned long)fault->address);
+}
+
 void reply_unknown(const char *what, const char *sigil, const struct mathex_nearest *nearest)
 {
     console_print("error: unknown %s '%s%s'; ", what, sigil, nearest->word);

@@ -2,6 +2,7 @@
 #ifndef CONSOLE_REPLY_H
 #define CONSOLE_REPLY_H
 
+#include "kernel/cause.h"
 #include "mathex.h"
 
 enum { DISPLAY_KEPT_DIGITS = 19, DISPLAY_NOT_FIXED = -1 };
@@ -20,6 +21,9 @@ enum reply_severity { REPLY_ERROR, REPLY_WARNING };
 
 // Prints nothing for MATHEX_NONE.
 void reply_diagnostic(enum reply_severity severity, const struct mathex_diagnostic *diagnostic);
+
+// An error for the trap that ended a task.
+void reply_fault(const struct trap_record *fault, const char *task_name);
 
 // An error for a mistyped word, which ends in a NUL, with the name that came nearest to it.
 void reply_unknown(const char *what, const char *sigil, const struct mathex_nearest *nearest);

@@ -68,7 +68,8 @@ static bool print_field(const struct field *field, va_list *arguments)
                      field->is_long ? va_arg(*arguments, unsigned long)
                                     : va_arg(*arguments, unsigned));
     } else if (field->kind == 's') {
-        print_padded(field, "", va_arg(*arguments, const char *));
+        const char *text = va_arg(*arguments, const char *); // a table may have left it out
+        print_padded(field, "", text != NULL ? text : "");
     } else if (field->kind == 'c') {
         print_padded(field, "", (char[]){(char)va_arg(*arguments, int), '\0'});
     } else if (field->kind == '%') {

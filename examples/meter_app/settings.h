@@ -9,10 +9,10 @@
 
 // In bytes. `make size` shows what each stack needs.
 #if __riscv_xlen == 32
-#define CAPACITY_ARENA 2048
-#define CAPACITY_CONSOLE_STACK 2304
-#define CAPACITY_JOB_STACK 1232
-#define METER_STACK 1504
+#define CAPACITY_ARENA 1792
+#define CAPACITY_CONSOLE_STACK 2400
+#define CAPACITY_JOB_STACK 1280
+#define METER_STACK 2032
 #else
 #define METER_STACK 4096
 #endif

@@ -31,7 +31,7 @@ def build(folder, board, *words):
 def edited(file, old, new):
     text = file.read_text()
     assert old in text
-    file.write_text(text.replace(old, new))
+    file.write_text(text.replace(old, new), errors="surrogateescape")
     try:
         yield
     finally:

@@ -2,10 +2,11 @@
 
 import contextlib
 import re
+import sys
 
 import pytest
 
-from harness import run_image
+from harness import ROOT, TIMEOUT, run
 from outside import build, copy_out, edited
 from serial_console import Batch
 
@@ -48,10 +49,12 @@ def test_a_formula_follows_the_user_within_its_own_limits(probe):
         (["rule(x) = print(x)"], "failed: print works only at the console and in jobs"),
         (["rule(x) = sleep(x)"], "failed: sleep works only at the console and in jobs"),
         (["rule(x) = min(x/0, 1)"], "failed: division by zero"),
+        (["rule(x) = 1 + crash()"], "failed: illegal instruction"), (["rule(x) = down(0)"], "0"),
     ]:
         probe.run(*lines)
         assert probe.ask(":rule 3+4") == [reply]
-    assert probe.ask(":rule 3+")[0].startswith("error: ")
+    for text in ("3+", "f(x) = 1"):
+        assert probe.ask(f":rule {text}")[0].startswith("error: expected")
 
 
 def test_a_task_never_sees_the_variables_of_half_a_line(probe):
@@ -59,6 +62,17 @@ def test_a_task_never_sees_the_variables_of_half_a_line(probe):
     probe.run(*(f"a = {n}/7, sleep(0.001), b = -a" for n in range(200)))
     balanced, unbalanced = map(int, probe.ask(":balance")[0].split())
     assert balanced > before and unbalanced == 0
+
+
+def test_a_task_that_traps_is_reported_once_and_stays_in_top(probe):
+    errors = [line for line in probe.run(":wake", "sleep(0.3)", "1") if line[0] != "="]
+    assert len(errors) == 1 and "error: illegal instruction in the sleeper task, at pc" in errors[0]
+    assert re.match(r"  - trapped .* sleeper$", probe.ask(":top")[-1])
+
+
+def test_a_row_may_leave_out_its_usage_and_example(probe):
+    assert probe.ask(":help wake") == [":wake", "  Has the last task trap.", "  Example: :wake"]
+    assert probe.ask(":wake up") == ["error: :wake takes no arguments"]
 
 
 def test_functions_can_be_patched_unless_their_part_is_sealed(folder, probe):
@@ -76,11 +90,15 @@ def test_top_shows_every_task(probe):
 
 @pytest.mark.parametrize(("old", "new", "complaint"), [
     ('"negate"', '"sqrt"', "two functions are named sqrt"),
+    ('"negate"', '"solve"', "two functions are named solve"),
+    ('"crash", .call', '"crash", 2, .call', "`most` is below `least` for crash"),
+    (".unary = fxp_neg", ".least = 1", "no `call` or `unary` for negate"),
     ('{"echo"', '{"top"', "two commands are named :top"),
     ("&console_formulas", "&console_bits", "console_formulas is not among the parts"),
     ("a = 1, b", "a = nil, b", "unknown variable 'nil'"),
 ])
 def test_a_console_that_is_put_together_wrongly_says_so(folder, old, new, complaint):
     with changed(folder, old, new) as elf:
-        result = run_image("virt", elf)
-    assert result.returncode == 1 and complaint in result.stdout
+        result = run([sys.executable, "-m", "rvcalc", "--image", elf, "--timeout", TIMEOUT],
+                     cwd=ROOT / "tools", input="1\n")
+    assert result.returncode == 2 and complaint in result.stderr

@@ -99,13 +99,17 @@ def test_it_runs_a_script_and_leaves_4_kib_of_the_hifive1_free(folder):
 @pytest.mark.parametrize(("file", "old", "new", "complaint"), [
     ("stacks.ini", "interrupt = count_pulse", "", "no task or callback .* app/meter:count_pulse"),
     ("stacks.ini", "interrupt =", "interupt =", "no kind of callback 'interupt'"),
-    ("stacks.ini", "on stack", "on stak", "needs one stack"),
+    ("stacks.ini", "on stack", "on stak", "no task is declared to run on app/meter:stack"),
     ("meter.c", "TASK_STACK(METER_STACK)", "TASK_STACK(800)", "the meter stack has 800 bytes"),
+    ("meter.c", "static TASK_STACK(METER_STACK) stack;",
+     "static struct { TASK_STACK(800) inner[2]; } stack[2];", "the meter stack has 800 bytes"),
+    ("main.c", "    (void)call;", "    static fxp (*volatile curve)(fxp) = fxp_ln; // 20 \udcb0C\n"
+     "    (*curve)(call->arguments[0]);", "no task or callback .* lib/fxp/\\w+:fxp_ln"),
     ("meter.c", "    pulse_acknowledge();", "    volatile char big[400];\n    big[0] = 0;\n"
      "    pulse_acknowledge();\n    (void)big[0];", "the trap stack .* count_pulse"),
     ("main.c", "    (void)call;", "    volatile char big[900];\n    big[0] = (char)call->count;\n"
      "    (void)big[0];", "(?s)the calculation stack .* kwh .*the meter stack"),
-], ids=["undeclared", "kind", "name", "task", "handler", "function"])
+], ids=["undeclared", "kind", "name", "task", "array", "library", "handler", "function"])
 def test_the_stack_check_covers_it(folder, file, old, new, complaint):
     with edited(folder / file, old, new):
         result = attempt(folder, "BOARD=hifive1", "EMULATED=1")

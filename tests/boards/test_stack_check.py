@@ -58,6 +58,22 @@ def test_what_has_no_bound_is_refused(tmp_path):
         analysis.chain_from("p:endless")
 
 
+def test_a_relay_calls_only_what_its_caller_hands_it(tmp_path):
+    source = PROGRAM + """
+__attribute__((noipa)) void relay(void (*given)(void)) { USES(16); given(); array[0]; }
+__attribute__((noipa)) void inner(void) { USES(16); relay(small); array[0]; }
+__attribute__((noipa)) void outer(void) { USES(16); relay(inner); array[0]; }
+"""
+    analyse(tmp_path, {}, source)
+    analysis = Analysis(Image(OBJDUMP, tmp_path / "p.elf"), {"*:given": []}, [], ["*:relay"])
+    assert analysis.chain_from("p:outer").depth == 4 * 32 + 32
+
+
+def test_a_call_through_a_star_has_the_pointers_name(tmp_path):
+    source = PROGRAM.replace("hook(); array", "(*hook)(); array")
+    assert analyse(tmp_path, {"*/p:hook": ["*:small"]}, source).chain_from("p:hooked").depth == 112
+
+
 def test_a_frame_of_variable_size_is_refused(tmp_path):
     with pytest.raises(Unbounded, match="variable size"):
         analyse(tmp_path, {}, "void f(int n) { volatile char array[n]; array[0] = 0; }")

@@ -68,10 +68,14 @@ def test_plot_draws_each_formula_on_one_scale(batch):
             assert abs(row - (function(column / 10) - low) / (2 - low) * 14) <= 0.5 + 1e-9
 
 
-def test_plot_lets_a_formula_use_what_an_earlier_one_assigned(batch):
-    *rows, _, _, last = batch.ask(":plot x, 0, 1, k = x, -k, ln(-1-x)")
+def test_plot_takes_an_assignment_for_a_step(batch):
+    *rows, first, _, last = batch.ask(":plot x, 0, 1, k = x, k, -k, ln(-1-x)")
     assert points(rows)[60] == 14 and points(rows, "o")[60] == 0 and points(rows, "o")[30] in (3, 4)
-    assert last == "  x ln(-1-x)  (not in view)"
+    assert [first, last] == ["  * k", "  x ln(-1-x)  (not in view)"]
+    steps = batch.ask(":plot x, 0, 6, a=1, b=2, c=3, d=4, a*x+b+c+d")
+    assert steps == batch.ask(":plot x, 0, 6, x+9")
+    assert y_labels(batch.run("n = 0", ":plot x, 0, 6, n += 1, n")[1:]) == [61, 31, 1]
+    assert batch.ask(":plot x, 0, 1, x <= 0.5, x == 1")[-2:] == ["  * x <= 0.5", "  o x == 1"]
 
 
 def test_plot_errors(batch):

@@ -93,7 +93,7 @@ TEST(a_bad_start_is_refused)
     bad[0].hart = HART_LIMIT;
     bad[1].entry = NULL;
     bad[2].stack_size = TASK_GUARD_BYTES;
-    bad[3].stack = stacks[1].memory + 1;
+    bad[3].stack = (char *)&stacks[1] + 1;
     for (int i = 0; i < 4; i++)
         CHECK_INT(task_start(&unused, &bad[i]), CORO_MISUSE);
     CHECK(task_finished(&unused) && task_fault(&unused) == NULL);

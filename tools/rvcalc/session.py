@@ -15,6 +15,7 @@ HEARTBEAT, HEARTBEAT_SECONDS = "..", 1
 REPLY_END = re.compile(r"\.(?P<lacking>:[a-z ]+|[\\})\]]?)")
 CANNOT_QUIT = "error: this board cannot power itself off"
 CANNOT_BATCH = "error: a script cannot use :batch"
+COMPLAINT = re.compile(r"(fatal|error): .*")
 POLL_SECONDS = 0.25
 
 
@@ -24,6 +25,8 @@ class Session:
         self.received = bytearray()
         # What the firmware says would finish the lines so far, such as :end.
         self.lacking = ""
+        # The first message that came during the greeting, which may be why that fails.
+        self.complaint = ""
         # Seconds since the start. A long gap between polls, as after Ctrl-Z, counts for little.
         self.clock = 0.0
         self.last_poll = time.monotonic()
@@ -62,16 +65,23 @@ class Session:
             while (line := self.take_line()) is not None:
                 if quoted and line == ".":
                     return True
+                if not self.complaint and (found := COMPLAINT.search(line)):
+                    self.complaint = found[0]
                 quoted |= line == f"  {marker}"
         return False
 
     def start(self) -> None:
         """A board that is still booting loses what is sent, so this tries again, ever slower."""
         patience = 1.0
-        while not self.greet(min(self.clock + patience, self.timeout)):
-            patience *= 2
-            if self.clock >= self.timeout:
-                raise Failure(f"no answer from the firmware on {self.link.name}")
+        try:
+            while not self.greet(min(self.clock + patience, self.timeout)):
+                patience *= 2
+                if self.clock >= self.timeout:
+                    raise Failure(f"no answer from the firmware on {self.link.name}")
+        except Failure as failure:
+            if not self.complaint:
+                raise
+            raise Failure(f"{failure}; it had said: {self.complaint}") from None
 
     def read_line(self, place: str) -> str:
         """The firmware is late only once a heartbeat is due."""

@@ -48,6 +48,12 @@ static bool command_balance(char *unused)
     return true;
 }
 
+static fxp crash(const struct mathex_call *call)
+{
+    __asm__ volatile("unimp");
+    return call->arguments[0];
+}
+
 static void watch_balance(void *unused)
 {
     (void)unused;
@@ -57,10 +63,19 @@ static void watch_balance(void *unused)
     }
 }
 
-static void sleep_for_good(void *unused)
+static void sleep_and_crash(void *unused)
 {
     (void)unused;
     coro_pause();
+    __asm__ volatile("unimp");
+}
+
+static struct task tasks[1 + SLEEPERS];
+
+static bool command_wake(char *unused)
+{
+    (void)unused;
+    return coro_resume(tasks[SLEEPERS].id) == CORO_OK;
 }
 
 static const struct console_command commands[] = {
@@ -68,25 +83,28 @@ static const struct console_command commands[] = {
     {"formats", command_formats, "", NULL, ""},
     {"rule", command_rule, "EXPR", NULL, ""},
     {"balance", command_balance, "", NULL, ""},
+    {.name = "wake", .run = command_wake, .summary = "Has the last task trap."},
     {0},
 };
-static const struct mathex_function functions[] = {{"negate", .unary = fxp_neg}, {0}};
+static const struct mathex_function functions[] = {
+    {"negate", .unary = fxp_neg}, {"crash", .call = crash}, {0}};
 static const struct console_part probe = {commands, .functions = functions};
 static const struct console_part *const parts[] = {
-    CONSOLE_BASICS, &console_top, &console_patches, &console_system, &console_formulas,
-    &probe,         NULL,
+    CONSOLE_BASICS,    &console_top,       &console_patches, &console_system,
+    &console_formulas, &console_peek_poke, &probe,           NULL,
 };
 
 int main(void)
 {
-    static struct task tasks[1 + SLEEPERS];
     static TASK_STACK(8192) stacks[1 + SLEEPERS];
     console_open(parts);
-    if (!console_define("a = 1, b = -1") || !console_compile(&rule) || !console_compile(&balance))
+    if (!console_compile(&rule) || !console_compile(&balance) || !console_define("a = 1, b = -1"))
         return 1;
+    if (!console_evaluate(&balance, NULL, &(fxp){0}, NULL)) // before any line has been typed
+        return 2;
     for (int i = 0; i <= SLEEPERS; i++) {
         struct task_config config = {.name = i == 0 ? "watcher" : "sleeper",
-                                     .entry = i == 0 ? watch_balance : sleep_for_good,
+                                     .entry = i == 0 ? watch_balance : sleep_and_crash,
                                      .stack = &stacks[i],
                                      .stack_size = sizeof stacks[i],
                                      .hart = TASK_ANY_HART};

@@ -1,6 +1,9 @@
-// Warns of each interrupt that the kernel masked because it has no handler.
+// Reports what goes wrong beside the console: an interrupt that has no handler, and a trap that
+// ends one of the application's tasks.
 #include "board.h"
 #include "console/parts.h"
+#include "console/run/calculation.h"
+#include "console/run/reply.h"
 #include "kernel/irq.h"
 
 // A bit for each source that has yet to be reported.
@@ -25,11 +28,25 @@ static void report_strays(void)
     }
 }
 
+// A calculation's trap is reported with its line.
+static void report_faults(void)
+{
+    report_strays();
+    for (struct task *task = NULL; (task = task_next(task)) != NULL;) {
+        const struct trap_record *fault = calculation_of(task) ? NULL : task_take_fault(task);
+        if (fault != NULL) {
+            console_make_room();
+            reply_fault(fault, task->name);
+        }
+    }
+}
+
 static void listen(void)
 {
+    task_on_fault(console_wake);
     irq_report_strays_to(note_stray);
 }
 
 static const struct console_hooks hooks = {.on = {[CONSOLE_OPENED] = listen}};
 
-const struct console_part console_strays = {.news = report_strays, .hooks = &hooks};
+const struct console_part console_faults = {.news = report_faults, .hooks = &hooks};
