@@ -7,11 +7,11 @@
 //   that, but only a ring's own hart may link or unlink a task, so the task may lag behind.
 // - An errand is a request to a hart to make up that lag for one task.
 //
-// Each group of fields starts by naming its guard:
+// Each group of fields starts by naming what protects it:
 // - The lock is the scheduler's one spinlock, taken with acquire and dropped with release order.
 // - The hart means that only the owning hart touches them, with interrupts off. A task passes from
 //   one hart to another under the lock, which is dropped only after its registers have been saved.
-// A field that is also "peeked" is read without its guard, by a single relaxed load.
+// A field that is also "peeked" is read without that, by a single relaxed load.
 #ifndef CORO_RECORDS_H
 #define CORO_RECORDS_H
 
@@ -20,7 +20,7 @@ struct coro_spinlock {
     unsigned long interrupts; // whether they were on before the holder took it
 };
 
-// ---- What tasks wait for. The lock guards all of it. ----
+// ---- What tasks wait for. The lock protects all of it. ----
 
 // A circular list of waiting tasks, from the highest strict priority down to those with none.
 struct coro_queue {
@@ -54,34 +54,34 @@ struct coro_channel {
 // ---- Tasks and harts ----
 
 struct coro_ring {
-    // The task whose turn it is; guarded by the hart. A yield does not update it, so in the running
-    // task's ring it is only some member, and the running task itself counts as the first.
+    // The task whose turn it is; protected by the hart. A yield does not update it, so in the
+    // running task's ring it is only some member, and the running task itself counts as the first.
     struct coro *first;
     struct coro_hart *hart; // constant; NULL in the home of detached tasks
 };
 
 struct coro {
     // The port expects these three first, and reads them when it switches to the task.
-    uintptr_t context[14]; // the saved registers; guarded by the hart
-    uint8_t interrupts;    // whether they are on after the switch; guarded by the hart
+    uintptr_t context[14]; // the saved registers; protected by the hart
+    uint8_t interrupts;    // whether they are on after the switch; protected by the hart
     uint8_t outcome;       // what its wait returns; written under the lock before it is linked
 
-    // Guarded by the hart; the task itself may also count its sections with interrupts on.
+    // Protected by the hart; the task itself may also count its sections with interrupts on.
     bool displaced;    // a higher level took the hart in the middle of its turn
     uint8_t deferred;  // what an interrupt has left for the end of the sections
     uint16_t sections; // open no-preempt sections
 
-    // Guarded by the lock.
+    // Protected by the lock.
     uint16_t weight;      // its random rank in the tree of sleepers
     unsigned flags;       // enum task_flag
     uint8_t own_priority; // as the program set it
     uint8_t priority;     // the same, or a higher one inherited through a mutex
     bool urgent, movable;
 
-    // Its neighbours: in a ring, guarded by the hart; in a queue, by the lock.
+    // Its neighbours: in a ring, protected by the hart; in a queue, by the lock.
     struct coro *next, *previous;
 
-    // Guarded by the lock.
+    // Protected by the lock.
     struct coro_ring *ring;       // where it is linked, or NULL; only that ring's hart changes it
     struct coro_queue *queue;     // where it waits, if it is QUEUED
     struct coro *next_errand;     // in a hart's `errands`, if it is POSTED
@@ -89,15 +89,15 @@ struct coro {
     struct coro_queue joiners;
     unsigned long number;
 
-    // Its place in the tree of sleepers, if it is TIMED; guarded by the lock.
+    // Its place in the tree of sleepers, if it is TIMED; protected by the lock.
     coro_time deadline;
     struct coro *earlier, *later, **link;
 
-    // Guarded by the lock. Its hart peeks, and cannot miss a change, since each sends it an errand.
+    // Protected by the lock. Its hart peeks, and misses no change, since each sends it an errand.
     struct coro_ring *home;
     void (*injected)(void);
 
-    // Statistics, guarded by the hart and peeked. With several 32-bit harts, cpu_time could tear.
+    // Statistics, protected by the hart and peeked. With several 32-bit harts, cpu_time could tear.
     volatile unsigned long yields, preemptions; // a wait counts as a yield
     volatile coro_time cpu_time;
 
@@ -109,10 +109,10 @@ struct coro {
 
 struct coro_hart {
     // The port expects these two first.
-    struct coro *current; // guarded by the hart, and peeked as a statistic
+    struct coro *current; // protected by the hart, and peeked as a statistic
     uint32_t *lock;       // constant: the scheduler's, which is quicker to reach from here
 
-    // Guarded by the hart.
+    // Protected by the hart.
     coro_time sampled_at;    // CPU time has been charged up to here
     coro_time slice_end;     // the next tick, or CORO_FOREVER while the hart idles
     coro_time wake_at;       // no later than the first sleeper's deadline
@@ -123,10 +123,10 @@ struct coro_hart {
     bool ordinary_slice;                // this slice, ordinary tasks go before urgent ones
     bool busy;                          // not idling; written under the lock, for others to read
 
-    // Guarded by the lock. The hart peeks, and whoever makes the list non-empty also signals it.
+    // Protected by the lock. The hart peeks, and whoever makes the list non-empty also signals it.
     struct coro *errands;
 
-    // Guarded by the lock.
+    // Protected by the lock.
     struct coro **errands_end;
     struct coro *sleepers;
     struct coro_hart *next;

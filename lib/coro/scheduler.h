@@ -59,7 +59,7 @@ enum wait_kind {
 enum level { IDLE, ORDINARY, URGENT };
 
 struct coro_shared {
-    uint32_t lock;            // guards the rest
+    uint32_t lock;            // protects the rest
     unsigned tasks, detached; // all that live, and those of them on no hart
     unsigned long last_number;
     struct coro_hart *harts;
