@@ -66,7 +66,7 @@ INLINE enum coro_result block(struct coro_queue *queue, coro_time deadline,
 {
     INVARIANT(LOCKED() && (queue != NULL) == ((kind & QUEUED) != 0));
     struct coro *self = port_current();
-    unsigned kept = kind & RESUMABLE ? RESUMED | CANCELLED : CANCELLED;
+    unsigned kept = (unsigned)kind & RESUMABLE ? RESUMED | CANCELLED : CANCELLED;
     if (UNLIKELY(!interrupts || deadline == CORO_NO_WAIT || (self->flags & kept)))
         return refuse(kind, deadline, interrupts);
     INVARIANT(!(self->flags & (WAITING | FINISHED)));
@@ -78,7 +78,8 @@ INLINE enum coro_result block(struct coro_queue *queue, coro_time deadline,
         self->queue = queue;
         circle_append(&queue->first, self);
     }
-    if (deadline != CORO_FOREVER || (kind & LOCKING) || (queue != NULL && self->priority != 0))
+    if (deadline != CORO_FOREVER || ((unsigned)kind & LOCKING) ||
+        (queue != NULL && self->priority != 0))
         return finish_blocking(self, deadline, ring);
     return switch_away(self, ring);
 }
