@@ -68,7 +68,9 @@ def main() -> None:
     show(limits, figures)
     complaints = list(broken_limits(limits, figures, options.partial))
     if not options.record:
-        complaints += drift(recorded, figures, options.partial)
+        noise = {name: row.noise for row in limits.rows.values() for name in row.figure_names()}
+        allowed = {name: figure + noise.get(name, 0) for name, figure in recorded.items()}
+        complaints += drift(allowed, figures, options.partial)
     elif not complaints:
         RECORDED.write_text(format_figures(recorded | figures if options.partial else figures))
         write_pages()

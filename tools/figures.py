@@ -29,6 +29,7 @@ class Row:
     goal: Figures = field(default_factory=dict)
     missed: list[str] = field(default_factory=list)
     peers: Figures = field(default_factory=dict)
+    noise: float = 0
 
     def figure_names(self) -> list[str]:
         return [prefix + who + self.name for prefix in PREFIXES.values() for who in ("", "double.")]
