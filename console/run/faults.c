@@ -9,6 +9,15 @@
 // A bit for each source that has yet to be reported.
 static atomic_uint strays[BOARD_PLIC_SOURCES / 32 + 1];
 
+// Spares each keystroke a walk over all the tasks.
+static atomic_bool task_has_faulted;
+
+static void note_fault(void)
+{
+    task_has_faulted = true;
+    console_wake();
+}
+
 static void note_stray(unsigned source)
 {
     atomic_fetch_or(&strays[source / 32], 1u << source % 32);
@@ -32,6 +41,9 @@ static void report_strays(void)
 static void report_faults(void)
 {
     report_strays();
+    if (!task_has_faulted)
+        return;
+    task_has_faulted = false;
     for (struct task *task = NULL; (task = task_next(task)) != NULL;) {
         const struct trap_record *fault = calculation_of(task) ? NULL : task_take_fault(task);
         if (fault != NULL) {
@@ -43,7 +55,7 @@ static void report_faults(void)
 
 static void listen(void)
 {
-    task_on_fault(console_wake);
+    task_on_fault(note_fault);
     irq_report_strays_to(note_stray);
 }
 
