@@ -30,8 +30,9 @@ struct console_command {
 // in a row of zeros. :help and completion read the same tables.
 struct console_part {
     const struct console_command *commands;
-    // These are built in: no formula redefines them, and :clear leaves them. They run in the task
-    // of whoever evaluates, so perhaps in several at once, and must not print.
+    // These are built in: :clear leaves them, and no formula redefines one unless its row has
+    // mathex_gives_way. They run in the task of whoever evaluates, so perhaps in several at once,
+    // and must not print.
     const struct mathex_function *functions;
     const struct mathex_help *help; // of the functions
     bool sealed;                    // the functions cannot be patched

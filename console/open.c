@@ -18,16 +18,19 @@ static _Noreturn void refuse(const char *reason, const char *name)
 }
 
 // The first function of a name would hide the others, and so would while, sum and solve, which
-// only the table of help has.
+// only the table of help has. A row that gives way is meant to be hidden.
 static void refuse_twins(const struct mathex_function *const *tables,
                          const struct mathex_function *function)
 {
+    if (function->unary == mathex_gives_way)
+        return;
     for (const struct mathex_help *help = mathex_help_table; help->name != NULL; help++)
         if (strcmp(help->name, function->name) == 0)
             refuse("two functions are named ", function->name);
     for (; *tables != NULL; tables++)
         for (const struct mathex_function *other = *tables; other->name != NULL; other++)
-            if (other != function && strcmp(other->name, function->name) == 0)
+            if (other != function && other->unary != mathex_gives_way &&
+                strcmp(other->name, function->name) == 0)
                 refuse("two functions are named ", function->name);
 }
 

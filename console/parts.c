@@ -25,21 +25,45 @@ const struct console_command *parts_command(size_t index)
     return NULL;
 }
 
-// Returns that row of the table, or else NULL with *index counted down by the table's length.
-static const struct mathex_help *help_in(const struct mathex_help *table, size_t *index)
+static const struct mathex_function *function_in(const struct console_part *part, const char *name)
 {
+    for (const struct mathex_function *row = part->functions; row && row->name; row++)
+        if (strcmp(row->name, name) == 0)
+            return row;
+    return NULL;
+}
+
+// Whether the part's function of that name has given way to another part's.
+static bool is_displaced(const struct console_part *own, const char *name)
+{
+    const struct mathex_function *row = own != NULL ? function_in(own, name) : NULL;
+    if (row == NULL || row->unary != mathex_gives_way)
+        return false;
+    EACH_PART(part) {
+        row = function_in(part, name);
+        if (row != NULL && row->unary != mathex_gives_way)
+            return true;
+    }
+    return false;
+}
+
+// Returns that row of a part's help, or else NULL with *index counted down by the number of rows.
+// With no part, the help is that of the maths functions.
+static const struct mathex_help *help_in(const struct console_part *part, size_t *index)
+{
+    const struct mathex_help *table = part != NULL ? part->help : mathex_help_table;
     for (; table != NULL && table->name != NULL; table++)
-        if ((*index)-- == 0)
+        if (!is_displaced(part, table->name) && (*index)-- == 0)
             return table;
     return NULL;
 }
 
 const struct mathex_help *parts_help(size_t index)
 {
-    const struct mathex_help *help = help_in(mathex_help_table, &index);
+    const struct mathex_help *help = help_in(NULL, &index);
     EACH_PART(part) {
         if (help == NULL)
-            help = help_in(part->help, &index);
+            help = help_in(part, &index);
     }
     return help;
 }

@@ -121,7 +121,7 @@ struct function *mx_function_to_define(struct compiler *c, struct span name, uns
     const char *refusal = NULL;
     if (mx_keyword_of(name) != KEYWORD_NONE)
         refusal = "%s is built-in syntax, and cannot be redefined or patched";
-    else if (!c->is_patch && (function->built_in || (old && old->kind == CODE_NATIVE)))
+    else if (!c->is_patch && (is_reserved(function) || (old && old->kind == CODE_NATIVE)))
         refusal = function->symbol.sealed ? "%s is built-in, and cannot be redefined"
                                           : "%s is built-in, and can only be patched";
     else if (c->is_patch && function->symbol.sealed)

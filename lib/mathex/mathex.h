@@ -76,6 +76,11 @@ struct mathex_function {
     void *context;
 };
 
+// A row that has `call`, and this for its `unary`, gives way: a definition, a registered function
+// or any other row of its name comes first, also in code that was compiled earlier. So a table can
+// gain a function without breaking the scripts that already use that name.
+fxp mathex_gives_way(fxp x);
+
 // The maths functions. Only the tables that a program names are linked.
 extern const struct mathex_function mathex_rounding[], mathex_basic[], mathex_powers[],
     mathex_angles[], mathex_words[];

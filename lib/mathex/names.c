@@ -93,7 +93,7 @@ bool mathex_register(struct mathex *mathex, const struct mathex_function *functi
     struct code *code = mx_native_create(mathex, function);
     if (!code)
         return false;
-    if (code->function->built_in) {
+    if (is_reserved(code->function)) {
         mx_code_free(mathex, code);
         return false;
     }

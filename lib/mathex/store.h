@@ -60,6 +60,17 @@ struct function {
     uint32_t claims;
 };
 
+static inline bool gives_way(const struct mathex_function *function)
+{
+    return function->unary == mathex_gives_way;
+}
+
+// Whether a built-in keeps the name to itself.
+static inline bool is_reserved(const struct function *function)
+{
+    return function->built_in && !gives_way(function->built_in);
+}
+
 // A patch goes through these in order; patch.c describes them.
 enum patch_stage { PATCH_PREPARED, PATCH_ON, PATCH_OFF, PATCH_UNLINKED };
 

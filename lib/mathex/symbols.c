@@ -103,14 +103,21 @@ static void free_slot(struct mathex *mathex, unsigned slot)
     mathex->variable_count--;
 }
 
+// Only its address matters.
+fxp mathex_gives_way(fxp x)
+{
+    return x;
+}
+
 const struct mathex_function *mx_built_in_find(const struct mathex *mathex, struct span name)
 {
+    const struct mathex_function *found = NULL;
     for (const struct mathex_function *const *table = mathex->config.tables; table && *table;
          table++)
         for (const struct mathex_function *function = *table; function->name; function++)
-            if (mx_span_is(name, function->name))
-                return function;
-    return NULL;
+            if (mx_span_is(name, function->name) && !gives_way(found = function))
+                return found;
+    return found;
 }
 
 struct function *mx_function_intern(struct mathex *mathex, struct span name)

@@ -315,3 +315,24 @@ TEST(every_built_in_has_an_example_that_runs)
     REPLY("u64(-1)+i64(1<<63)", "= 9223372036854775807");
     REPLY("ceil(4.121, 2)+floor(-0.5)+trunc(-7.9)+roundeven(2.5)+round(2.5)", "= 1.13");
 }
+
+static fxp count_arguments(const struct mathex_call *call)
+{
+    return fxp_from_int64(call->count);
+}
+
+TEST(a_row_that_gives_way_does_so_in_code_compiled_earlier)
+{
+    static const struct mathex_function table[] = {
+        {"size", 0, 3, mathex_gives_way, count_arguments, NULL},
+        {"abs", 0, 3, mathex_gives_way, count_arguments, NULL},
+        {0}};
+    calculator_start(table);
+    REPLY("abs(-7)", "= 7");
+    REPLY("f(x) = size(x)+size(x), g(x) = size(x), size = 5, f(size)+g(size)", "= 3");
+    REPLY("size(x) = 100*x, f(2)+g(3)", "= 700");
+    CHECK(mathex_clear(mathex, "size"));
+    REPLY("f(2)+g(3)", "= 3");
+    CHECK(mathex_register(mathex, &(struct mathex_function){"size", .unary = fxp_neg}, NULL));
+    REPLY("f(2)+g(3)", "= -7");
+}
