@@ -82,7 +82,9 @@ void console_run(const char *title)
             take_input(input);
             continue;
         }
-        if (!terminal.batch)
+        if (terminal.batch)
+            parts_notify(CONSOLE_SILENT);
+        else
             serve_parts();
         editor_show();
         coro_pause();

@@ -2,10 +2,30 @@
 #include "boot/platform.h"
 #include "console/editor/editor.h"
 #include "console/parts.h"
+#include "console/run/calculation.h"
 #include "console/run/calculator.h"
 #include "kernel/tty.h"
 
 #include <string.h>
+
+static struct coro_spinlock pool_lock;
+
+static void lock_pool(void)
+{
+    coro_spin_lock(&pool_lock);
+}
+
+static void unlock_pool(void)
+{
+    coro_spin_unlock(&pool_lock);
+}
+
+static void ask_console(void *calculation, void (*work)(void *context), void *context)
+{
+    calculation_ask(calculation, &(struct console_request){work, context, false});
+}
+
+static const struct mathex_host host = {lock_pool, unlock_pool, ask_console};
 
 // An application that is put together wrongly must not start, and seem to work.
 static _Noreturn void refuse(const char *reason, const char *name)
@@ -67,7 +87,7 @@ void console_open(const struct console_part *const *parts)
     tables[count++] = NULL;
 
     parts_open(parts, editor_hide);
-    if (!calculator_create(tables + count, sizeof arena - count * sizeof(void *), tables))
+    if (!calculator_create(tables + count, sizeof arena - count * sizeof(void *), tables, &host))
         refuse("CAPACITY_ARENA is too small", "");
     for (size_t i = 0; parts[i] != NULL; i++)
         check_part(parts[i], tables);

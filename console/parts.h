@@ -10,6 +10,7 @@ enum console_event {
     CONSOLE_LINE_DONE,
     CONSOLE_ABANDONED, // by Ctrl-C, so nothing that was half entered can be finished
     CONSOLE_IDLE,      // no line is being carried out, so a part may use the foreground
+    CONSOLE_SILENT,    // the console woke between two lines of batch mode, and must print nothing
     CONSOLE_LIMITS,    // :limits wants the part's rows
     CONSOLE_EVENTS
 };

@@ -137,7 +137,7 @@ static const struct console_command commands[] = {
 };
 
 static const struct console_hooks hooks = {
-    .on = {[CONSOLE_LIMITS] = print_limits},
+    .on = {[CONSOLE_SILENT] = jobs_serve_quietly, [CONSOLE_LIMITS] = print_limits},
     .take_text = jobs_take,
 };
 

@@ -37,7 +37,7 @@ bool calculation_start(struct calculation *calculation, calculation_stack *stack
         return false;
     }
     calculation->succeeded = false;
-    atomic_store_explicit(&calculation->printing, NULL, memory_order_relaxed);
+    atomic_store_explicit(&calculation->request, NULL, memory_order_relaxed);
     struct task_config config = {
         .name = foreground ? "foreground" : "job",
         .entry = calculation_main,
@@ -74,33 +74,43 @@ void calculation_stop(struct calculation *calculation)
     task_continue(&calculation->task);
 }
 
-// The console does the printing, so a line is never torn, not even by killing its job.
-void calculation_print(struct calculation *calculation, const struct mathex_call *call)
+void calculation_ask(struct calculation *calculation, const struct console_request *request)
 {
-    atomic_store_explicit(&calculation->printing, call, memory_order_release);
+    atomic_store_explicit(&calculation->request, request, memory_order_release);
     console_wake();
-    while (atomic_load_explicit(&calculation->printing, memory_order_acquire) != NULL)
+    while (atomic_load_explicit(&calculation->request, memory_order_acquire) != NULL)
         coro_pause();
 }
 
-// A task that died inside print() has left nothing there to trust.
-bool calculation_is_printing(const struct calculation *calculation)
+// A task that died while it waited has left nothing on its stack to trust.
+void calculation_serve(struct calculation *calculation, void (*make_room)(void))
 {
-    return atomic_load_explicit(&calculation->printing, memory_order_acquire) != NULL &&
-           !task_finished(&calculation->task);
+    const struct console_request *request =
+        atomic_load_explicit(&calculation->request, memory_order_acquire);
+    if (request == NULL || task_finished(&calculation->task) ||
+        (request->prints && make_room == NULL))
+        return;
+    if (request->prints)
+        make_room();
+    request->work(request->context);
+    atomic_store_explicit(&calculation->request, NULL, memory_order_release);
+    coro_resume(calculation->task.id);
 }
 
-void calculation_serve(struct calculation *calculation)
+static void print_arguments(void *context)
 {
-    const struct mathex_call *call =
-        atomic_load_explicit(&calculation->printing, memory_order_relaxed);
+    const struct mathex_call *call = context;
     for (unsigned i = 0; i < call->count; i++) {
         out_string(i > 0 ? " " : "");
         console_print_value(call->arguments[i]);
     }
     out_string("\n");
-    atomic_store_explicit(&calculation->printing, NULL, memory_order_release);
-    coro_resume(calculation->task.id);
+}
+
+// The console does the printing, so a line is never torn, not even by killing its job.
+void calculation_print(struct calculation *calculation, const struct mathex_call *call)
+{
+    calculation_ask(calculation, &(struct console_request){print_arguments, (void *)call, true});
 }
 
 static void print_job_number(const struct calculation *calculation)

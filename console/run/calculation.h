@@ -9,12 +9,19 @@
 // Runs in the calculation's task. False means that the evaluation holds an error.
 typedef bool calculation_work(struct mathex_evaluation *evaluation, void *context);
 
+// Work that a calculation needs the console task to do, such as printing or taking memory.
+struct console_request {
+    void (*work)(void *context);
+    void *context;
+    bool prints;
+};
+
 // Static, as its task is.
 struct calculation {
     struct task task;
     struct mathex_evaluation *evaluation; // NULL while the calculation is free
-    // A print() that waits for the console. Each side stores with release order.
-    const struct mathex_call *_Atomic printing;
+    // The request that its task is waiting on. Each side stores with release order.
+    const struct console_request *_Atomic request;
 
     // Set by whoever starts it.
     calculation_work *work;
@@ -30,10 +37,9 @@ typedef TASK_STACK(CAPACITY_JOB_STACK) calculation_stack;
 
 enum report { REPORT_ERROR, REPORT_WARNING_AND_ERROR };
 
-// All but the last are for the console task, which is resumed when a calculation needs it.
+// All but the last two are for the console task, which is resumed when a calculation needs it.
 
 // Starts the work, with `memory` for its evaluation. False after an error, which it has printed.
-// For this and for releasing, the console task must be the calculator's owner.
 bool calculation_start(struct calculation *calculation, calculation_stack *stack, void *memory,
                        size_t size);
 void calculation_release(struct calculation *calculation);
@@ -41,9 +47,9 @@ void calculation_release(struct calculation *calculation);
 // Makes it finish soon, whatever it is doing. Until it has, keep serving it.
 void calculation_stop(struct calculation *calculation);
 
-// Whether a print() is waiting; and, once there is room on the screen, carries it out.
-bool calculation_is_printing(const struct calculation *calculation);
-void calculation_serve(struct calculation *calculation);
+// Carries out the request that is waiting, if any. For one that prints it first calls `make_room`;
+// if that is NULL, such a request goes on waiting.
+void calculation_serve(struct calculation *calculation, void (*make_room)(void));
 
 // Prints what went wrong in a finished calculation. An interruption is left to whoever caused it.
 // Returns whether the work succeeded.
@@ -55,8 +61,10 @@ const struct calculation *calculation_of(const struct task *task);
 // How many jobs have not finished.
 unsigned calculation_count_jobs(void);
 
-// In the calculation's own task: has the console print the call's arguments, and waits until it
-// has.
+// In the calculation's own task: has the console carry out a request, and waits until it has.
+void calculation_ask(struct calculation *calculation, const struct console_request *request);
+
+// The same, to print the call's arguments.
 void calculation_print(struct calculation *calculation, const struct mathex_call *call);
 
 #endif

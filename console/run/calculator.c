@@ -9,7 +9,8 @@
 
 struct mathex *calculator;
 
-bool calculator_create(void *arena, size_t size, const struct mathex_function *const *tables)
+bool calculator_create(void *arena, size_t size, const struct mathex_function *const *tables,
+                       const struct mathex_host *host)
 {
     struct mathex_config config = {
         .tables = tables,
@@ -19,7 +20,7 @@ bool calculator_create(void *arena, size_t size, const struct mathex_function *c
         .functions = CAPACITY_FUNCTIONS,
         .call_depth = CAPACITY_CALL_DEPTH,
     };
-    calculator = mathex_create(arena, size, &config);
+    calculator = mathex_create_pool(arena, size, &config, host);
     return calculator != NULL;
 }
 

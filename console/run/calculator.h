@@ -2,14 +2,14 @@
 #ifndef CONSOLE_CALCULATOR_H
 #define CONSOLE_CALCULATOR_H
 
-#include "mathex.h"
+#include "mathex_pool.h"
 
-// The console task is its owner, in the sense of mathex.h, but for the time that a foreground
-// calculation runs.
+// The console task is its owner, in the sense of mathex.h. Calculations ask it for what needs one.
 extern struct mathex *calculator;
 
 // False if the arena is too small.
-bool calculator_create(void *arena, size_t size, const struct mathex_function *const *tables);
+bool calculator_create(void *arena, size_t size, const struct mathex_function *const *tables,
+                       const struct mathex_host *host);
 
 // Prints any error or warning. `parameters` may be NULL.
 struct mathex_formula *calculator_compile(const char *parameters, const char *text);

@@ -33,19 +33,11 @@ static void show_status(unsigned long seconds)
     status_shown = true;
 }
 
-static void serve_foreground(void)
-{
-    if (calculation_is_printing(&foreground)) {
-        hide_status();
-        calculation_serve(&foreground);
-    }
-}
-
 void foreground_wait(bool (*done)(void *context), void *context)
 {
     coro_time start = time_now();
     for (unsigned long shown = 0;;) {
-        serve_foreground();
+        calculation_serve(&foreground, hide_status);
         parts_serve(hide_status);
         if (done(context) || input_interrupted())
             break;
@@ -67,7 +59,7 @@ static bool has_finished(void *context)
 static bool finishes_by(coro_time deadline)
 {
     for (;;) {
-        serve_foreground();
+        calculation_serve(&foreground, hide_status);
         if (has_finished(NULL) || time_now() >= deadline)
             return has_finished(NULL);
         coro_pause_until(deadline);

@@ -136,15 +136,18 @@ static void report(struct job *job)
     job->state = JOB_REPORTED;
 }
 
+void jobs_serve_quietly(void)
+{
+    for (struct job *job = jobs; job < jobs + CAPACITY_JOBS; job++)
+        calculation_serve(&job->calculation, NULL);
+}
+
 void jobs_serve(void)
 {
     for (struct job *job = jobs; job < jobs + CAPACITY_JOBS; job++) {
         if (job->state == JOB_FREE)
             continue;
-        if (calculation_is_printing(&job->calculation)) {
-            console_make_room();
-            calculation_serve(&job->calculation);
-        }
+        calculation_serve(&job->calculation, console_make_room);
         if (job->state != JOB_REPORTED && task_finished(&job->calculation.task)) {
             console_make_room();
             report(job);

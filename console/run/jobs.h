@@ -18,6 +18,9 @@ bool jobs_take(char *text);
 // Prints what the jobs have to say, and takes back what the finished ones held.
 void jobs_serve(void);
 
+// Gives the jobs the memory that they are waiting for, and prints nothing.
+void jobs_serve_quietly(void);
+
 enum job_state jobs_state(unsigned number);
 
 // Whether there is such a job whose end has not been reported. Any number may be asked about.

@@ -135,6 +135,12 @@ bool mx_take_fault(struct mathex_evaluation *e, const struct instruction *pc, fx
 void mx_raise_stop(struct mathex_evaluation *e, const struct instruction *pc);
 void mx_unwind(struct mathex_evaluation *e, const struct frame *first_free);
 
+// host.c
+
+// Runs `work` as the owner, while the evaluation waits. False if there is no way to reach the
+// owner.
+bool mx_ask_owner(struct mathex_evaluation *e, void (*work)(void *context), void *context);
+
 // slow.c
 
 // Carries out one instruction on e->accumulator and e->operand, and returns the next.

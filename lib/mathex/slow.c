@@ -65,17 +65,32 @@ static address step_subroutine(struct mathex_evaluation *e, address pc)
     return opcode_of(pc) == OP_HALT ? pc : call + 1;
 }
 
+struct definition {
+    struct mathex *mathex;
+    struct code *code;
+    enum problem problem;
+};
+
+static void define_as_owner(void *context)
+{
+    struct definition *definition = context;
+    struct function *function = definition->code->function;
+    const struct code *old = LOAD_RELAXED(function->definition);
+    if (old && old->kind == CODE_NATIVE) {
+        definition->problem = PROBLEM_BUILT_IN;
+        return;
+    }
+    mx_function_define(definition->mathex, function, definition->code);
+    definition->problem = LOAD_RELAXED(function->patches) ? PROBLEM_PATCHED : PROBLEM_NONE;
+}
+
 static address define(struct mathex_evaluation *e, address pc)
 {
-    struct code *code = cell_of(pc)->definition;
-    const struct code *old = LOAD_RELAXED(code->function->definition);
-    if (e->mode != MATHEX_DEFINING)
-        return fail(e, pc, PROBLEM_CANNOT_DEFINE);
-    if (old && old->kind == CODE_NATIVE)
-        return fail(e, pc, PROBLEM_BUILT_IN);
-    mx_function_define(e->mathex, code->function, code);
-    if (LOAD_RELAXED(code->function->patches))
-        mx_raise(e, pc, PROBLEM_PATCHED);
+    struct definition definition = {e->mathex, cell_of(pc)->definition, PROBLEM_CANNOT_DEFINE};
+    if (e->mode == MATHEX_DEFINING)
+        mx_ask_owner(e, define_as_owner, &definition);
+    if (definition.problem != PROBLEM_NONE)
+        mx_raise(e, pc, definition.problem);
     e->accumulator = fxp_whole(0);
     return pc + 1;
 }

@@ -4,6 +4,7 @@
 
 #include "bytecode.h"
 #include "fxp_inline.h"
+#include "mathex_pool.h"
 
 #define LOAD_RELAXED(place) atomic_load_explicit(&(place), memory_order_relaxed)
 #define LOAD_ACQUIRE(place) atomic_load_explicit(&(place), memory_order_acquire)
@@ -88,6 +89,7 @@ enum { SLOT_NOWHERE, SLOT_PI, SLOT_E, SLOT_ANS, FIRST_FREE_SLOT };
 
 struct mathex {
     struct mathex_config config;
+    const struct mathex_host *host; // NULL unless the arena is a pool
 
     struct hole *holes;  // free memory, in order of address
     struct hole *latest; // the one before the last block to come back, or NULL
@@ -178,7 +180,22 @@ void mx_check_arena(const struct mathex *mathex);
 #define mx_check_arena(mathex) ((void)0)
 #endif
 
+// host.c
+
+// The host's short lock, if there is a host. It guards the reading or writing of one number that
+// several tasks share, and a borrowed block against being moved.
+void mx_lock(const struct mathex *mathex);
+void mx_unlock(const struct mathex *mathex);
+
 // symbols.c
+
+// A feature is a part of the library that is switched on, and linked, by listing its table of
+// functions in the config. That table ends in FEATURE_ROW(&its_feature).
+struct feature {
+    bool (*switch_on)(struct mathex *mathex); // false for want of memory
+};
+#define FEATURE_ROW(feature) {.unary = mx_marks_feature, .context = (void *)(feature)}
+fxp mx_marks_feature(fxp x);
 
 // Finds the innermost local or else the variable, or finds the function.
 struct symbol *mx_symbol_find(const struct mathex *mathex, struct span name, bool function);

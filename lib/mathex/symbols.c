@@ -171,6 +171,26 @@ static bool add_presets(struct mathex *mathex)
     return true;
 }
 
+// Only its address matters.
+fxp mx_marks_feature(fxp x)
+{
+    return x;
+}
+
+static bool switch_on_features(struct mathex *mathex)
+{
+    for (const struct mathex_function *const *table = mathex->config.tables; table && *table;
+         table++) {
+        const struct mathex_function *row = *table;
+        while (row->name)
+            row++;
+        const struct feature *feature = row->unary == mx_marks_feature ? row->context : NULL;
+        if (feature && !feature->switch_on(mathex))
+            return false;
+    }
+    return true;
+}
+
 struct mathex *mathex_create(void *memory, size_t size, const struct mathex_config *config)
 {
     unsigned slots = FIRST_FREE_SLOT + config->variables, buckets = 16;
@@ -195,7 +215,7 @@ struct mathex *mathex_create(void *memory, size_t size, const struct mathex_conf
     for (unsigned slot = 0; slot < slots; slot++)
         mathex->variables[slot] = mx_slot_first_value(slot);
     mx_arena_give(mathex, (char *)memory + fixed, size - fixed);
-    return add_presets(mathex) ? mathex : NULL;
+    return add_presets(mathex) && switch_on_features(mathex) ? mathex : NULL;
 }
 
 struct mathex_usage mathex_measure(struct mathex *mathex)
