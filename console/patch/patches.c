@@ -1,7 +1,6 @@
 // The commands that patch functions from formulas, take patches off and list them.
 #include "console/console.h"
 #include "console/run/calculator.h"
-#include "console/run/reply.h"
 #include "console/terminal/input.h"
 #include "console/terminal/out.h"
 
@@ -16,7 +15,7 @@ static bool command_patch(char *arguments)
 {
     struct mathex_diagnostic diagnostic;
     bool patched = mathex_patch(calculator, arguments, strlen(arguments), &diagnostic);
-    reply_diagnostic(patched ? REPLY_WARNING : REPLY_ERROR, &diagnostic);
+    calculator_report(patched, &diagnostic);
     if (patched) {
         const char *newest = "";
         mathex_walk_patches(calculator, note_name, &newest);

@@ -3,7 +3,6 @@
 
 #include "capacities.h"
 #include "console/run/reply.h"
-#include "console/terminal/out.h"
 
 #include <string.h>
 
@@ -24,16 +23,24 @@ bool calculator_create(void *arena, size_t size, const struct mathex_function *c
     return calculator != NULL;
 }
 
+static void print_note(void *context, const struct mathex_diagnostic *note)
+{
+    (void)context;
+    reply_diagnostic(note->kind == MATHEX_AMBIGUOUS ? REPLY_NOTE : REPLY_WARNING, note);
+}
+
+void calculator_report(bool compiled, const struct mathex_diagnostic *diagnostic)
+{
+    reply_diagnostic(compiled ? REPLY_WARNING : REPLY_ERROR, diagnostic);
+    if (compiled)
+        mathex_review(calculator, diagnostic->source, diagnostic->length, print_note, NULL);
+}
+
 struct mathex_formula *calculator_compile(const char *parameters, const char *text)
 {
-    static bool xor_explained;
     struct mathex_diagnostic diagnostic;
     struct mathex_formula *formula =
         mathex_compile_with(calculator, parameters, text, strlen(text), &diagnostic);
-    reply_diagnostic(formula != NULL ? REPLY_WARNING : REPLY_ERROR, &diagnostic);
-    if (formula != NULL && !xor_explained && mathex_inspect(formula).xor_of_literals) {
-        out_string("note: ^ is xor; ** is power\n");
-        xor_explained = true;
-    }
+    calculator_report(formula != NULL, &diagnostic);
     return formula;
 }

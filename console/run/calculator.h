@@ -14,4 +14,7 @@ bool calculator_create(void *arena, size_t size, const struct mathex_function *c
 // Prints any error or warning. `parameters` may be NULL.
 struct mathex_formula *calculator_compile(const char *parameters, const char *text);
 
+// Prints the error of a text that did not compile, or else its warnings and notes.
+void calculator_report(bool compiled, const struct mathex_diagnostic *diagnostic);
+
 #endif

@@ -76,9 +76,11 @@ static void quote_source(const char *source, size_t length, size_t offset)
 
 void reply_diagnostic(enum reply_severity severity, const struct mathex_diagnostic *diagnostic)
 {
+    static const char *const words[] = {
+        [REPLY_ERROR] = "error", [REPLY_WARNING] = "warning", [REPLY_NOTE] = "note"};
     if (diagnostic->kind == MATHEX_NONE)
         return;
-    console_print("%s: %s\n", severity == REPLY_WARNING ? "warning" : "error", diagnostic->message);
+    console_print("%s: %s\n", words[severity], diagnostic->message);
     if (diagnostic->length > 0)
         quote_source(diagnostic->source, diagnostic->length, diagnostic->offset);
 }

@@ -16,8 +16,8 @@ extern struct display {
 // A line that starts with = or ~.
 void reply_result(fxp value);
 
-// Whether a diagnostic is one or the other is told by the call that gave it.
-enum reply_severity { REPLY_ERROR, REPLY_WARNING };
+// Which of these a diagnostic is, is told by the call that gave it.
+enum reply_severity { REPLY_ERROR, REPLY_WARNING, REPLY_NOTE };
 
 // Prints nothing for MATHEX_NONE.
 void reply_diagnostic(enum reply_severity severity, const struct mathex_diagnostic *diagnostic);

@@ -56,11 +56,10 @@ static void parse_parameters(struct compiler *c, enum token last)
 static bool scan_body(struct lexer *ahead, int *depth)
 {
     enum token token = ahead->token;
-    bool ends_operand = token == TOKEN_NUMBER || token == TOKEN_NAME || token == TOKEN_CLOSE;
-    *depth += (token == TOKEN_OPEN || token == TOKEN_QUESTION) -
-              (token == TOKEN_CLOSE || token == TOKEN_COLON);
+    *depth += (is_opening(token) || token == TOKEN_QUESTION) -
+              (is_closing(token) || token == TOKEN_COLON);
     mx_lexer_next(ahead);
-    bool separates = ahead->token == TOKEN_COMMA || (ahead->after_newline && ends_operand);
+    bool separates = ahead->token == TOKEN_COMMA || (ahead->after_newline && ends_operand(token));
     return ahead->token != TOKEN_END && (*depth > 0 || !separates);
 }
 

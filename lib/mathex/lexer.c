@@ -7,13 +7,14 @@ enum { MOST_NAME_BYTES = UINT16_MAX };
 
 // The token that each ASCII character starts, other than a letter or a digit.
 static const uint8_t single_tokens[128] = {
-    ['*'] = TOKEN_TIMES,   ['/'] = TOKEN_DIVIDE,    ['+'] = TOKEN_PLUS,
-    ['-'] = TOKEN_MINUS,   ['%'] = TOKEN_REMAINDER, ['&'] = TOKEN_BIT_AND,
-    ['^'] = TOKEN_BIT_XOR, ['|'] = TOKEN_BIT_OR,    ['<'] = TOKEN_LESS,
-    ['>'] = TOKEN_GREATER, ['='] = TOKEN_ASSIGN,    ['?'] = TOKEN_QUESTION,
-    [':'] = TOKEN_COLON,   [','] = TOKEN_COMMA,     ['('] = TOKEN_OPEN,
-    [')'] = TOKEN_CLOSE,   ['!'] = TOKEN_NOT,       ['~'] = TOKEN_COMPLEMENT,
-    ['$'] = TOKEN_DOLLAR,
+    ['*'] = TOKEN_TIMES,      ['/'] = TOKEN_DIVIDE,      ['+'] = TOKEN_PLUS,
+    ['-'] = TOKEN_MINUS,      ['%'] = TOKEN_REMAINDER,   ['&'] = TOKEN_BIT_AND,
+    ['^'] = TOKEN_BIT_XOR,    ['|'] = TOKEN_BIT_OR,      ['<'] = TOKEN_LESS,
+    ['>'] = TOKEN_GREATER,    ['='] = TOKEN_ASSIGN,      ['?'] = TOKEN_QUESTION,
+    [':'] = TOKEN_COLON,      [','] = TOKEN_COMMA,       ['('] = TOKEN_OPEN,
+    [')'] = TOKEN_CLOSE,      ['!'] = TOKEN_NOT,         ['~'] = TOKEN_COMPLEMENT,
+    ['$'] = TOKEN_DOLLAR,     ['['] = TOKEN_OPEN_SQUARE, [']'] = TOKEN_CLOSE_SQUARE,
+    ['{'] = TOKEN_OPEN_BRACE, ['}'] = TOKEN_CLOSE_BRACE,
 };
 
 // What a token becomes when its character is doubled, and when = follows it.
@@ -78,6 +79,14 @@ static enum fxp_syntax parse_pasted_exponent(struct lexer *lexer, size_t *used)
         return FXP_BAD_EXPONENT;
     *used += *used > mantissa ? 2 : 0;
     return syntax;
+}
+
+unsigned mx_literal_base(const struct lexer *lexer)
+{
+    if (lexer->token != TOKEN_NUMBER || is_letter(*lexer->start))
+        return 0;
+    int letter = lexer->next - lexer->start > 2 ? lexer->start[1] | 0x20 : 0;
+    return letter == 'x' ? 16 : letter == 'b' ? 2 : letter == 'o' ? 8 : 10;
 }
 
 static enum token read_number(struct lexer *lexer)
@@ -291,7 +300,7 @@ size_t mathex_find_comma(const char *text, size_t length)
     for (; lexer.token != TOKEN_END; mx_lexer_next(&lexer)) {
         if (lexer.token == TOKEN_COMMA && depth <= 0)
             break;
-        depth += (lexer.token == TOKEN_OPEN) - (lexer.token == TOKEN_CLOSE);
+        depth += is_opening(lexer.token) - is_closing(lexer.token);
     }
     return (size_t)(lexer.start - text);
 }

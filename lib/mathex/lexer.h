@@ -55,6 +55,8 @@ enum token {
     TOKEN_COLON,
     TOKEN_COMMA,
     TOKEN_CLOSE,
+    TOKEN_CLOSE_SQUARE,
+    TOKEN_CLOSE_BRACE,
     TOKEN_END,
     // Those from here on can only start an operand.
     TOKEN_NUMBER,
@@ -62,9 +64,26 @@ enum token {
     TOKEN_ARGUMENT, // $1 to $9
     TOKEN_DOLLAR,
     TOKEN_OPEN,
+    TOKEN_OPEN_SQUARE,
+    TOKEN_OPEN_BRACE,
     TOKEN_NOT,
     TOKEN_COMPLEMENT,
 };
+
+static inline bool is_opening(enum token token)
+{
+    return token >= TOKEN_OPEN && token <= TOKEN_OPEN_BRACE;
+}
+
+static inline bool is_closing(enum token token)
+{
+    return token >= TOKEN_CLOSE && token <= TOKEN_CLOSE_BRACE;
+}
+
+static inline bool ends_operand(enum token token)
+{
+    return token >= TOKEN_CLOSE && token < TOKEN_DOLLAR;
+}
 
 // Both are indexed by token.
 extern fxp (*const mx_operators[TOKEN_AND])(fxp a, fxp b);
@@ -97,6 +116,14 @@ struct lexer {
 
 void mx_lexer_start(struct lexer *lexer, const char *text, size_t length);
 void mx_lexer_next(struct lexer *lexer);
+
+static inline struct span token_text(const struct lexer *lexer)
+{
+    return (struct span){lexer->start, (size_t)(lexer->next - lexer->start)};
+}
+
+// The base that the current token is written in; 0 unless it is a number in digits.
+unsigned mx_literal_base(const struct lexer *lexer);
 
 // The name that starts at `text`, which may be empty; and the first that follows punctuation there.
 struct span mx_name_at(const char *text, const char *end);

@@ -41,8 +41,11 @@ enum mathex_kind {
     // Warnings.
     MATHEX_DIVISION_BY_ZERO,
     MATHEX_DOMAIN,
-    MATHEX_COMMA,   // as in 1,000
-    MATHEX_PATCHED, // a function was defined under a patch, which still comes first
+    MATHEX_COMMA,    // as in 1,000
+    MATHEX_PATCHED,  // a function was defined under a patch, which still comes first
+    MATHEX_FRACTION, // ^ dropped a fraction, so a power was surely meant
+    // Notes. Only the calls that say so give these, and none is a reason to reject a formula.
+    MATHEX_AMBIGUOUS, // valid text that may have been meant another way
 };
 
 struct mathex_diagnostic {
@@ -200,6 +203,13 @@ struct mathex_outline {
 
 // (any)
 struct mathex_outline mathex_inspect(const struct mathex_formula *formula);
+
+// (owner) Visits each place where a text that compiles may have been misread, such as 2^8, 0644 or
+// 10<x<100. That is a note, MATHEX_AMBIGUOUS; or else a warning that a function which the text
+// defines would give when it runs. `visit` changes nothing.
+void mathex_review(const struct mathex *mathex, const char *text, size_t length,
+                   void (*visit)(void *context, const struct mathex_diagnostic *note),
+                   void *context);
 
 // (any) The offset of the first comma outside brackets and comments, or else `length`.
 size_t mathex_find_comma(const char *text, size_t length);

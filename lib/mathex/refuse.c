@@ -31,7 +31,6 @@ void mx_refuse_token(struct compiler *c, const char *message)
     mx_refuse_with(
         c, MATHEX_SYNTAX,
         (size_t)((lexer->token == TOKEN_END ? lexer->previous_end : lexer->start) - c->text),
-        invalid ? lexer->invalid.message : message,
-        (struct span){lexer->start, (size_t)(lexer->next - lexer->start)},
+        invalid ? lexer->invalid.message : message, token_text(lexer),
         invalid ? lexer->invalid.character : 0);
 }

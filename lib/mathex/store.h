@@ -143,6 +143,11 @@ static inline bool is_faulted(const fxp *x)
     return fxp_is_special(*x) && fxp_fault_of(*x) != FXP_OK;
 }
 
+static inline bool has_fraction(fxp x)
+{
+    return !fxp_is_special(x) && !fxp_is_whole(x);
+}
+
 static inline fxp *value_at(fxp *base, ptrdiff_t offset)
 {
     return (void *)((char *)base + offset);
@@ -251,6 +256,7 @@ void mx_append(char *line, const char *pattern, struct span name, unsigned numbe
 // Appends at most `most` bytes of text, in whole characters.
 void mx_append_text(char *line, struct span text, size_t most);
 
+#define XOR_OF_FRACTION "^ is xor, and drops the fraction; ** is power"
 #define NO_NAME ((struct span){"", 0})
 
 #endif

@@ -45,8 +45,11 @@ def test_mistyped_names_get_a_suggestion(batch):
         assert re.match(rf"error: unknown .*did you mean {meant}", batch.ask(line)[0])
 
 
-def test_the_note_on_xor_comes_once(batch):
-    assert batch.run("2^8", "2^8") == ["note: ^ is xor; ** is power", "= 10", "= 10"]
+def test_each_note_points_at_its_place_each_time(batch):
+    reply = ["note: a leading 0 is ignored; for octal, write 0o10", "  010^8", "  ^",
+             "note: ^ is xor; ** is power", "  010^8", "     ^", "= 2"]
+    assert batch.run("010^8", "010^8") == 2 * reply
+    assert batch.ask(":patch abs(x) = x^2")[::3] == ["note: ^ is xor; ** is power", "patched abs"]
 
 
 def test_the_caret_finds_the_fault_in_a_long_line(batch):

@@ -8,6 +8,7 @@ from harness import BOARDS, ROOT, image
 from serial_console import Batch, Console
 
 TRANSCRIPTS = sorted(ROOT.glob("tests/transcripts/*.txt"))
+MESSAGES = ("error", "warning", "note")
 EXAMPLE = re.compile(r"^```console\n(> .*?)^```", re.MULTILINE | re.DOTALL)
 PAGES = [
     page for page in sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("lib/*/*.md")])
@@ -27,18 +28,24 @@ def exchanges(text):
 
 
 def agrees(actual, expected):
-    """A message need only hold the expected words."""
+    """A message need only hold the expected words, and `~ *` is any marked value."""
     kind, _, words = expected.partition(":")
-    if kind in ("error", "warning"):
+    if kind in MESSAGES:
         return actual.startswith(f"{kind}: ") and words.strip() in actual
-    return actual == expected
+    return actual == expected or (expected == "~ *" and actual.startswith("~ "))
 
 
 def check(typed, actual, expected):
-    # A transcript may leave out the source and caret under a message, and any note.
-    if not any(line.startswith(("  ", "note: ")) for line in expected):
-        actual = [line for line in actual if not line.startswith(("  ", "note: "))]
-    assert len(actual) == len(expected) and all(map(agrees, actual, expected)), (typed, actual)
+    """The source and caret under a message may be left out. So may further notes, but only from
+    a reply that lists a message."""
+    lists_message = any(line.partition(":")[0] in MESSAGES for line in expected)
+    wanted = list(expected)
+    for line in actual:
+        if wanted and agrees(line, wanted[0]):
+            del wanted[0]
+        else:
+            assert lists_message and line.startswith(("  ", "note: ")), (typed, actual)
+    assert not wanted, (typed, actual)
 
 
 @pytest.mark.parametrize("board", BOARDS)

@@ -163,7 +163,7 @@ def test_errors_name_their_line_and_the_run_goes_on(tmp_path):
 
 def test_a_warning_fails_the_run_and_a_note_does_not():
     assert rvcalc("-e", "1/0") == (1, "inf\n", "-e:1: warning: division by zero\n  1/0\n   ^\n")
-    assert rvcalc("-e", "2^8") == (0, "10\n", "-e:1: note: ^ is xor; ** is power\n")
+    assert rvcalc("-e", "2^8") == (0, "10\n", "-e:1: note: ^ is xor; ** is power\n  2^8\n   ^\n")
 
 
 def test_it_waits_for_jobs_and_blames_the_line_that_started_one():
