@@ -1,5 +1,5 @@
 // The tables of maths functions, and the adapters from a call's arguments to fxp.
-#include "mathex.h"
+#include "value.h"
 
 static fxp round_call(const struct mathex_call *call, enum fxp_rounding mode)
 {
@@ -54,8 +54,8 @@ WRAPPERS(64)
 
 // clang-format off
 #define TABLE(table) const struct mathex_function table[] = {
-#define UNARY(name, function, ...) {name, 1, 1, function, NULL, NULL},
-#define CALL(name, least, most, function, ...) {name, least, most, NULL, function, NULL},
+#define UNARY(name, rule, function, ...) {name, 1, 1, function, NULL, RULE(rule)},
+#define CALL(name, rule, least, most, function, ...) {name, least, most, NULL, function, RULE(rule)},
 #define END {0}};
 // clang-format on
 #include "functions.def"

@@ -2,8 +2,8 @@
 #include "mathex.h"
 
 #define TABLE(table)
-#define UNARY(name, function, summary, example) {name, "x", summary, example},
-#define CALL(name, least, most, function, parameters, summary, example) \
+#define UNARY(name, rule, function, summary, example) {name, "x", summary, example},
+#define CALL(name, rule, least, most, function, parameters, summary, example) \
     {name, parameters, summary, example},
 #define END
 

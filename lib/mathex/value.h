@@ -1,0 +1,105 @@
+// Values, which are what registers, variables and lists hold.
+//
+// With error bounds off, a value is just a number. With them on, a marked number is within half a
+// unit of its 19th digit, unless it keeps another bound in the bytes that an fxp has to spare
+// (bounds/ball.h). lib/fxp knows nothing of those bytes, and C need not copy them. So a value goes
+// by pointer, is moved by mx_copy(), and reaches lib/fxp or the embedder only through mx_plain().
+// Its coefficient and the flags of its tag can be read as they are.
+#ifndef MATHEX_VALUE_H
+#define MATHEX_VALUE_H
+
+#include <string.h>
+
+#include "fxp_inline.h"
+#include "mathex.h"
+
+static inline void mx_copy(fxp *to, const fxp *from)
+{
+    memmove(to, from, sizeof *to);
+}
+
+// Also true of an inf or nan that came of rounded numbers, and so may be wrong.
+FXP_INLINE bool mx_is_marked(const fxp *value)
+{
+    return (value->tag & FXP_TAG_MARKED) != 0;
+}
+
+// The number without its bound.
+FXP_INLINE fxp mx_plain(const fxp *value)
+{
+    intptr_t tag = (int16_t)value->tag;
+    return (fxp){value->coefficient, tag & FXP_TAG_SPECIAL ? tag & ~FXP_TAG_MARKED : tag};
+}
+
+enum operation_on_values {
+    VALUE_ADD,
+    VALUE_SUB,
+    VALUE_MUL,
+    VALUE_DIV,
+    VALUE_ROOT,   // a = sqrt(b)
+    VALUE_COVER,  // a keeps its number, and takes the bound of b if that is wider
+    VALUE_FORGET, // a keeps its number, but nothing is certain of it; b is not read
+};
+
+// value.c
+
+// *a = *a (operation) *b. They may be the same value. A fault is left in the result, as by lib/fxp.
+void mx_calculate(const struct mathex *mathex, enum operation_on_values operation, fxp *a,
+                  const fxp *b);
+
+// Compares the numbers. Unless `sure` is NULL, it is set to false if the bounds allow another
+// order, and is otherwise left alone.
+enum fxp_order mx_compare(const struct mathex *mathex, const fxp *a, const fxp *b, bool *sure);
+
+// A C function gets and returns plain numbers. These give it an argument as a value, and let it
+// return one: `return mx_result(call, &value)`.
+void mx_argument(const struct mathex_call *call, unsigned index, fxp *value);
+fxp mx_result(const struct mathex_call *call, const fxp *value);
+
+// Readies a value for a place that outlasts the evaluation: the variable at that offset, or with
+// offset 0 any other, such as an element of a list. It may fail the evaluation.
+struct instruction;
+void mx_keep(struct mathex_evaluation *e, const struct instruction *pc, unsigned offset,
+             fxp *value);
+
+// How the error of a library function's result follows from those of its arguments. A row names its
+// rule in `context`, and then promises a correctly rounded result for exact arguments, which it
+// gets without their marks. Of a function with no rule nothing is certain, once an argument or the
+// result is marked, unless it returns through mx_result().
+enum rule {
+    RULE_WHOLE, // it has a value only at whole numbers
+    RULE_WORDS, // it truncates its arguments, as the bit operators do
+    RULE_GCD,
+    RULE_ROUND, // it is a rising staircase in its first argument
+    RULE_SIGN,
+    RULE_MIN,
+    RULE_MAX,
+    RULE_IDIV,
+    RULE_MOD,
+    RULE_POW,
+    RULE_LOG,
+    RULE_ATAN2,
+    RULE_GENTLE, // its slope in each argument is at most 1
+    RULE_SINE,
+    RULE_SINE_OF_DEGREES,
+    RULE_TAN,
+    RULE_TAN_OF_DEGREES,
+    RULE_ARCSINE,
+    RULE_LEVELLING, // its slope is at most 1, and at most 1/x^2
+    RULE_TO_DEGREES,
+    RULE_TO_RADIANS,
+    RULE_SQRT,
+    RULE_CBRT,
+    RULE_EXP,
+    RULE_HYPERBOLIC,
+    RULE_LN,
+    RULE_LOG2,
+    RULE_LOG10,
+    RULE_NONE,
+};
+
+// Only the addresses matter: no context of an embedder's can be one of them.
+extern const char mx_rules[RULE_NONE + 1];
+#define RULE(name) ((void *)&mx_rules[RULE_##name])
+
+#endif
