@@ -36,6 +36,24 @@ char *words_next(char **text)
     return word;
 }
 
+char *words_next_argument(char **rest)
+{
+    char *argument = *rest;
+    if (argument == NULL)
+        return NULL;
+    char *comma = argument + mathex_find_comma(argument, strlen(argument));
+    *rest = *comma != '\0' ? words_skip_blanks(comma + 1) : NULL;
+    *comma = '\0';
+    return argument;
+}
+
+char *words_next_item(char **text)
+{
+    for (char *comma; (comma = strchr(*text, ',')) != NULL;)
+        *comma = ' ';
+    return words_next(text);
+}
+
 bool words_number(const char *word, unsigned least, unsigned most, unsigned *number)
 {
     fxp value;

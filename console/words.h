@@ -13,6 +13,12 @@ char *words_trim(char *text);
 // Ends the first word with a NUL, returns it, and moves *text to the next. "" if there is none.
 char *words_next(char **text);
 
+// The same, where commas separate words too.
+char *words_next_item(char **text);
+
+// Ends the first formula with a NUL and returns it. *rest becomes NULL if no comma follows.
+char *words_next_argument(char **rest);
+
 // Reads a whole number that fills the word and lies in the range.
 bool words_number(const char *word, unsigned least, unsigned most, unsigned *number);
 

@@ -1,4 +1,5 @@
 // :help, from the parts' tables of commands and functions.
+#include "console/commands/groups.h"
 #include "console/commands/names.h"
 #include "console/parts.h"
 #include "console/run/reply.h"
@@ -6,38 +7,112 @@
 
 #include <string.h>
 
-enum { LABEL_COLUMNS = 11, SCREEN_COLUMNS = 80 };
+enum { LABEL_COLUMNS = 11, SUMMARY_COLUMN = 22, SCREEN_COLUMNS = 80 };
 
-static struct out_flow start_section(const char *label)
+// What has no table of its own.
+static const struct page {
+    const char *name, *text;
+} pages[] = {
+    {"operators", "From the tightest to the loosest:\n"
+                  "  **                 power, from right to left; -2**2 is -4\n"
+                  "  - + ! ~            before a value: minus, plus, not, complement\n"
+                  "  * / %              % has the sign of its left side\n"
+                  "  + -\n"
+                  "  << >>\n"
+                  "  < <= > >=\n"
+                  "  == !=\n"
+                  "  &, then ^, then |  and, xor, or; so write (x & 4) == 4\n"
+                  "  &&, then ||        yield the side that decides, and skip the other\n"
+                  "  c ? a : b\n"
+                  "  = += -= *= /=\n"
+                  "  ,                  one after the other; yields the last\n"
+                  "# starts a comment, and a final \\ continues the line.\n"},
+    {"keys", "Left Right Home End     move; with Ctrl or Alt, Left and Right go by words\n"
+             "Ctrl-W Ctrl-U Ctrl-K    erase a word, to the start, to the end\n"
+             "Up Down                 recall lines\n"
+             "Tab                     completes a name, or lists the choices\n"
+             "Ctrl-L                  clears the screen\n"
+             "Ctrl-C                  abandons the line, or stops the calculation\n"
+             "Ctrl-D                  leaves\n"},
+    {0},
+};
+
+static struct out_flow start_section(const char *indent, const char *label)
 {
-    out_string(label);
-    return (struct out_flow){LABEL_COLUMNS, SCREEN_COLUMNS, strlen(label)};
+    console_print("%s%s", indent, label);
+    return (struct out_flow){LABEL_COLUMNS, SCREEN_COLUMNS, strlen(indent) + strlen(label)};
 }
 
-static void overview(void)
+static void name_functions(void)
 {
-    bool has_jobs = parts_find_command("jobs") != NULL;
-    console_print("Type a formula. A result after = is exact; one after ~ is rounded.\n"
-                  "Examples   19.99*3    2**10    0xFF & ~7    rate = 0.19    ans/2\n"
-                  "           gross(net) = round(net*(1+rate), 2)    sum(i, 1, 1e6, 1/i)%s\n"
-                  "Operators  ** (power)  * / %%  + -  << >>  < <= > >= == !=  & ^ (xor) | ~\n"
-                  "           && || !  ?:  = += -= *= /=  , (then)  # (comment)%s\n",
-                  has_jobs ? " &" : "", has_jobs ? "  final & (job)" : "");
-    struct out_flow flow = start_section("Functions");
-    const struct mathex_help *help;
-    for (size_t i = 0; (help = parts_help(i)) != NULL; i++)
-        out_flow_word(&flow, "", help->name, "");
-    out_string("\n");
-    flow = start_section("Commands");
+    for (const char *const *group = groups; *group != NULL; group++) {
+        struct group_walk walk = {.group = *group};
+        const struct mathex_help *help = groups_next(&walk);
+        if (help == NULL)
+            continue;
+        struct out_flow flow = start_section("  ", *group);
+        for (; help != NULL; help = groups_next(&walk))
+            out_flow_word(&flow, "", help->name, "");
+        out_string("\n");
+    }
+}
+
+static void name_commands(void)
+{
+    struct out_flow flow = start_section("", "Commands");
     const struct console_command *command;
     for (size_t i = 0; (command = parts_command(i)) != NULL; i++)
         if (command->summary != NULL)
             out_flow_word(&flow, ":", command->name, "");
-    out_string("\nKeys       Tab completes, Up recalls, Ctrl-C stops, Ctrl-D leaves.\n"
-               "More       :help NAME shows how to use a function or command: :help round\n");
+    out_string("\n");
 }
 
-// Each of these two offers its names to the topic, and returns whether one was just that.
+static void overview(void)
+{
+    console_print("Type a formula. A result after = is exact; one after ~ is rounded.\n"
+                  "Examples   19.99*3    2**10    0xFF & ~7    rate = 0.19    ans/2\n"
+                  "           gross(net) = round(net*(1+rate), 2)    sum(i, 1, 1e6, 1/i)%s\n"
+                  "Functions\n",
+                  parts_find_command("jobs") != NULL ? " &" : "");
+    name_functions();
+    name_commands();
+    out_string("More       :help round   :help :list   :help angles   :help");
+    for (const struct page *page = pages; page->name != NULL; page++)
+        console_print(page == pages ? " %s" : "|%s", page->name);
+    out_string("\n");
+}
+
+// Each of these offers its names to the topic, and returns whether one was just that.
+static bool explain_page(struct mathex_nearest *topic)
+{
+    for (const struct page *page = pages; page->name != NULL; page++) {
+        mathex_offer(topic, page->name);
+        if (strcmp(page->name, topic->word) == 0) {
+            out_string(page->text);
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool explain_group(struct mathex_nearest *topic)
+{
+    bool found = false;
+    for (const char *const *group = groups; *group != NULL; group++) {
+        struct group_walk walk = {.group = *group};
+        for (const struct mathex_help *help; (help = groups_next(&walk)) != NULL;) {
+            mathex_offer(topic, *group);
+            if (strcmp(*group, topic->word) != 0)
+                break;
+            int gap = SUMMARY_COLUMN - (int)(strlen(help->name) + strlen(help->parameters) + 2);
+            console_print("%s(%s)%*s  %s\n", help->name, help->parameters, gap > 0 ? gap : 0, "",
+                          help->summary);
+            found = true;
+        }
+    }
+    return found;
+}
+
 static bool explain_function(struct mathex_nearest *topic)
 {
     const struct mathex_help *help;
@@ -71,26 +146,35 @@ static bool explain_command(struct mathex_nearest *topic)
     return false;
 }
 
-// A function and a command may share a name, as load does.
+// A function, a command and a group may share a name, as load does. The user's own function hides
+// any built-in one that has given way to it.
 static bool command_help(char *arguments)
 {
     bool is_command = arguments[0] == ':';
     char *name = arguments + is_command;
     name[strcspn(name, "(")] = '\0';
+    struct mathex_nearest topic = {.word = name, .length = strlen(name)};
     if (name[0] == '\0') {
         overview();
-        return true;
+    } else if (strcmp(name, "functions") == 0) {
+        name_functions();
+    } else if (strcmp(name, "commands") == 0) {
+        name_commands();
+    } else {
+        bool found = !is_command && !names_is_defined(name) && explain_function(&topic);
+        found |= explain_command(&topic);
+        if (!is_command && (!found || names_is_defined(name)))
+            found |= names_list(name);
+        found |= explain_page(&topic);
+        if (!explain_group(&topic) && !found)
+            reply_unknown("topic", "", &topic);
     }
-    struct mathex_nearest topic = {.word = name, .length = strlen(name)};
-    bool found = !is_command && explain_function(&topic);
-    if (!explain_command(&topic) && !found && !names_list(name))
-        reply_unknown("topic", "", &topic);
     return true;
 }
 
 static const struct console_command commands[] = {
-    {"help", command_help, "[NAME]", "Shows an overview, or the use of a function or command.",
-     "round"},
+    {"help", command_help, "[NAME]",
+     "Shows an overview, or explains a function, a command or a topic.", "round"},
     {0},
 };
 

@@ -31,59 +31,88 @@ static bool command_jobs(char *arguments)
     return true;
 }
 
-// Whether no job is in the state that `context` points at.
+// The jobs that a command is about, by number from 1.
+struct choice {
+    bool has[CAPACITY_JOBS + 1];
+    enum job_state awaited; // the state that they are to leave
+};
+
+static void refuse_job(unsigned number)
+{
+    console_print("error: there is no job %u; see :jobs\n", number);
+}
+
+static bool read_job(const char *word, unsigned *number)
+{
+    return words_number(word + (word[0] == '%'), 0, UINT_MAX, number);
+}
+
+// Reads `all`, or numbers; false for anything else. It complains of a number that is no live job,
+// unless `may_have_ended` and it could have been one.
+static bool choose(char *arguments, bool may_have_ended, struct choice *choice)
+{
+    bool all = arguments[0] == '\0' || strcmp(arguments, "all") == 0;
+    for (unsigned number = 1; number <= CAPACITY_JOBS; number++)
+        choice->has[number] = all && jobs_is_live(number);
+    while (!all && *arguments != '\0') {
+        unsigned number;
+        if (!read_job(words_next_item(&arguments), &number))
+            return false;
+        if (jobs_is_live(number))
+            choice->has[number] = true;
+        else if (!may_have_ended || number < 1 || number > CAPACITY_JOBS)
+            refuse_job(number);
+    }
+    return true;
+}
+
 static bool none_in_state(void *context)
 {
+    const struct choice *choice = context;
     for (unsigned number = 1; number <= CAPACITY_JOBS; number++)
-        if (jobs_state(number) == *(enum job_state *)context)
+        if (choice->has[number] && jobs_state(number) == choice->awaited)
             return false;
     return true;
 }
 
+// A job may end just before the line that waits for it, so that is no error.
 static bool command_wait(char *arguments)
 {
-    (void)arguments;
-    foreground_wait(none_in_state, &(enum job_state){JOB_RUNNING});
-    for (unsigned number = 1; number <= CAPACITY_JOBS; number++)
-        if (jobs_state(number) == JOB_PAUSED)
-            console_print("note: job %u is paused\n", number);
-    return true;
-}
-
-// False if the word is no number. If no such job is live, says so and gives 0.
-static bool read_job(const char *word, unsigned *number)
-{
-    if (!words_number(word + (word[0] == '%'), 0, UINT_MAX, number))
+    struct choice choice;
+    if (!choose(arguments, true, &choice))
         return false;
-    if (!jobs_is_live(*number)) {
-        console_print("error: there is no job %u; see :jobs\n", *number);
-        *number = 0;
-    }
+    choice.awaited = JOB_RUNNING;
+    foreground_wait(none_in_state, &choice);
+    for (unsigned number = 1; number <= CAPACITY_JOBS; number++)
+        if (choice.has[number] && jobs_state(number) == JOB_PAUSED)
+            console_print("note: job %u is paused\n", number);
     return true;
 }
 
 static bool command_kill(char *arguments)
 {
-    bool all = strcmp(arguments, "all") == 0;
-    unsigned chosen = 0;
-    if (!all && !read_job(arguments, &chosen))
+    struct choice choice;
+    if (!choose(arguments, false, &choice))
         return false;
     for (unsigned number = 1; number <= CAPACITY_JOBS; number++)
-        if (jobs_is_live(number) && (all || number == chosen))
+        if (choice.has[number])
             jobs_kill(number);
-    foreground_wait(none_in_state, &(enum job_state){JOB_KILLED});
+    choice.awaited = JOB_KILLED;
+    foreground_wait(none_in_state, &choice);
     return true;
 }
 
-static bool set_paused(const char *arguments, bool paused)
+static bool set_paused(char *arguments, bool paused)
 {
-    unsigned number;
-    if (!read_job(arguments, &number))
+    struct choice choice;
+    if (!choose(arguments, false, &choice))
         return false;
-    if (number == 0 || jobs_state(number) == JOB_KILLED)
-        return true;
-    jobs_set_paused(number, paused);
-    console_print("[%u] %s\n", number, paused ? "paused" : "resumed");
+    for (unsigned number = 1; number <= CAPACITY_JOBS; number++) {
+        if (!choice.has[number] || jobs_state(number) == JOB_KILLED)
+            continue;
+        jobs_set_paused(number, paused);
+        console_print("[%u] %s\n", number, paused ? "paused" : "resumed");
+    }
     return true;
 }
 
@@ -103,8 +132,10 @@ static bool command_move(char *arguments)
     unsigned number, hart;
     if (!words_number(arguments, 0, UINT_MAX, &hart) || !read_job(job, &number))
         return false;
-    if (number == 0)
+    if (!jobs_is_live(number)) {
+        refuse_job(number);
         return true;
+    }
     if (!hart_online(hart)) {
         console_print("error: there is no hart %u; this board has", hart);
         for (unsigned id = 0; id < HART_LIMIT; id++)
@@ -128,10 +159,10 @@ static void print_limits(void)
 
 static const struct console_command commands[] = {
     {"jobs", command_jobs, "", "Lists the background jobs. End a formula with & to start one.", ""},
-    {"wait", command_wait, "", "Waits until every job has ended or is paused.", ""},
-    {"kill", command_kill, "JOB|all", "Ends a job.", "all"},
-    {"pause", command_pause, "JOB", "Holds a job until :resume.", "1"},
-    {"resume", command_resume, "JOB", "Lets a paused job go on.", "1"},
+    {"wait", command_wait, "[JOB...|all]", "Waits until the jobs have ended or are paused.", "all"},
+    {"kill", command_kill, "JOB...|all", "Ends jobs.", "all"},
+    {"pause", command_pause, "JOB...|all", "Holds jobs until :resume.", "1"},
+    {"resume", command_resume, "JOB...|all", "Lets paused jobs go on.", "1"},
     {"move", command_move, "JOB HART", "Moves a job to a hart, and keeps it there.", "1 0"},
     {0},
 };

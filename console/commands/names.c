@@ -6,6 +6,7 @@
 #include "console/run/reply.h"
 #include "console/terminal/input.h"
 #include "console/terminal/out.h"
+#include "console/words.h"
 
 #include <string.h>
 
@@ -64,51 +65,80 @@ bool names_list(const char *name)
     return listing.found;
 }
 
-static bool command_list(char *arguments)
-{
-    (void)arguments;
-    names_list(NULL);
-    return true;
-}
-
 static void offer_own_name(void *nearest, const struct mathex_entry *entry)
 {
     if (entry->kind != MATHEX_BUILT_IN && entry->kind != MATHEX_PRESET)
         mathex_offer(nearest, entry->name);
 }
 
-static void find_built_in(void *name, const struct mathex_entry *entry)
+struct function_search {
+    const char *name;
+    bool is_built_in, is_defined;
+};
+
+static void note_function(void *context, const struct mathex_entry *entry)
 {
-    const char **wanted = name;
-    if (*wanted != NULL && entry->kind == MATHEX_BUILT_IN && strcmp(entry->name, *wanted) == 0)
-        *wanted = NULL;
+    struct function_search *search = context;
+    if (strcmp(entry->name, search->name) != 0)
+        return;
+    search->is_built_in |= entry->kind == MATHEX_BUILT_IN;
+    search->is_defined |= entry->kind == MATHEX_DEFINITION || entry->kind == MATHEX_ASSEMBLY;
+}
+
+static struct function_search find_function(const char *name)
+{
+    struct function_search search = {.name = name};
+    mathex_walk(calculator, note_function, &search);
+    return search;
 }
 
 bool names_is_built_in(const char *name)
 {
-    mathex_walk(calculator, find_built_in, &name);
-    return name == NULL;
+    return find_function(name).is_built_in;
+}
+
+bool names_is_defined(const char *name)
+{
+    return find_function(name).is_defined;
+}
+
+// Says why there is nothing of that name to be `treated`.
+static void refuse_name(const char *name, const char *treated)
+{
+    struct mathex_nearest nearest = {.word = name, .length = strlen(name)};
+    if (names_is_built_in(name)) {
+        console_print("error: '%s' is built-in, and cannot be %s\n", name, treated);
+    } else {
+        mathex_walk(calculator, offer_own_name, &nearest);
+        reply_unknown("variable or definition", "", &nearest);
+    }
+}
+
+static bool command_list(char *arguments)
+{
+    if (arguments[0] == '\0')
+        names_list(NULL);
+    for (const char *name; *(name = words_next_item(&arguments)) != '\0';)
+        if (!names_list(name) && !input_interrupted_lately())
+            refuse_name(name, "listed");
+    return true;
 }
 
 static bool command_clear(char *arguments)
 {
-    if (arguments[0] == '\0') {
+    if (arguments[0] == '\0')
         mathex_clear_all(calculator);
-    } else if (mathex_clear(calculator, arguments)) {
-        // It is gone, and that needs no reply.
-    } else if (names_is_built_in(arguments)) {
-        console_print("error: '%s' is built-in, and cannot be cleared\n", arguments);
-    } else {
-        struct mathex_nearest nearest = {.word = arguments, .length = strlen(arguments)};
-        mathex_walk(calculator, offer_own_name, &nearest);
-        reply_unknown("variable or definition", "", &nearest);
-    }
+    for (const char *name; *(name = words_next_item(&arguments)) != '\0';)
+        if (!mathex_clear(calculator, name))
+            refuse_name(name, "cleared");
     return true;
 }
 
 static const struct console_command commands[] = {
-    {"list", command_list, "", "Prints variables and definitions as lines that restore them.", ""},
-    {"clear", command_clear, "[NAME]", "Forgets one variable or function, or all of them.", "rate"},
+    {"list", command_list, "[NAME...]",
+     "Prints variables and definitions as lines that restore them.", "pi"},
+    {"clear", command_clear, "[NAME...]", "Forgets those variables and functions, or all of them.",
+     "rate"},
     {0},
 };
 

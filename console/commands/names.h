@@ -10,4 +10,7 @@ bool names_list(const char *name);
 // Whether the name is that of a function which has no source.
 bool names_is_built_in(const char *name);
 
+// Whether the user has defined a function of that name.
+bool names_is_defined(const char *name);
+
 #endif

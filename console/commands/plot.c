@@ -68,25 +68,13 @@ static void draw(const struct plot *plot)
     out_string("\n");
 }
 
-// Ends the first argument with a NUL and returns it. *rest becomes NULL if no comma follows.
-static char *next_argument(char **rest)
-{
-    char *argument = *rest;
-    if (argument == NULL)
-        return NULL;
-    char *comma = argument + mathex_find_comma(argument, strlen(argument));
-    *rest = *comma != '\0' ? words_skip_blanks(comma + 1) : NULL;
-    *comma = '\0';
-    return argument;
-}
-
 // `shown` has a bit for each curve that is in the picture.
 static void draw_legend(const struct request *request, unsigned shown)
 {
     for (unsigned i = 0; i < request->count; i++) {
         char *text = request->texts[i];
         console_print("  %c ", marks[i]);
-        out_within(words_trim(next_argument(&text)), LEGEND_COLUMNS);
+        out_within(words_trim(words_next_argument(&text)), LEGEND_COLUMNS);
         out_string(shown >> i & 1 ? "\n" : "  (not in view)\n");
     }
 }
@@ -159,8 +147,8 @@ OWN_FRAME static unsigned plot(const struct request *request)
 
 static bool command_plot(char *arguments)
 {
-    char *variable = next_argument(&arguments), *low = next_argument(&arguments);
-    char *high = next_argument(&arguments);
+    char *variable = words_next_argument(&arguments), *low = words_next_argument(&arguments);
+    char *high = words_next_argument(&arguments);
     if (arguments == NULL || *words_trim(variable) == '\0' || *words_trim(low) == '\0' ||
         *words_trim(high) == '\0' || *arguments == '\0')
         return false;

@@ -1,9 +1,8 @@
 // :top, a live view of the load, the harts and every task; and :load, its first line for programs.
 #include "board.h"
+#include "console/commands/keypress.h"
 #include "console/commands/shares.h"
 #include "console/commands/task_state.h"
-#include "console/editor/editor.h"
-#include "console/editor/keys.h"
 #include "console/parts.h"
 #include "console/run/calculation.h"
 #include "console/terminal/input.h"
@@ -12,7 +11,6 @@
 #include "kernel/hart.h"
 #include "kernel/load.h"
 #include "kernel/time.h"
-#include "kernel/tty.h"
 
 enum { FIRST_FRAME_MS = 250, FRAME_MS = 1000, GRAPH_ROWS = 4, BAR_COLUMNS = LOAD_HISTORY - 2 };
 enum { TASK_COLUMNS = 45, FULL_COLUMNS = 80 };
@@ -147,23 +145,6 @@ static void draw_frame(const struct shares *shares)
     out_string(terminal.batch ? "" : "\033[J");
 }
 
-// The key is used up, unless it starts pasted text: without it, that would mean something else.
-// The q that the header asks for is exempt, if it came after the header.
-static bool key_pressed(bool typed_ahead)
-{
-    for (int input; (input = input_read()) != TTY_EMPTY;) {
-        int key = input == TTY_LOST ? input : editor_swallow(input);
-        if (key == KEY_NONE)
-            continue;
-        bool starts_text =
-            key == input && (typed_ahead || key != 'q') && input_peek_soon() != TTY_EMPTY;
-        if (input == TTY_LOST || starts_text)
-            input_unread(input);
-        return true;
-    }
-    return false;
-}
-
 // A program gets one frame.
 static bool command_top(char *arguments)
 {
@@ -188,7 +169,7 @@ static bool command_top(char *arguments)
         // News is printed where the frame stood, and the frame comes back at once below it.
         if (is_due || rows_shown == 0)
             draw_frame(&shares);
-        if (terminal.batch || key_pressed(first))
+        if (terminal.batch || keypress_seen(first))
             return true;
         coro_pause_until(next_frame);
     }

@@ -7,70 +7,33 @@ const struct console_part console_peek_poke = {0};
 
 #else
 
-#include "kernel/protect.h"
+#include "console/functions/raw.h"
 
 #include <stdio.h>
 
-struct access {
-    uintptr_t address;
-    uintptr_t bits;
-    bool writes;
-    uint64_t value;
-};
-
-#define TRANSFER(bits)                                                               \
-    if (access->writes)                                                              \
-        *(volatile uint##bits##_t *)access->address = (uint##bits##_t)access->value; \
-    else                                                                             \
-        access->value = *(volatile uint##bits##_t *)access->address
-
-static void transfer(void *context)
+// The value must be exact and whole, and it or its complement must fit: ~0x80 is -129, and 0x7f.
+static __attribute__((noinline)) bool to_word(fxp value, int bits, uint64_t *word)
 {
-    struct access *access = context;
-    // Devices must see pokes and peeks in the order that the formula made them.
-    __asm__ volatile("fence iorw, iorw" ::: "memory");
-    if (access->bits == 8) {
-        TRANSFER(8);
-    } else if (access->bits == 16) {
-        TRANSFER(16);
-    } else if (access->bits == 32) {
-        TRANSFER(32);
-    } else {
-        TRANSFER(64);
-    }
-}
-
-// A register takes no guesses: the value must be exact, and fit as unsigned or as signed.
-static bool to_word(fxp value, int bits, uint64_t *word)
-{
-    fxp wrapped =
-        fxp_is_negative(value) ? fxp_wrap_signed(value, bits) : fxp_wrap_unsigned(value, bits);
-    return !fxp_is_marked(value) && fxp_compare(wrapped, value) == FXP_EQUAL &&
-           fxp_to_uint64(fxp_wrap_unsigned(value, bits), word);
+    fxp wrapped = fxp_wrap_unsigned(value, bits);
+    if (fxp_is_marked(value) || !fxp_is_whole(value) || !fxp_to_uint64(wrapped, word))
+        return false;
+    fxp beyond = fxp_shift_right(value, fxp_from_int64(bits));
+    return fxp_is_zero(fxp_is_negative(beyond) ? fxp_not(beyond) : beyond);
 }
 
 static fxp peek_or_poke(const struct mathex_call *call)
 {
-    struct access access = {.bits = (uintptr_t)call->context, .writes = call->count == 2};
-    uint64_t address;
-    char message[64];
-    struct trap_record fault;
-    if (fxp_is_negative(call->arguments[0]) ||
-        !to_word(call->arguments[0], 8 * sizeof(uintptr_t), &address))
-        return mathex_fail(call, "bad address: it must be exact, whole and in the address space");
-    access.address = (uintptr_t)address;
-
+    struct raw_access access = {.bits = (uintptr_t)call->context, .writes = call->count == 2};
+    char message[RAW_MESSAGE_BYTES];
+    if (!raw_unsigned(call->arguments[0], &access.address))
+        return mathex_fail(call, RAW_BAD_ADDRESS);
     if (access.writes && !to_word(call->arguments[1], (int)access.bits, &access.value))
         snprintf(message, sizeof message, "the value must be exact, whole and fit %u bits",
                  (unsigned)access.bits);
-    else if (access.address % (access.bits / 8) != 0)
-        snprintf(message, sizeof message, "misaligned address 0x%lx: not a multiple of %u",
-                 (unsigned long)address, (unsigned)access.bits / 8);
-    else if (!protect_call(transfer, &access, &fault))
-        snprintf(message, sizeof message, "bad address 0x%lx: %s", (unsigned long)address,
-                 cause_name(fault.cause));
-    else
+    else if (raw_transfer(&access))
         return fxp_from_uint64(access.value);
+    else
+        raw_explain(&access, message);
     return mathex_fail(call, message);
 }
 

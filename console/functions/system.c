@@ -1,4 +1,5 @@
-// print, sleep, uptime and load.
+// print, sleep, every, uptime and load.
+#include "board.h"
 #include "console/console.h"
 #include "console/run/calculation.h"
 #include "kernel/load.h"
@@ -15,6 +16,12 @@ static fxp system_print(const struct mathex_call *call)
     return call->count > 0 ? call->arguments[call->count - 1] : fxp_from_int64(0);
 }
 
+static void wait_until(const struct mathex_call *call, coro_time deadline)
+{
+    while (!mathex_interrupted(call->evaluation) && coro_sleep_until(deadline) == CORO_CANCELLED)
+        continue;
+}
+
 static fxp system_sleep(const struct mathex_call *call)
 {
     if (call->user == NULL)
@@ -26,9 +33,24 @@ static fxp system_sleep(const struct mathex_call *call)
     coro_time deadline = fxp_to_scaled(seconds, MICROSECOND_PLACES, FXP_CEILING, &microseconds)
                              ? time_after((uint64_t)microseconds, TIME_US)
                              : CORO_FOREVER;
-    while (!mathex_interrupted(call->evaluation) && coro_sleep_until(deadline) == CORO_CANCELLED)
-        continue;
+    wait_until(call, deadline);
     return fxp_from_int64(0);
+}
+
+// A period is seldom a whole number of the timer's counts, so only each deadline is rounded.
+static fxp system_every(const struct mathex_call *call)
+{
+    if (call->user == NULL)
+        return mathex_fail(call, "every works only at the console and in jobs");
+    fxp period = fxp_mul(call->arguments[0], fxp_from_uint64(BOARD_TIMER_HZ));
+    if (!fxp_is_finite(period) || fxp_is_negative(period) || fxp_is_zero(period))
+        return mathex_fail(call, "every needs a finite period of more than 0 seconds");
+    coro_time now = time_now();
+    int64_t counts;
+    period = fxp_sub(period, fxp_rem(fxp_from_uint64(now), period));
+    wait_until(call, fxp_to_scaled(period, 0, FXP_CEILING, &counts) ? now + (uint64_t)counts
+                                                                    : CORO_FOREVER);
+    return fxp_from_int64(1);
 }
 
 static fxp system_uptime(const struct mathex_call *call)
@@ -49,6 +71,7 @@ static fxp system_load(const struct mathex_call *call)
 static const struct mathex_function functions[] = {
     {"print", 0, MATHEX_MANY, .call = system_print},
     {"sleep", 1, 1, .call = system_sleep},
+    {"every", 1, 1, mathex_gives_way, .call = system_every},
     {"uptime", 0, 0, .call = system_uptime},
     {"load", 1, 1, .call = system_load},
     {0},
@@ -57,6 +80,8 @@ static const struct mathex_function functions[] = {
 static const struct mathex_help help[] = {
     {"print", "...", "Prints its arguments on one line, and yields the last.", "print(1, 2)"},
     {"sleep", "seconds", "Waits, and yields 0.", "sleep(0.1)"},
+    {"every", "seconds", "Waits for the period's next multiple, and yields 1.",
+     "n=0, while(n<3 && every(0.1), n+=1)"},
     {"uptime", "", "Seconds since reset, to the microsecond.", "uptime()"},
     {"load", "1|5|15", "The load average over so many minutes.", "load(1)"},
     {0},

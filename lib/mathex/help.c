@@ -13,7 +13,14 @@ const struct mathex_help mathex_help_table[] = {
      "n=1, while(n<1000, n*=2)"},
     {"sum", "i, from, to, term", "add up the term for i = from, from+1, ... up to to",
      "sum(i, 1, 100, i*i)"},
-    {"solve", "x, low, high, expression", "the x between low and high where the expression is 0",
+    {"solve", "x, low, high, expression", "the x in that range where the expression is 0",
      "solve(x, 0, 2, x*x-2)"},
+    {0},
+};
+
+const struct mathex_help mathex_extras_help[] = {
+#define EXTRA(name, count, rule, parameters, summary, example) \
+    {#name, parameters, summary, example},
+#include "extras.def"
     {0},
 };

@@ -89,6 +89,9 @@ extern const struct mathex_function mathex_rounding[], mathex_basic[], mathex_po
     mathex_angles[], mathex_words[];
 #define MATHEX_ALL_TABLES mathex_rounding, mathex_basic, mathex_powers, mathex_angles, mathex_words
 
+// lcm, comb, degrees, radians, setbits, sext, clz, ctz, rotl and bswap, which all give way.
+extern const struct mathex_function mathex_extras[];
+
 // (task, in a C function) Fails the evaluation with a copy of the message. Return its value at
 // once: the arguments are gone.
 fxp mathex_fail(const struct mathex_call *call, const char *message);
@@ -337,6 +340,7 @@ struct mathex_help {
 
 // For the maths functions, while, sum and solve; it ends in a null name.
 extern const struct mathex_help mathex_help_table[];
+extern const struct mathex_help mathex_extras_help[];
 
 // Finds the name nearest to a mistyped word: set `word` and `length`, zero the rest, and offer each
 // name. `best` stays NULL unless one is near enough to suggest.

@@ -83,6 +83,13 @@ def test_functions_can_be_patched_unless_their_part_is_sealed(folder, probe):
             assert sealed.run("negate(5)", ":patch abs(x) = 1") == ["= -5", "patched abs"]
 
 
+def test_a_function_of_an_application_hides_one_that_gives_way(folder):
+    with edited(folder / "main.c", "&console_formulas", "&console_extras, &console_formulas"):
+        with changed(folder, '"negate"', '"ctz"') as elf, Batch("virt", elf) as console:
+            assert console.run("ctz(8)", "clz(1, 8)") == ["= -8", "= 7"]
+            assert "ctz" not in "".join(console.ask(":help words"))
+
+
 def test_top_shows_every_task(probe):
     rows = [row for row in probe.ask(":top") if re.match(r"  - \w", row)]
     assert [row.split()[-1] for row in rows] == ["console", "watcher", *["sleeper"] * 40]

@@ -57,20 +57,41 @@ def test_the_caret_finds_the_fault_in_a_long_line(batch):
     assert len(source) < 80 and source[caret.index("^") - 5:].startswith("9e999*10")
 
 
+def functions_in(overview):
+    """The names under each group's label."""
+    rows = re.search(r"(?s)Functions\n(.*)Commands", "\n".join(overview))[1]
+    return {label: names.split() for label, names in re.findall(r"(?m)^  (\w+)((?:.|\n   )*)", rows)}
+
+
 def test_help_fits_a_screen_and_explains_every_name(batch):
     overview = batch.ask("help")
     assert len(overview) <= 22 and max(map(len, overview)) < 80
-    names = re.search(r"(?s)Functions(.*)Keys", "\n".join(overview))[1].replace("Commands", "")
-    assert {"sqrt", "solve", "peek32", ":plot", ":quit"} < set(names.split())
-    for name in names.split():
+    groups = functions_in(overview)
+    assert "other" not in groups and {"sin", "degrees"} < set(groups["angles"])
+    names = [name for names in groups.values() for name in names]
+    names += re.search(r"(?s)Commands(.*)More", "\n".join(overview))[1].split()
+    assert {"sqrt", "solve", "peek32", ":plot", ":quit"} < set(names)
+    for name in names:
         usage, _, example = batch.ask(f":help {name}")[:3]
         assert usage.startswith(name) and example.startswith("  Example: ") and name in example
+    for group, members in groups.items():
+        assert [row.split("(")[0] for row in batch.ask(f":help {group}")[-len(members):]] == members
+    for topic in [*groups, *overview[-1].split()[-1].split("|"), "functions", "commands"]:
+        page = batch.ask(f":help {topic}")
+        assert 1 < len(page) <= 22 and not page[0].startswith("error") and max(map(len, page)) < 80
+    assert "did you mean operators" in batch.ask(":help operator")[0]
+
+
+def test_help_shows_the_function_that_a_call_would_reach(batch):
+    assert batch.run("lcm(a, b) = a*b", ":help lcm") == ["defined lcm", "lcm(a, b) = a*b"]
+    assert batch.run(":clear lcm", "lcm = 3", ":help lcm")[1] == "lcm(a, b)"
 
 
 def test_the_examples_in_the_help_work(virt):
-    names = re.search(r"(?s)Functions(.*)Commands", "\n".join(virt.ask(":help")))[1].split()
+    names = [name for names in functions_in(virt.ask(":help")).values() for name in names]
     virt.ask(f"gpio={address_of('virt', 'patch_area')}")
-    for name in [*names, ":plot", ":bits", ":time", ":dis", ":patch", ":unpatch", ":fix"]:
+    for name in [*names, ":plot", ":bits", ":time", ":dis", ":patch", ":unpatch", ":fix", ":dump",
+                 ":watch", ":list", ":wait"]:
         example = virt.ask(f":help {name}")[2].removeprefix("  Example: ")
         assert not any(line.startswith(("error", "warning")) for line in virt.ask(example)), example
 
@@ -116,6 +137,15 @@ def test_clear(batch):
     assert batch.run(":clear", ":list", "e") == ["~ 2.718281828459045"]
 
 
+def test_list_and_clear_take_several_names(batch):
+    batch.run("a=1", "b=2", "c=3", "f(x) = x")
+    assert batch.ask(":list f, a") == ["f(x) = x", "a = 1"]
+    assert batch.run(":clear a f", ":list") == ["b = 2", "c = 3", "ans = 3"]
+    assert batch.ask(":list sqrt zzz b") == [
+        "error: 'sqrt' is built-in, and cannot be listed",
+        "error: unknown variable or definition 'zzz'; see :help", "b = 2"]
+
+
 def test_bits(batch):
     assert batch.ask(":bits -2") == [
         "= -2  0xfe  (8-bit two's complement)",
@@ -158,13 +188,21 @@ def test_peek_and_poke(batch):
         "= 0x11223344", "= 0x11223344abcdff88", "= 0x88", "= 0x2"]
 
 
+def test_poke_takes_the_complement_of_a_value_that_fits(batch):
+    batch.ask(f"at = ({address_of(batch.board, 'history')} + 100) & ~7")
+    for bits in (8, 16, 32, 64):
+        assert batch.run(f"poke{bits}(at, ~(1<<{bits - 1}))", f"peek{bits}(at)") == [
+            f"= {2**(bits - 1) - 1}"] * 2
+    assert batch.run("poke8(at, ~0xff)", "poke64(at, -1)") == ["= 0", f"= {2**64 - 1}"]
+
+
 def test_a_bad_address_or_value_is_an_error(batch):
     for line, words in [
         ("peek32(0x70000002)", "misaligned"), ("peek32(0x100)", "load access fault"),
         ("poke8(0x100, 1)", "store"), ("peek8(-1)", "bad address"), ("peek8(1.5)", "bad address"),
         ("peek8(nan)", "bad address"), ("peek8(1e30)", "bad address"),
         ("peek8(approx(0x80000000))", "exact"), ("poke8(0x100, 256)", "fit 8 bits"),
-        ("poke8(0x100, -129)", "fit 8 bits"), ("poke8(0x100, 0.5)", "whole"),
+        ("poke8(0x100, -257)", "fit 8 bits"), ("poke8(0x100, 0.5)", "whole"),
     ]:
         reply = batch.ask(line)
         assert reply[0].startswith("error: ") and words in reply[0], line

@@ -33,6 +33,19 @@ def test_what_a_job_reports(batch):
         assert re.match(f"error: .*{words}", batch.ask(line)[0]), line
 
 
+def test_commands_take_several_jobs(virt):
+    virt.run(*["sleep(inf) &"] * 4, "stop() = 0", "while(!stop(), sleep(0.01)), 7 &")
+    assert virt.ask(":pause 1, %3") == ["[1] paused", "[3] paused"]
+    assert virt.run("stop() = 1", ":wait 5 3") == [
+        "defined stop", "[5] = 7", "note: job 3 is paused"]
+    assert virt.ask(":wait 5") == [] and "no job 99" in virt.ask(":wait 99")[0]
+    assert virt.ask(":resume all") == [f"[{n}] resumed" for n in (1, 2, 3, 4)]
+    assert sorted(virt.ask(":kill 1 9 2")) == [
+        "[1] killed", "[2] killed", "error: there is no job 9; see :jobs"]
+    assert virt.ask(":kill 3 x")[0].startswith("error: usage")
+    assert virt.ask(":pause all") == ["[3] paused", "[4] paused"]
+
+
 def test_the_console_answers_and_the_load_climbs_beside_a_spinning_job(batch):
     assert re.fullmatch(r"0\.00 0\.00 0\.00 1/1 \d+", batch.ask(":load")[0])
     batch.ask("while(1, 0) &")

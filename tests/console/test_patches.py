@@ -137,7 +137,7 @@ def test_a_locked_build_has_no_raw_access(fib):
     locked = ["BUILD=build/virt-locked", "LOCKED=1"]
     make(*locked, "build/virt-locked/rvcalc.elf")
     with Batch("virt", ROOT / "build/virt-locked/rvcalc.elf") as console:
-        for line in ("peek8(0)", "poke8(0, 0)"):
+        for line in ("peek8(0)", "poke8(0, 0)", "crc32(0, 1)", "csr(0xC00)", ":dump 0"):
             assert "unknown" in console.ask(line)[0]
         assert console.run(*fib) == ["error: patch refused: this build takes no native patches"]
         assert console.run(":patch fib(n) = 1", "fib(9)") == ["patched fib", "= 1"]

@@ -1,0 +1,115 @@
+// :watch, which evaluates a formula again and again, and prints a line whenever its value changes.
+#include "console/commands/keypress.h"
+#include "console/parts.h"
+#include "console/run/calculator.h"
+#include "console/run/foreground.h"
+#include "console/terminal/out.h"
+#include "console/terminal/terminal.h"
+#include "kernel/time.h"
+
+enum { SAMPLE_MS = 100 };
+
+struct watch {
+    struct mathex_formula *formula;
+    fxp value, shown;
+};
+
+// Runs in the foreground task.
+static bool take_sample(struct mathex_evaluation *evaluation, void *context)
+{
+    struct watch *watch = context;
+    return mathex_evaluate(evaluation, watch->formula, NULL, &watch->value);
+}
+
+// Names the bits from the highest down, with each run of them as in 7-4.
+static void print_bits(const char *label, uint64_t bits)
+{
+    if (bits != 0)
+        out_string(label);
+    for (int high = 63; high >= 0; high--) {
+        int low = high + 1;
+        while (low > 0 && bits >> (low - 1) & 1)
+            low--;
+        if (low <= high) {
+            console_print(low < high ? " %d-%d" : " %d", high, low);
+            high = low;
+        }
+    }
+}
+
+// Only an exact whole number from 0 up has bits to show.
+static bool word_of(const fxp *value, uint64_t *word)
+{
+    return !fxp_is_marked(*value) && fxp_to_uint64(*value, word);
+}
+
+static __attribute__((noinline)) void show(struct watch *watch, coro_time elapsed, bool first)
+{
+    unsigned long tenths = (unsigned long)time_to(elapsed, 10);
+    uint64_t now, before;
+    char text[FXP_TEXT_SIZE];
+    fxp_format(text, sizeof text, watch->value);
+    console_print("%lu.%lu s  %c %s", tenths / 10, tenths % 10,
+                  fxp_is_marked(watch->value) ? '~' : '=', text);
+    if (word_of(&watch->value, &now)) {
+        fxp_format_base(text, sizeof text, watch->value, 16);
+        console_print("  %s", text);
+        if (!first && word_of(&watch->shown, &before)) {
+            print_bits("  set", now & ~before);
+            print_bits("  cleared", before & ~now);
+        }
+    }
+    out_string("\n");
+    watch->shown = watch->value;
+}
+
+static __attribute__((noinline)) bool has_changed(const struct watch *watch)
+{
+    return fxp_compare(watch->value, watch->shown) != FXP_EQUAL &&
+           !(fxp_is_nan(watch->value) && fxp_is_nan(watch->shown));
+}
+
+// Every line is whole, so there is nothing in the way of a job's news.
+static void wipe_nothing(void)
+{
+}
+
+// A program gets one sample. A warning is given for the first alone.
+static void run(struct watch *watch)
+{
+    coro_time start = time_now();
+    for (bool first = true;; first = false) {
+        coro_time sampled = time_now(), next = time_after(SAMPLE_MS, TIME_MS);
+        if (!foreground_run(take_sample, watch, first ? REPORT_WARNING_AND_ERROR : REPORT_ERROR))
+            return;
+        if (first || has_changed(watch))
+            show(watch, sampled - start, first);
+        do {
+            parts_serve(wipe_nothing);
+            if (terminal.batch || keypress_seen(first))
+                return;
+            coro_pause_until(next);
+        } while (time_now() < next);
+    }
+}
+
+static bool command_watch(char *arguments)
+{
+    struct watch watch = {.formula = calculator_compile(NULL, arguments)};
+    if (watch.formula == NULL)
+        return true;
+    if (mathex_inspect(watch.formula).defines)
+        out_string("error: :watch cannot define a function\n");
+    else
+        run(&watch);
+    mathex_free(calculator, watch.formula);
+    return true;
+}
+
+static const struct console_command commands[] = {
+    {"watch", command_watch, "EXPR",
+     "Shows each change of a value and of its bits, until a key is pressed.", "peek32(gpio)"},
+    {0},
+};
+
+const struct console_part console_watch = {.commands = commands};

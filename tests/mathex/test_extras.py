@@ -1,0 +1,91 @@
+"""The functions of mathex_extras, against Python's integers and mpmath."""
+
+import math
+import random
+from decimal import Context, Decimal
+
+import mpmath
+
+from harness import host_program, run
+
+DIGITS = Context(prec=19)
+
+
+def check(cases):
+    lines = "".join(f"{formula}\n" for formula in cases)
+    replies = run([host_program("tests/mathex/replies")], input=lines).stdout.splitlines()
+    assert len(replies) == len(cases)
+    for (formula, expected), reply in zip(cases.items(), replies):
+        if isinstance(expected, str):
+            assert expected in reply, formula
+        else:
+            assert (reply[0], Decimal(reply[2:])) == expected, formula
+
+
+def whole(number):
+    """What a true result of that whole number is given as."""
+    if abs(number) >= 10**1000:
+        return "error: overflow"
+    rounded = Decimal(number) if abs(number) < 2**64 else DIGITS.create_decimal(number)
+    return "=" if rounded == number else "~", rounded
+
+
+def test_lcm_and_comb_are_rounded_once():
+    pick = random.Random(1)
+
+    def number():
+        return pick.randrange(10 ** pick.randrange(1, 20)) * 10 ** pick.choice([0, 0, 5, 30])
+
+    pairs = [(n, k) for n in range(0, 140, 3) for k in range(n + 3)]
+    pairs += [(number(), pick.randrange(30)) for _ in range(1000)]
+    pairs += [(3327, 1663), (3328, 1664), (3329, 1664), (10**16, 2), (10**999, 1), (10**18, 10**18 - 2)]
+    cases = {f"comb({Decimal(n).normalize(DIGITS)}, {k})":
+             whole(math.comb(n, k)) for n, k in pairs}
+    pairs = [(number(), -number()) for _ in range(1000)] + [(0, 0), (0, 5), (10**30, 2**30)]
+    cases |= {f"lcm({a}, {b})": whole(math.lcm(a, b)) for a, b in pairs}
+    check(cases | {
+        "comb(1e30, 5e29)": "overflow", "comb(-1, 1)": "domain", "comb(3, 0.5)": "domain",
+        "comb(3, 1e30)": whole(0), "lcm(1.5, 2)": "domain", "lcm(inf, 2)": "domain",
+        "lcm(3e999, 7e999)": "overflow", "comb(approx(5), 2)": ("~", 10),
+    })
+
+
+def test_angles_are_rounded_once():
+    pick = random.Random(2)
+    cases = {"degrees(0)": whole(0), "radians(-inf)": "= -inf", "degrees(9e999)": "overflow"}
+    with mpmath.workdps(60):
+        for _ in range(1000):
+            x = f"{pick.randrange(-10**19, 10**19) // 10 ** pick.randrange(18)}e{pick.randrange(-900, 900)}"
+            for name in ("degrees", "radians"):
+                true = getattr(mpmath, name)(mpmath.mpf(x))
+                cases[f"{name}({x})"] = "~", DIGITS.create_decimal(str(true))
+    check(cases)
+
+
+def test_word_functions_follow_their_digits():
+    pick = random.Random(3)
+    cases = {}
+    for _ in range(1000):
+        x = pick.choice([1, -1]) * (pick.getrandbits(63) >> pick.randrange(64) << pick.randrange(2))
+        width, count, size = pick.randint(1, 64), pick.randint(-200, 200), pick.randint(1, 8)
+        digits = f"{x % 2**width:0{width}b}"
+        low = pick.randint(0, 63 - min(width, 63))
+        high, field = low + min(width, 63) - 1, pick.getrandbits(min(width, 63))
+        mask = 2 ** (high + 1) - 2**low
+        results = {
+            f"sext({x}, {width})": int(digits, 2) - int(digits[0]) * 2**width,
+            f"clz({x}, {width})": width - len(digits.lstrip("0")),
+            f"ctz({x})": 64 - len(f"{x % 2**64:064b}".rstrip("0")),
+            f"rotl({x}, {count}, {width})": int(digits[count % width:] + digits[:count % width], 2),
+            f"bswap({x}, {8 * size})":
+                int.from_bytes((x % 256**size).to_bytes(size, "little"), "big"),
+            f"setbits({x}, {high}, {low}, {field})": x & ~mask | field << low,
+            f"setbits({x}, {high}, {low}, ~{field})": x & ~mask | ~field << low & mask,
+        }
+        cases |= {formula: whole(result) for formula, result in results.items()}
+    check(cases | {"setbits(0, 63, 0, -1)": whole(2**64 - 1), "ctz(1e30)": "overflow"} | {
+        formula: "domain" for formula in [
+            "setbits(0, 3, 0, 16)", "setbits(0, 3, 0, -17)", "setbits(0, 0, 3, 1)", "sext(1, 0)",
+            "setbits(0, 64, 3, 1)", "clz(1, 65)", "clz(1, 7.5)", "rotl(1, 0.5, 8)", "bswap(1, 12)",
+        ]
+    })
