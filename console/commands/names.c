@@ -10,27 +10,51 @@
 
 #include <string.h>
 
+// All text goes through `write`, never straight to the terminal, since :save lists into flash.
 struct listing {
     const char *only; // NULL for every name but ans
+    names_writer *write;
+    void *context;
     bool found;
 };
 
-static void list_variable(const char *name, fxp value)
+static void show_lines(void *context, const char *text, size_t length)
+{
+    (void)context;
+    for (const char *newline; (newline = memchr(text, '\n', length)) != NULL; text = newline + 1) {
+        out_text(text, (size_t)(newline - text));
+        out_string("\n");
+        length -= (size_t)(newline + 1 - text);
+    }
+    out_text(text, length);
+}
+
+// Ctrl-C cuts short what is shown, but never what is saved.
+static bool is_stopped(const struct listing *listing)
+{
+    return listing->write == show_lines && input_interrupted_lately();
+}
+
+static void list_string(const struct listing *listing, const char *text)
+{
+    listing->write(listing->context, text, strlen(text));
+}
+
+static void list_variable(const struct listing *listing, const char *name, fxp value)
 {
     char text[FXP_TEXT_SIZE];
     fxp_format(text, sizeof text, value);
-    console_print(fxp_is_marked(value) ? "%s = approx(%s)\n" : "%s = %s\n", name, text);
+    list_string(listing, name);
+    list_string(listing, fxp_is_marked(value) ? " = approx(" : " = ");
+    list_string(listing, text);
+    list_string(listing, fxp_is_marked(value) ? ")\n" : "\n");
 }
 
-static void list_lines(const char *text, size_t length)
+static void list_source(const struct listing *listing, const struct mathex_entry *entry)
 {
-    for (const char *end = text + length; text < end;) {
-        const char *newline = memchr(text, '\n', (size_t)(end - text));
-        size_t size = (size_t)((newline != NULL ? newline : end) - text);
-        out_text(text, size);
-        out_string("\n");
-        text += size + 1;
-    }
+    listing->write(listing->context, entry->source, entry->length);
+    if (entry->length > 0 && entry->source[entry->length - 1] != '\n')
+        list_string(listing, "\n");
 }
 
 static void list_entry(void *context, const struct mathex_entry *entry)
@@ -40,29 +64,36 @@ static void list_entry(void *context, const struct mathex_entry *entry)
                       ? strcmp(entry->name, listing->only) == 0
                       : entry->kind != MATHEX_PRESET &&
                             (entry->kind != MATHEX_VARIABLE || strcmp(entry->name, "ans") != 0);
-    if (!wanted || entry->kind == MATHEX_BUILT_IN || input_interrupted_lately())
+    if (!wanted || entry->kind == MATHEX_BUILT_IN || is_stopped(listing))
         return;
     listing->found = true;
     if (entry->kind == MATHEX_DEFINITION) {
-        list_lines(entry->source, entry->length);
+        list_source(listing, entry);
     } else if (entry->kind == MATHEX_ASSEMBLY) {
-        console_print(":asm %s\n", entry->name);
-        list_lines(entry->source, entry->length);
-        out_string(":end\n");
+        list_string(listing, ":asm ");
+        list_string(listing, entry->name);
+        list_string(listing, "\n");
+        list_source(listing, entry);
+        list_string(listing, ":end\n");
     } else {
-        list_variable(entry->name, entry->value);
+        list_variable(listing, entry->name, entry->value);
     }
+}
+
+bool names_write(const char *name, names_writer *write, void *context)
+{
+    struct listing listing = {name, write, context, false};
+    mathex_walk(calculator, list_entry, &listing);
+    // ans comes last, since each line before it sets ans when it is pasted back.
+    fxp ans;
+    if (name == NULL && !is_stopped(&listing) && mathex_get(calculator, "ans", &ans))
+        list_variable(&listing, "ans", ans);
+    return listing.found;
 }
 
 bool names_list(const char *name)
 {
-    struct listing listing = {name, false};
-    mathex_walk(calculator, list_entry, &listing);
-    // ans comes last, since each line before it sets ans when it is pasted back.
-    fxp ans;
-    if (name == NULL && !input_interrupted_lately() && mathex_get(calculator, "ans", &ans))
-        list_variable("ans", ans);
-    return listing.found;
+    return names_write(name, show_lines, NULL);
 }
 
 static void offer_own_name(void *nearest, const struct mathex_entry *entry)

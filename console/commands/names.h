@@ -3,9 +3,14 @@
 #define CONSOLE_NAMES_H
 
 #include <stdbool.h>
+#include <stddef.h>
 
 // Prints the lines that restore one name, or with NULL every name. False if the one has none.
 bool names_list(const char *name);
+
+// The same, but hands the text to `write`, in pieces of any size.
+typedef void names_writer(void *context, const char *text, size_t length);
+bool names_write(const char *name, names_writer *write, void *context);
 
 // Whether the name is that of a function which has no source.
 bool names_is_built_in(const char *name);
