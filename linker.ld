@@ -40,6 +40,7 @@ SECTIONS
     } > RAM
 
     .boot_stacks (NOLOAD) : {
+        *(.boot_guard)
         *(.boot_stacks)
     } > RAM
 

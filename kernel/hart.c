@@ -18,13 +18,18 @@ _Static_assert(CAPACITY_TRAP_STACK % 16 == 0, "the record starts where the stack
 
 // vector.S finds the trap stack just below the hart's record.
 static struct {
-    char trap_stack[CAPACITY_TRAP_STACK];
+    unsigned char trap_stack[(MODE_SUPERVISOR ? 0 : TASK_GUARD_BYTES) + CAPACITY_TRAP_STACK];
     _Alignas(16) struct hart hart;
 } harts[BOARD_HARTS];
 
 static struct hart *hart_of(unsigned id)
 {
     return &harts[id - BOARD_FIRST_HART].hart;
+}
+
+unsigned char *hart_trap_guard(void)
+{
+    return harts[hart_self() - BOARD_FIRST_HART].trap_stack;
 }
 
 void hart_init(unsigned id)

@@ -36,6 +36,9 @@ static inline bool interrupts_are_on(void)
 void hart_init(unsigned id);
 void hart_start_others(void);
 
+// hart.c: the guard under the calling hart's trap stack, which only machine mode has.
+unsigned char *hart_trap_guard(void);
+
 // sstc.S: whether this hart may write stimecmp. Interrupts must be off.
 bool sstc_probe(void);
 
@@ -47,10 +50,18 @@ void stack_guard_init(void);
 void stack_guard_enable(void);
 // Makes a guard of the TASK_GUARD_BYTES at this address. Fails if they cannot be one.
 bool stack_guard_place(unsigned char *guard);
+// Makes a guard that was placed trap too, as far as the board can. Its memory is then lost for
+// good.
+void stack_guard_fix(const unsigned char *guard);
+// Whether a trap came of overflowing a stack. `task` is the one that was running, or NULL.
+bool stack_guard_was_hit(const struct task *task, const struct trap_record *record, uintptr_t sp);
 // Whether the guard is as it was placed: nothing has been written there.
 bool stack_guard_intact(const unsigned char *guard);
 // Lets the calling hart use the guard's spare page as stack. Fails unless `address` lies in that.
 bool stack_guard_lend(const unsigned char *guard, uintptr_t address);
+
+// pmp.c: makes TASK_GUARD_BYTES read-only until reset, if the board has an entry left for that.
+void pmp_protect(const void *guard);
 
 // The byte that fills a stack before its task starts.
 enum { STACK_PAINT = 0xa5 };

@@ -4,13 +4,20 @@
 // it does harm. A guard is two pages, of which the upper is spare: trap.c lends it to a task that
 // cannot be stopped just yet.
 //
-// In machine mode a guard is a few painted bytes, and an overflow is found after the event.
+// In machine mode a guard is a few painted bytes. Where the board has PMP, those under a stack that
+// never moves are also read-only, and a store there traps. Otherwise, or if a frame leaps them, an
+// overflow is found after the event.
 #include "boot/boot.h"
 #include "boot/csr.h"
 #include "boot/platform.h"
 #include "kernel/private.h"
 
 #include <string.h>
+
+static bool is_in(uintptr_t guard, uintptr_t address)
+{
+    return address - guard < TASK_GUARD_BYTES;
+}
 
 #if MODE_SUPERVISOR
 
@@ -85,6 +92,21 @@ bool stack_guard_place(unsigned char *guard)
     return true;
 }
 
+void stack_guard_fix(const unsigned char *guard)
+{
+    (void)guard;
+}
+
+// Only guard pages trap.
+bool stack_guard_was_hit(const struct task *task, const struct trap_record *record, uintptr_t sp)
+{
+    enum { LOAD_PAGE_FAULT = 13, STORE_PAGE_FAULT = 15 };
+    (void)sp;
+    return task != NULL &&
+           (record->cause == LOAD_PAGE_FAULT || record->cause == STORE_PAGE_FAULT) &&
+           is_in((uintptr_t)task->stack - TASK_GUARD_BYTES, record->address);
+}
+
 bool stack_guard_intact(const unsigned char *guard)
 {
     return entries_of(guard)[1] == 0;
@@ -107,16 +129,44 @@ void stack_guard_init(void)
 {
 }
 
+// linker.ld puts it just below the boot stack.
+static _Alignas(TASK_STACK_ALIGNMENT) unsigned char boot_guard[TASK_GUARD_BYTES]
+    __attribute__((section(".boot_guard")));
+
 void stack_guard_enable(void)
 {
+    pmp_protect(boot_guard);
+    pmp_protect(hart_trap_guard());
 }
 
 bool stack_guard_place(unsigned char *guard)
 {
     if (guard == NULL || (uintptr_t)guard % TASK_STACK_ALIGNMENT != 0)
         return false;
-    memset(guard, STACK_PAINT, TASK_GUARD_BYTES);
+    if (!stack_guard_intact(guard)) // one that is in use again may be read-only
+        memset(guard, STACK_PAINT, TASK_GUARD_BYTES);
     return true;
+}
+
+void stack_guard_fix(const unsigned char *guard)
+{
+    pmp_protect(guard);
+}
+
+// A frame that leaps the task's own guard may still run into another, or off the start of RAM.
+bool stack_guard_was_hit(const struct task *task, const struct trap_record *record, uintptr_t sp)
+{
+    enum { LOAD_ACCESS_FAULT = 5, STORE_ACCESS_FAULT = 7 };
+    uintptr_t address = record->address;
+    if (record->cause != LOAD_ACCESS_FAULT && record->cause != STORE_ACCESS_FAULT)
+        return false;
+    if (task != NULL && is_in((uintptr_t)task->stack - TASK_GUARD_BYTES, address))
+        return true;
+    if (task != NULL && sp <= address && address < (uintptr_t)task->stack)
+        return true;
+    // The boot and trap stacks grow with interrupts off, which tells them from a stray poke.
+    return !(csr_read(CSR_STATUS) & STATUS_PIE) &&
+           (is_in((uintptr_t)boot_guard, address) || is_in((uintptr_t)hart_trap_guard(), address));
 }
 
 bool stack_guard_intact(const unsigned char *guard)

@@ -2,6 +2,7 @@
 #include "kernel/task.h"
 
 #include "board.h"
+#include "kernel/borrowed.h"
 #include "kernel/hart.h"
 #include "kernel/private.h"
 
@@ -75,20 +76,22 @@ static void fill_record(struct task *task, const struct task_config *config, uns
     atomic_store_explicit(&task->live, true, memory_order_relaxed);
 }
 
-enum coro_result task_start(struct task *task, const struct task_config *config)
+static enum coro_result start(struct task *task, const struct task_config *config, bool borrowed)
 {
     unsigned hart = config->hart == TASK_ANY_HART ? hart_least_loaded() : config->hart;
     if (!task_finished(task) || !hart_online(hart) || config->entry == NULL ||
         config->stack_size < TASK_GUARD_BYTES + CORO_STACK_RESERVE ||
         config->priority > CORO_TOP_PRIORITY || !stack_guard_place(config->stack))
         return CORO_MISUSE;
+    if (!borrowed)
+        stack_guard_fix(config->stack);
     bool is_new = task->name == NULL;
     fill_record(task, config, hart);
     if (is_new)
         append_record(task);
     size_t size = (size_t)(task->stack_end - task->stack);
     memset(task->stack, STACK_PAINT, size);
-    struct coro_config start = {
+    struct coro_config coro = {
         .record = &task->coro,
         .stack = task->stack,
         .stack_size = size,
@@ -101,7 +104,17 @@ enum coro_result task_start(struct task *task, const struct task_config *config)
         .movable = config->hart == TASK_ANY_HART,
         .priority = config->priority,
     };
-    return coro_start(&start, &task->id);
+    return coro_start(&coro, &task->id);
+}
+
+enum coro_result task_start(struct task *task, const struct task_config *config)
+{
+    return start(task, config, false);
+}
+
+enum coro_result task_start_borrowed(struct task *task, const struct task_config *config)
+{
+    return start(task, config, true);
 }
 
 bool task_finished(const struct task *task)

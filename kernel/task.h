@@ -4,7 +4,7 @@
 //
 // A trap or a stack overflow ends just the task that caused it, or its call from kernel/protect.h.
 // One in main() or in an interrupt handler stops the machine with a report, and so does any trap
-// but an overflow while interrupts are off.
+// while interrupts are off, but for an overflow into a guard page.
 #ifndef KERNEL_TASK_H
 #define KERNEL_TASK_H
 
@@ -14,7 +14,8 @@
 #include <stdatomic.h>
 
 // The low end of every stack is a guard that the task must not reach. Under S-mode its pages
-// are taken out of the address space, so stacks are static, and are used for nothing else.
+// are taken out of the address space, and under M-mode it may be made read-only until reset. So
+// stacks are static, and are used for nothing else.
 #ifdef CORO_MACHINE_MODE
 #define TASK_GUARD_BYTES 16
 #define TASK_STACK_ALIGNMENT 16

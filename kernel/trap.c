@@ -1,13 +1,13 @@
 // Decides what a trap ends: a protected call, a task, or the whole program.
 //
 // No trap leaves a spinlock held. One is held only while interrupts are off, and code that traps
-// then is never abandoned: after a stack overflow it goes on, and anything else stops the machine.
+// then is never abandoned: after overflowing into a guard page it goes on, and anything else stops
+// the machine.
 #include "boot/csr.h"
 #include "boot/xlen.h"
 #include "kernel/irq.h"
 #include "kernel/private.h"
 
-enum { LOAD_PAGE_FAULT = 13, STORE_PAGE_FAULT = 15 };
 #define CAUSE_INTERRUPT ((uintptr_t)1 << (XLEN - 1))
 
 // Notes why a task is about to end, unless it is one that the program cannot do without.
@@ -26,14 +26,6 @@ void coro_board_overflow(void)
     coro_exit();
 }
 
-// Only guard pages trap.
-static bool hit_own_guard(const struct task *task, const struct trap_record *record)
-{
-    return MODE_SUPERVISOR && task != NULL &&
-           (record->cause == LOAD_PAGE_FAULT || record->cause == STORE_PAGE_FAULT) &&
-           (uintptr_t)task->stack - record->address - 1 < TASK_GUARD_BYTES;
-}
-
 // A preemption begins by pushing a register, in its first two instructions. If that overflows, the
 // task was running with interrupts on and so holds no spinlock. Nor could it go on, since this
 // trap has overwritten the pc that the interrupt saved.
@@ -46,7 +38,7 @@ static bool preemption_was_beginning(const struct trap_record *record)
 // that finds its canary overwritten then ends it, and if it finishes sooner it has still failed.
 static bool put_off_overflow(const struct task *task, const struct trap_record *record)
 {
-    return record->cause == TRAP_STACK_OVERFLOW && task != task_main() &&
+    return record->cause == TRAP_STACK_OVERFLOW && task != NULL && task != task_main() &&
            stack_guard_lend(task->stack - TASK_GUARD_BYTES, record->address);
 }
 
@@ -62,7 +54,7 @@ static __attribute__((noinline)) void handle_exception(struct trap_frame *frame,
 {
     struct trap_record record = {cause, frame->x[FRAME_PC], csr_read(CSR_TVAL)};
     struct task *task = task_self();
-    if (hit_own_guard(task, &record))
+    if (stack_guard_was_hit(task, &record, frame->x[FRAME_SP]))
         record.cause = TRAP_STACK_OVERFLOW;
     if (!(csr_read(CSR_STATUS) & STATUS_PIE) && !preemption_was_beginning(&record)) {
         if (!put_off_overflow(task, &record))

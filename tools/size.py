@@ -7,7 +7,7 @@ from pathlib import Path
 
 from link_map import pieces
 
-IN_RAM = {".data", ".bss", ".boot_stacks", ".patch_area"}
+IN_RAM = {".data", ".bss", ".main_stack", ".boot_stacks", ".patch_area"}
 NOT_LOADED = IN_RAM - {".data"}
 
 

@@ -8,11 +8,16 @@
 #define BOARD_TRAP_STACK_BYTES 288
 // An unoptimised build needs more.
 #ifndef BOARD_BOOT_STACK_BYTES
-#define BOARD_BOOT_STACK_BYTES 384
+#define BOARD_BOOT_STACK_BYTES 368
 #endif
 // board.mk overrides this for QEMU.
 #ifndef BOARD_TIMER_HZ
 #define BOARD_TIMER_HZ 32768
+#endif
+
+// The first HiFive1's FE310-G000 has none. board.mk leaves them unused on QEMU.
+#ifndef BOARD_PMP_ENTRIES
+#define BOARD_PMP_ENTRIES 8
 #endif
 
 #define BOARD_CLINT 0x02000000

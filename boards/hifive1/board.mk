@@ -12,4 +12,5 @@ OPENOCD_BOARD := board/sifive-hifive1-revb.cfg
 QEMU_TIMER_HZ := $(if $(EMULATED),$(shell printf 'info qtree\nquit\n' | qemu-system-riscv32 \
 	-M sifive_e -S -display none -nic none -serial none -monitor stdio 2>&1 | \
 	awk '$$1 == "timebase-freq" { print $$3 }'))
-QEMU_CFLAGS := -DBOARD_TIMER_HZ=$(or $(QEMU_TIMER_HZ),10000000)
+# QEMU has PMP, but then checks each access to a page with a guard in it, at a tenth of its speed.
+QEMU_CFLAGS := -DBOARD_TIMER_HZ=$(or $(QEMU_TIMER_HZ),10000000) -DBOARD_PMP_ENTRIES=0

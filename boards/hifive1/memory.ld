@@ -7,3 +7,12 @@ MEMORY
 }
 
 DATA_ALIGN = 4;
+
+/* Nothing lies below RAM, so main()'s stack goes first: however large the frame that overflows it,
+   that traps. */
+SECTIONS
+{
+    .main_stack (NOLOAD) : {
+        *(.bss.main_stack)
+    } > RAM
+}

@@ -52,6 +52,33 @@ def test_a_trap_with_interrupts_off_is_fatal_in_any_task(machine):
     assert report(machine, "locked").startswith("illegal instruction in task culprit")
 
 
+def overflow(way):
+    """Only the image for the chip uses PMP."""
+    elf = image("hifive1", "tests/kernel/programs/overflows", emulated=False)
+    symbols = re.findall(r"(?m)^(\w+) . (\w+)$", run([f"{CROSS_COMPILE}nm", elf]).stdout)
+    return run_image("hifive1-icount", elf, way), {name: int(at, 16) for at, name in symbols}
+
+
+def test_pmp_stops_a_task_before_it_harms_its_neighbour():
+    """Of the chip's eight entries, the boot, trap and main stacks take three."""
+    assert overflow("tasks")[0].returncode == 5
+
+
+@pytest.mark.parametrize(("way", "guard", "offset"), [
+    ("main", "main_stack", 0), ("handler", "harts", 0), ("cleanup", "boot_guard", 0),
+    ("locked", "areas", 64),
+])
+def test_pmp_stops_the_machine_at_the_guard_of_a_stack_that_it_needs(way, guard, offset):
+    result, symbols = overflow(way)
+    address = re.search(r"fatal: stack overflow .*\n.* address (\w+)", result.stdout)[1]
+    assert result.returncode == 1 and 0 <= int(address, 16) - symbols[guard] - offset < 16
+
+
+def test_no_frame_can_leap_from_the_main_stack_of_the_hifive1():
+    assert re.search(r"fatal: stack overflow in task main.*\n.* address 0x7ffff",
+                     overflow("main-leap")[0].stdout)
+
+
 def test_an_interrupt_with_no_handler_is_reported_once():
     result = run_image("virt", program("virt"), "stray")
     assert result.stdout.count("warning: interrupt 11 has no handler, and was masked\n") == 1
