@@ -3,7 +3,7 @@
 HOST_BUILD ?= build/host
 HOST_CC ?= gcc
 HOST_CHECKS ?= -O1 -DRVCALC_CHECKS -fsanitize=address,undefined -fno-sanitize-recover=all
-HOST_CFLAGS = $(COMMON_CFLAGS) $(HOST_CHECKS)
+HOST_CFLAGS = $(COMMON_CFLAGS) $(HOST_CHECKS) $(HOST_DEFINES)
 # The smallest board's capacities are the easiest to reach.
 $(HOST_BUILD)/console/%.o $(HOST_BUILD)/tests/fuzz/%.o: HOST_CFLAGS += -Iboards/hifive1
 

@@ -41,10 +41,13 @@ def make(*arguments):
     assert result.returncode == 0, result.stdout + result.stderr
 
 
-def host_program(name):
-    """Builds NAME.c with the sanitizers, against lib/fxp and lib/mathex."""
-    make(f"{HOST_BUILD}/{name}")
-    return ROOT / HOST_BUILD / name
+def host_program(name, narrow=False):
+    """Builds NAME.c with the sanitizers, against lib/fxp and lib/mathex. A narrow one has the
+    bytecode of a 32-bit chip."""
+    folder = f"{HOST_BUILD}-narrow" if narrow else HOST_BUILD
+    make(f"HOST_BUILD={folder}", f"HOST_DEFINES={'-DMATHEX_NARROW' if narrow else ''}",
+         f"{folder}/{name}")
+    return ROOT / folder / name
 
 
 def image(board, name="rvcalc", emulated=True, checked=False):

@@ -42,8 +42,8 @@ def run_with_fine_timer(program, only):
 def run_program(program, machine, only=""):
     """Returns whether it passed, and what it printed."""
     try:
-        if machine == "host":
-            result = run([host_program(program), only])
+        if machine.startswith("host"):
+            result = run([host_program(program, narrow=machine == "host-narrow"), only])
         elif needs_fine_timer(program, machine):
             result = run_with_fine_timer(program, only)
         else:
@@ -69,7 +69,7 @@ def main():
     chosen = [
         (program, machine) for program, machine in programs()
         if options.file in ("", f"{program}.c") and options.on in ("", machine)
-        and (machine != "host" or options.file or options.on)
+        and (not machine.startswith("host") or options.file or options.on)
     ]
     if not chosen:
         sys.exit(f"suite: no test program {options.file} runs on {options.on or 'any machine'}")

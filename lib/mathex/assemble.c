@@ -201,7 +201,7 @@ static unsigned read_target(struct assembler *a)
         is_token(&lexer, word.text + 1, word.text + word.length, TOKEN_NAME)) {
         const struct symbol *label = find_label(a, lexer.name);
         if (label)
-            index = label->offset;
+            index = offset_of(label);
         else if (a->starts)
             refuse(a, word, "unknown label %s", 0);
     } else if (!(starts_with(word, '#') || starts_with(word, '$')) || !parse_index(word, &index)) {
@@ -247,7 +247,7 @@ static void assemble_branch(struct assembler *a, enum token comparison, unsigned
     struct compiler *c = &a->compiler;
     load_source(a);
     mx_emit(c, OP_TEST_IMMEDIATE, 0, mx_outcomes_of(comparison), place);
-    struct draft *not_taken = mx_emit_jump(c, OP_ELSE, 0, place);
+    parcel *not_taken = mx_emit_jump(c, OP_ELSE, 0, place);
     mx_emit_jump_back(c, OP_LOOP, 0, read_target(a), place);
     mx_land(c, not_taken);
 }
@@ -310,7 +310,7 @@ static const struct mnemonic *find_mnemonic(struct assembler *a, struct span wor
 static void begin_instruction(struct assembler *a)
 {
     if (a->starts)
-        a->starts[a->index] = (uint16_t)a->compiler.unit.count;
+        a->starts[a->index] = (uint16_t)a->compiler.unit.length;
     a->compiler.unit.held = NO_REGISTER;
 }
 
@@ -339,7 +339,7 @@ static void run_pass(struct assembler *a, struct function *function)
 {
     struct compiler *c = &a->compiler;
     c->mathex->draft_end = c->mathex->draft_start;
-    mx_unit_begin(c, CODE_ASSEMBLY, function);
+    mx_unit_begin(c, CODE_ASSEMBLY, function, 0);
     c->unit.parameters = a->registers;
     mx_reserve(c, a->registers);
     a->index = 0;
@@ -377,7 +377,7 @@ bool mathex_assemble(struct mathex *mathex, const char *name, const char *text, 
         mx_refuse_with(c, MATHEX_SYNTAX, 0, "expected a name for the function", NO_NAME, 0);
     struct function *function = c->failed ? NULL : mx_function_to_define(c, parsed, 0);
     run_passes(&a, function);
-    struct code *code = mx_definition_finish(c, 0, length);
+    struct code *code = mx_definition_finish(c, length);
     if (!mx_compiler_end(c))
         return false;
     mx_function_define(mathex, function, code);

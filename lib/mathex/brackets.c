@@ -53,7 +53,7 @@ static void open_while(struct compiler *c, struct pending *loop)
     mx_load(c);
     mx_save(c, mx_reserve(c, 1), loop->place);
     c->unit.held = NO_REGISTER;
-    loop->start = (uint16_t)c->unit.count;
+    loop->start = (uint16_t)c->unit.length;
 }
 
 static void close_while(struct compiler *c, const struct pending *loop)
@@ -88,7 +88,7 @@ static void begin_range_body(struct compiler *c, struct pending *loop)
     mx_load(c);
     mx_reserve(c, (is_sum ? SUM_REGISTERS : SOLVE_REGISTERS) - LOOP_RESULT);
     loop->jump = mx_emit_jump(c, is_sum ? OP_SUM : OP_SOLVE, loop->offset, loop->place);
-    loop->start = (uint16_t)c->unit.count;
+    loop->start = (uint16_t)c->unit.length;
     c->unit.held = NO_REGISTER;
 
     struct lexer variable;

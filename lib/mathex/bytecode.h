@@ -1,72 +1,146 @@
-// The VM's instruction set, and the block of memory that holds a piece of compiled code.
+// The VM's instruction set, and how an instruction is laid out.
 //
 // The VM has a frame of registers for each call and one accumulator, which the C compiler keeps in
 // machine registers. An instruction thus names one operand, and a chain such as x*x+1 never
 // touches memory for its partial results.
+//
+// Code is a run of parcels. An instruction has these parts, of which only the opcode is a must:
+//
+//     | opcode | field b | field a | place in the source |
+//
+// On a 32-bit chip a parcel is a byte, to save memory. On a 64-bit one it has 16 bits, so that
+// opcodes and registers can be kept as the byte offsets that the VM needs, which saves time.
 #ifndef MATHEX_BYTECODE_H
 #define MATHEX_BYTECODE_H
 
-#include <stdatomic.h>
+#include "fxp_inline.h"
 
-#include "mathex.h"
+enum { VALUE_SIZE = sizeof(fxp) };
 
-// Where an instruction's operand is, and what its field `a` then holds.
-enum mode {
-    MODE_REGISTER,  // a byte offset into the frame
-    MODE_VARIABLE,  // a byte offset into the variables
-    MODE_CONSTANT,  // the distance in bytes to a cell of the pool
-    MODE_IMMEDIATE, // the number itself
-    MODES,
+#if UINTPTR_MAX <= UINT32_MAX || defined(MATHEX_NARROW)
+typedef uint8_t parcel;
+typedef int8_t signed_parcel;
+enum { OPCODE_STEP = 1, NEAR_STEP = VALUE_SIZE };
+#else
+typedef uint16_t parcel;
+typedef int16_t signed_parcel;
+enum { OPCODE_STEP = sizeof(void *), NEAR_STEP = 1 };
+#endif
+
+enum {
+    PARCEL_BITS = 8 * sizeof(parcel),
+    PARCEL_MAX = (1 << PARCEL_BITS) - 1,
+    HALFWORD = 2 / sizeof(parcel),    // parcels in 16 bits
+    REFERENCE_PARCELS = HALFWORD + 1, // parcels in at least 24
 };
 
-// These come in all four modes. Where `b` is not mentioned it names the operator, as in BINARY.
-#define OPERAND_OPCODES(X)                                                    \
-    X(LOAD, "load")     /* accumulator = operand */                           \
-    X(PUSH, "push")     /* saves the accumulator in register b, then loads */ \
-    X(ADD, "add")       /* accumulator += operand */                          \
-    X(SUB, "sub")       /* accumulator -= operand */                          \
-    X(SUB_FROM, "rsub") /* accumulator = operand - accumulator */             \
-    X(MUL, "mul")       /* accumulator *= operand */                          \
-    X(BINARY, "")       /* any operator: b is its token */                    \
-    X(BINARY_FROM, "r") /* the same with the operand on the left */           \
-    X(TEST, "test")     /* skips the ELSE behind it if the comparison is in mask b */
+// What a field can hold: its name, and its parcels. Registers and variables go by byte offset.
+#define FIELDS(X)                                                                         \
+    X(NONE, 0)                                                                            \
+    X(SMALL, 1)         /* a small whole number */                                        \
+    X(NEAR_REGISTER, 1) /* in steps of NEAR_STEP, as is the next */                       \
+    X(NEAR_VARIABLE, 1)                                                                   \
+    X(REGISTER, HALFWORD)                                                                 \
+    X(VARIABLE, HALFWORD)                                                                 \
+    X(FAR, HALFWORD)  /* a register, or a variable plus FAR_VARIABLE */                   \
+    X(JUMP, HALFWORD) /* bytes from the start of this instruction */                      \
+    X(UNUSED, HALFWORD)                                                                   \
+    X(SHORT, 1 + HALFWORD)           /* a number's tag, and its coefficient */            \
+    X(BLOCK, REFERENCE_PARCELS)      /* a block of the arena, as store.h refers to one */ \
+    X(CALLEE, REFERENCE_PARCELS + 1) /* a function's name, and the count of arguments */  \
+    X(PADDING, _Alignof(fxp) / sizeof(parcel) - 1)                                        \
+    X(CELL, 0) /* a union cell, at the next address that suits one */
 
-// What the fields `a` and `b` of the other instructions hold. A jump is a distance in bytes.
-enum field { FIELD_NONE, FIELD_REGISTER, FIELD_VARIABLE, FIELD_CELL, FIELD_JUMP };
+enum field {
+#define X(name, parcels) FIELD_##name,
+    FIELDS(X)
+#undef X
+};
 
-#define PLAIN_OPCODES(X)                                                                \
-    X(SAVE, "save", REGISTER, NONE)                                                     \
-    X(STORE, "store", VARIABLE, NONE)                                                   \
-    X(UNSET, "unset", REGISTER, REGISTER) /* takes the value from registers a to b */   \
-    X(CHECK, "check", REGISTER, NONE)     /* fails if the register has no value */      \
-    X(NEGATE, "neg", NONE, NONE)                                                        \
-    X(NOT, "not", NONE, NONE)                                                           \
-    X(COMPLEMENT, "compl", NONE, NONE)                                                  \
-    X(APPLY, "", CELL, REGISTER) /* an operator that only assembly has */               \
-    X(JUMP, "jump", NONE, JUMP)  /* forward, as are the next three */                   \
-    X(ELSE, "else", NONE, JUMP)                                                         \
-    X(JUMP_IF, "jumpif", NONE, JUMP)                                                    \
-    X(JUMP_UNLESS, "jumpnot", NONE, JUMP)                                               \
-    X(LOOP, "loop", NONE, JUMP)   /* any way, and costs a step */                       \
-    X(SUM, "sum", REGISTER, JUMP) /* its state starts at a; b leads to its NEXT */      \
-    X(SUM_NEXT, "next", REGISTER, JUMP)                                                 \
-    X(SOLVE, "solve", REGISTER, JUMP)                                                   \
-    X(SOLVE_NEXT, "next", REGISTER, JUMP)                                               \
-    X(CALL, "call", CELL, REGISTER) /* the callee's frame starts at b */                \
-    X(TAIL_CALL, "tailcall", CELL, REGISTER)                                            \
-    X(CALL_ORIGINAL, "original", CELL, REGISTER)                                        \
-    X(BEGIN, "begin", NONE, NONE) /* starts the function of the top frame */            \
-    X(RETURN, "return", NONE, NONE)                                                     \
-    X(GOSUB, "gosub", NONE, JUMP) /* assembly's call and ret */                         \
-    X(RESUME, "resume", NONE, NONE)                                                     \
-    X(HALT, "halt", NONE, NONE) /* leaves every GOSUB */                                \
-    X(DEFINE, "define", CELL, NONE)                                                     \
-    X(ENTER, "enter", NONE, NONE)   /* sets up a formula's frame, unless it is small */ \
-    X(FINISH, "finish", NONE, NONE) /* returns to C */
+enum {
+#define X(name, parcels) PARCELS_##name = (parcels),
+    FIELDS(X)
+#undef X
+};
+
+enum { FAR_VARIABLE = 1 };
+
+union cell {
+    fxp number;
+    const struct extra_operator {
+        const char *name;
+        fxp (*apply)(fxp a, fxp b);
+    } *extra;
+};
+
+// Where an instruction's operand is: the mode, the ending of its opcodes, and their field a.
+// The last says whether reading the operand can fail.
+#define OPERAND_MODES(X, ...)                                \
+    X(REGISTER, , NEAR_REGISTER, false, __VA_ARGS__)         \
+    X(VARIABLE, _VARIABLE, NEAR_VARIABLE, true, __VA_ARGS__) \
+    X(CONSTANT, _CONSTANT, CELL, false, __VA_ARGS__)         \
+    X(IMMEDIATE, _IMMEDIATE, SMALL, false, __VA_ARGS__)      \
+    X(SHORT, _SHORT, SHORT, false, __VA_ARGS__)              \
+    X(FAR, _FAR, FAR, true, __VA_ARGS__)
+
+enum mode {
+#define X(mode, ...) MODE_##mode,
+    OPERAND_MODES(X, )
+#undef X
+        MODES,
+};
+
+// These come in every mode: name, mnemonic, field b, and whether there is a place. Only an
+// instruction that can fail or warn needs one.
+#define OPERAND_OPCODES(X)                                                             \
+    X(LOAD, "load", NONE, false)          /* accumulator = operand */                  \
+    X(PUSH, "push", NEAR_REGISTER, false) /* saves the accumulator in b, then loads */ \
+    X(ADD, "add", NONE, true)             /* accumulator += operand */                 \
+    X(SUB, "sub", NONE, true)             /* accumulator -= operand */                 \
+    X(SUB_FROM, "rsub", NONE, true)       /* accumulator = operand - accumulator */    \
+    X(MUL, "mul", NONE, true)             /* accumulator *= operand */                 \
+    X(DIV, "div", NONE, true)             /* accumulator /= operand */                 \
+    X(BINARY, "", SMALL, true)            /* any operator: b is its token */           \
+    X(BINARY_FROM, "r", SMALL, true)      /* the same with the operand on the left */  \
+    X(TEST, "test", SMALL, true) /* skips the ELSE behind it if the comparison is in mask b */
+
+// The others: name, mnemonic, fields a and b, and whether there is a place.
+#define PLAIN_OPCODES(X)                                                                        \
+    X(SAVE, "save", REGISTER, NONE, false)                                                      \
+    X(STORE, "store", VARIABLE, NONE, true)                                                     \
+    X(UNSET, "unset", REGISTER, REGISTER, false) /* takes the value from registers a to b */    \
+    X(CHECK, "check", REGISTER, NONE, true)      /* fails if the register has no value */       \
+    X(NEGATE, "neg", NONE, NONE, true)                                                          \
+    X(NOT, "not", NONE, NONE, true)                                                             \
+    X(COMPLEMENT, "compl", NONE, NONE, true)                                                    \
+    X(APPLY, "", CELL, REGISTER, true) /* an operator that only assembly has */                 \
+    X(JUMP, "jump", NONE, JUMP, false) /* forward, as are the next three */                     \
+    X(ELSE, "else", NONE, JUMP, false)                                                          \
+    X(JUMP_IF, "jumpif", NONE, JUMP, true)                                                      \
+    X(JUMP_UNLESS, "jumpnot", NONE, JUMP, true)                                                 \
+    X(LOOP, "loop", NONE, JUMP, true)   /* any way, and costs a step */                         \
+    X(SUM, "sum", REGISTER, JUMP, true) /* its state starts at a; b leads to its NEXT */        \
+    X(SUM_NEXT, "next", REGISTER, JUMP, true)                                                   \
+    X(SOLVE, "solve", REGISTER, JUMP, true)                                                     \
+    X(SOLVE_NEXT, "next", REGISTER, JUMP, true)                                                 \
+    X(CALL, "call", CALLEE, REGISTER, true) /* the callee's frame starts at b */                \
+    X(TAIL_CALL, "tailcall", CALLEE, REGISTER, true)                                            \
+    X(CALL_ORIGINAL, "original", CALLEE, REGISTER, true)                                        \
+    X(BEGIN, "begin", NONE, NONE, false) /* starts the function of the top frame */             \
+    X(RETURN, "return", NONE, NONE, false)                                                      \
+    X(RETURN_NOW, "return", NONE, UNUSED, false) /* was a JUMP to a RETURN */                   \
+    X(GOSUB, "gosub", NONE, JUMP, true)          /* assembly's call and ret */                  \
+    X(RESUME, "resume", NONE, NONE, true)                                                       \
+    X(HALT, "halt", NONE, NONE, false) /* leaves every GOSUB */                                 \
+    X(DEFINE, "define", BLOCK, NONE, true)                                                      \
+    X(PAGE, "page", SMALL, NONE, false)     /* gives the upper bits of the places after it */   \
+    X(ENTER, "enter", PADDING, NONE, false) /* sets up a formula's frame, unless it is small */ \
+    X(FINISH, "finish", NONE, NONE, false)  /* returns to C */
 
 // clang-format off
 enum opcode {
-#define X(name, ...) OP_##name, OP_##name##_VARIABLE, OP_##name##_CONSTANT, OP_##name##_IMMEDIATE,
+#define OPCODE_IN_MODE(mode, ending, a, can_fail, name) OP_##name##ending,
+#define X(name, ...) OPERAND_MODES(OPCODE_IN_MODE, name)
     OPERAND_OPCODES(X)
 #undef X
 #define X(name, ...) OP_##name,
@@ -75,6 +149,18 @@ enum opcode {
     OPCODES,
     OP_FIRST_PLAIN = OP_SAVE,
 };
+
+// The parcels of each instruction, less any cell.
+enum {
+#define SIZE_IN_MODE(mode, ending, a, can_fail, name, b, placed) \
+    SIZE_##name##ending = 1 + PARCELS_##b + PARCELS_##a + ((placed) || (can_fail)),
+#define X(name, mnemonic, b, placed) OPERAND_MODES(SIZE_IN_MODE, name, b, placed)
+    OPERAND_OPCODES(X)
+#undef X
+#define X(name, mnemonic, a, b, placed) SIZE_##name = 1 + PARCELS_##b + PARCELS_##a + (placed),
+    PLAIN_OPCODES(X)
+#undef X
+};
 // clang-format on
 
 enum {
@@ -82,107 +168,108 @@ enum {
     IF_EQUAL = 2,
     IF_GREATER = 4,
     IF_UNORDERED = 8,
-    VALUE_SIZE = sizeof(fxp),
     SMALL_FRAME = 8 * VALUE_SIZE, // every evaluation has room for this
 };
-
-struct instruction {
-    uint16_t handler; // the opcode, scaled to an offset into the VM's table
-    uint16_t a;
-    int16_t b;
-};
-
-#define HANDLER(opcode) ((uint16_t)((size_t)(opcode) * sizeof(void *)))
-
-static inline enum opcode opcode_of(const struct instruction *instruction)
-{
-    return (enum opcode)(instruction->handler / sizeof(void *));
-}
 
 static inline int outcome_of(enum fxp_order order)
 {
     return 1 << (order - FXP_LESS);
 }
 
-// What field `a` holds, for each opcode. An immediate is FIELD_NONE.
-extern const uint8_t mx_field_a[OPCODES];
+// ---- Reading fields whose position is known ----
 
-// An entry of the constant pool.
-union cell {
-    fxp number;
-    struct call_site {
-        struct function *function;
-        uint16_t last; // the register for the last argument, which arrives in the accumulator
-        uint8_t count; // of arguments
-        bool unary;    // it gives one number to a built-in's `unary`
-    } call;
-    struct code *definition;
-    const struct extra_operator {
-        const char *name;
-        fxp (*apply)(fxp a, fxp b);
-    } *extra;
-};
+#define HANDLER(opcode) ((parcel)((opcode) * (size_t)OPCODE_STEP))
 
-static inline const union cell *cell_of(const struct instruction *instruction)
+FXP_INLINE enum opcode opcode_of(const parcel *pc)
 {
-    return (const void *)((const char *)instruction + instruction->a);
+    return (enum opcode)(*pc / (unsigned)OPCODE_STEP);
 }
 
-static inline const struct instruction *target_of(const struct instruction *instruction)
+FXP_INLINE uint16_t halfword_at(const parcel *field)
 {
-    return (const void *)((const char *)instruction + instruction->b);
+    return (uint16_t)(HALFWORD == 1 ? field[0] : field[0] | field[HALFWORD - 1] << 8);
 }
 
-enum code_kind {
-    CODE_FORMULA,
-    CODE_FUNCTION, // f(a, b) = ...
-    CODE_MACRO,    // $(f, ...), which takes any number of arguments
-    CODE_ASSEMBLY, // so does this
-    CODE_NATIVE,
-};
-
-// A formula, or one version of a function. Bytecode is followed in its block by the instructions,
-// the side table of their places in the source, the pool and the source. Evaluations read only
-// what is fixed before it is published, and `below`.
-struct code {
-    struct function *function; // NULL for a formula
-    struct patch *patch;
-    _Atomic(struct code *) below; // the function's next older patch
-    struct code *next;            // in its patch, or else among the retired
-    uint32_t serial;              // its patch's number, or 0
-    uint32_t size;                // of the block
-    uint16_t count;               // of instructions
-    uint16_t parameters;
-    uint16_t frame_size; // in bytes
-    uint16_t source_length;
-    uint8_t kind;
-    uint8_t holders; // the formula that defines it, and the function while it is the definition
-    bool empty, defines, xor_of_literals;
-};
-
-struct mathex_formula {
-    struct code code;
-};
-
-struct native {
-    struct code code;
-    struct mathex_function function;
-    void (*cleanup)(void *context);
-};
-
-static inline const struct instruction *instructions_of(const struct code *code)
+FXP_INLINE const parcel *target_of(const parcel *pc)
 {
-    return (const void *)(code + 1);
+    int distance = (signed_parcel)pc[HALFWORD];
+    return (const void *)((const char *)pc + (HALFWORD == 1 ? distance : distance * 256 + pc[1]));
 }
 
-static inline const uint16_t *places_of(const struct code *code)
+FXP_INLINE size_t reference_at(const parcel *field)
 {
-    return (const void *)(instructions_of(code) + code->count);
+    return halfword_at(field) | (size_t)field[HALFWORD] << 16;
 }
 
-static inline const char *source_of(const struct code *code)
+FXP_INLINE const union cell *cell_at(const parcel *field)
 {
-    return (const char *)code + code->size - code->source_length;
+    return (const void *)(((uintptr_t)field + _Alignof(fxp) - 1) & -(uintptr_t)_Alignof(fxp));
 }
+
+FXP_INLINE fxp short_at(const parcel *field)
+{
+    return (fxp){halfword_at(field + 1), (signed_parcel)field[0]};
+}
+
+// Of a call: where its fields are.
+enum {
+    CALL_FIRST = 1,
+    CALL_NAME = CALL_FIRST + PARCELS_REGISTER,
+    CALL_COUNT = CALL_NAME + REFERENCE_PARCELS
+};
+
+// ---- Reading any instruction (bytecode.c) ----
+
+struct layout {
+    uint8_t a, b;        // enum field
+    uint8_t size;        // in parcels, less any cell
+    uint8_t a_start : 2; // in parcels
+    uint8_t placed : 1;
+    uint8_t family : 5; // its row in OPERAND_OPCODES, if it is there
+};
+extern const struct layout mx_layouts[OPCODES];
+
+FXP_INLINE const struct layout *layout_of(const parcel *pc)
+{
+    return &mx_layouts[opcode_of(pc)];
+}
+
+FXP_INLINE const parcel *field_a(const parcel *pc)
+{
+    return pc + layout_of(pc)->a_start;
+}
+
+FXP_INLINE const union cell *cell_of(const parcel *pc)
+{
+    return cell_at(field_a(pc));
+}
+
+FXP_INLINE const parcel *next_of(const parcel *pc)
+{
+    const struct layout *layout = layout_of(pc);
+    if (layout->a != FIELD_CELL)
+        return pc + layout->size;
+    return (const parcel *)(cell_of(pc) + 1) + layout->placed;
+}
+
+// A field that holds a small number, or the byte offset of a register or a variable.
+uint16_t mx_field_a(const parcel *pc);
+uint16_t mx_field_b(const parcel *pc);
+
+// The offset of the variable that the instruction mentions, or -1.
+FXP_INLINE int variable_in(const parcel *pc)
+{
+    enum field kind = layout_of(pc)->a;
+    const parcel *field = field_a(pc);
+    if (kind == FIELD_NEAR_VARIABLE)
+        return *field * NEAR_STEP;
+    if (kind == FIELD_VARIABLE || (kind == FIELD_FAR && (*field & FAR_VARIABLE)))
+        return halfword_at(field) & ~FAR_VARIABLE;
+    return -1;
+}
+
+// The place in the source of the instruction that `pc` points into. If that has none, it is that of
+// the next which has, or else 0.
+size_t mx_place_of(const parcel *first, const parcel *end, const parcel *pc);
 
 #endif

@@ -6,13 +6,18 @@
 // One call on its way from the VM to the code that will run.
 struct call {
     struct mathex_call public;
-    const struct instruction *pc; // where faults are reported
+    const parcel *pc; // where faults are reported
     struct function *function;
-    fxp *arguments;
-    struct frame *frame; // the first free one while a C function runs
-    uint32_t ceiling;    // patches from this number on are passed over, to reach an original
-    bool is_tail;        // the callee takes over the caller's frame
+    uint16_t depth;   // the frames in use while a C function runs
+    uint32_t ceiling; // patches from this number on are passed over, to reach an original
+    bool is_tail;     // the callee takes over the caller's frame
 };
+
+// The number of the code's patch, or 0.
+static uint32_t serial_of(const struct code *code)
+{
+    return code && is_of_patch(code) ? patch_of(code)->number : 0;
+}
 
 // Whether a new call should run this patch's version of a function. An evaluation must not mix old
 // and new. Say a patch replaces fib while an evaluation is deep inside the old fib: its further
@@ -23,8 +28,8 @@ static bool sees_patch(const struct mathex_evaluation *e, const struct patch *pa
 {
     for (const struct frame *frame = e->frame; frame > e->frames; frame--) {
         const struct code *code = LOAD_RELAXED(frame[-1].code);
-        if (code->serial <= patch->number && patch_covers(patch, code->function))
-            return code->patch == patch;
+        if (serial_of(code) <= patch->number && version_in(patch, code->function))
+            return patch_of(code) == patch;
     }
     return LOAD_ACQUIRE(patch->stage) == PATCH_ON;
 }
@@ -40,20 +45,23 @@ static bool try_pin(struct mathex_evaluation *e, pin *place, const struct code *
     return LOAD_ACQUIRE(e->mathex->generation) == generation;
 }
 
-// Walks the function's patches from the newest, and falls back on its definition. False if the
-// owner made a change meanwhile.
+// Walks the function's versions from the newest. False if the owner made a change meanwhile.
 static bool try_choose(struct mathex_evaluation *e, const struct call *call)
 {
     unsigned generation = LOAD_ACQUIRE(e->mathex->generation);
-    const struct code *code = LOAD_ACQUIRE(call->function->patches);
-    for (; code; code = LOAD_ACQUIRE(code->below)) {
+    if (generation % 2 != 0) { // blocks are moving, and the lock is given only after that
+        mx_lock(e->mathex);
+        mx_unlock(e->mathex);
+        return false;
+    }
+    const struct code *code = LOAD_ACQUIRE(call->function->versions);
+    for (; code; code = LOAD_ACQUIRE(cover_of(code)->below)) {
         if (!try_pin(e, &e->examining, code, generation))
             return false;
-        if (code->serial < call->ceiling && sees_patch(e, code->patch))
+        if (!is_of_patch(code) ||
+            (serial_of(code) < call->ceiling && sees_patch(e, patch_of(code))))
             break;
     }
-    if (!code)
-        code = LOAD_ACQUIRE(call->function->definition);
     return try_pin(e, &e->entering, code, generation);
 }
 
@@ -84,69 +92,79 @@ static bool check_count(const struct call *call, uint16_t least, uint16_t most)
     return refuse(call, PROBLEM_ARGUMENT_COUNT);
 }
 
-static bool check_depth(const struct mathex_evaluation *e, const struct call *call)
+// Gives bytecode its frame. Arguments that are left out are 0.
+static bool enter(struct mathex_evaluation *e, const struct call *call, const struct code *code)
 {
-    return e->frame < e->frames_end || refuse(call, PROBLEM_CALL_DEPTH);
-}
-
-// Gives bytecode its frame, which starts at `registers`. Arguments that are left out are 0.
-static bool enter(struct mathex_evaluation *e, const struct call *call, const struct code *code,
-                  fxp *registers)
-{
-    if (code->kind == CODE_FUNCTION && !check_count(call, code->parameters, code->parameters))
+    ptrdiff_t start = call->is_tail ? -halfword_at(call->pc + CALL_FIRST) : 0;
+    if (kind_of(code) == CODE_FUNCTION && !check_count(call, code->parameters, code->parameters))
         return false;
-    if (!call->is_tail && !check_depth(e, call))
+    if (!mx_make_room(e, call->pc, !call->is_tail, start + code->frame_size, code->reach))
         return false;
-    if (!has_room(e, registers, code->frame_size))
-        return refuse(call, PROBLEM_STACK_FULL);
     if (call->is_tail)
         STORE_RELEASE(e->frame[-1].code, code);
     else
         push_frame(e, code, call->pc);
+    const fxp *arguments = e->registers;
+    e->registers = value_at(e->registers, start);
     for (unsigned i = 0; i < code->parameters; i++)
-        registers[i] = i < call->public.count ? call->arguments[i] : fxp_whole(0);
+        e->registers[i] = i < call->public.count ? arguments[i] : fxp_whole(0);
     return true;
+}
+
+// The C function of a patch may call an original, under which the stack cannot move, since the
+// function still points into it. So a pool gives it now all that a full stack would have.
+static bool make_room_for_c(struct mathex_evaluation *e, const struct call *call,
+                            const struct code *code)
+{
+    unsigned frames = (unsigned)(e->call_depth - (e->frame - e->frames));
+    if (e->mathex->pool && is_of_patch(code))
+        e->mathex->pool->grow_stack(e, frames, SMALL_FRAME + (ptrdiff_t)frames * 4 * VALUE_SIZE,
+                                    UINT16_MAX);
+    return mx_make_room(e, call->pc, 1, 0, 0);
 }
 
 // Runs a C function, or the built-in if `code` is NULL, and leaves its result in place of the first
 // argument. An embedder that catches a trap may jump out of the originals that the function was
-// running, which then never pop their frames. So the state is saved here and put back afterwards.
+// running, which then never pop their frames. So the state is saved here and put back afterwards,
+// in a form that still holds if the function has given stack back to a pool.
 static void run_native(struct mathex_evaluation *e, struct call *call, const struct code *code)
 {
     const struct mathex_function *function =
         code ? &((const struct native *)code)->function : call->function->built_in;
-    struct frame *frame = e->frame;
+    ptrdiff_t depth = e->frame - e->frames, first = e->registers - e->values;
     uint8_t nested_originals = e->nested_originals;
     fxp *outer_result = e->result;
     uint8_t least = function->call ? function->least : 1,
             most = function->call ? function->most : 1;
-    if (!check_count(call, least, most) || (code && !check_depth(e, call)))
+    if (!check_count(call, least, most) || (code && !make_room_for_c(e, call, code)))
         return;
     if (code)
         push_frame(e, code, call->pc);
     STORE_RELEASE(e->entering, NULL);
 
+    call->public.arguments = e->registers;
     call->public.context = function->context;
     call->public.site = call;
-    call->frame = e->frame;
-    call->ceiling = code ? code->serial : 0;
-    fxp result = function->call ? function->call(&call->public) : function->unary(*call->arguments);
-    mx_unwind(e, frame);
+    call->depth = (uint16_t)(e->frame - e->frames);
+    call->ceiling = serial_of(code);
+    fxp result = function->call ? function->call(&call->public) : function->unary(*e->registers);
+    mx_unwind(e, e->frames + depth);
+    e->registers = e->values + first;
     e->nested_originals = nested_originals;
     e->result = outer_result;
     if (mathex_interrupted(e))
         refuse(call, PROBLEM_INTERRUPTED);
     if (!has_failed(e))
-        *call->arguments = result;
+        *e->registers = result;
 }
 
 // Returns true if bytecode has been given a frame, and is still to run.
-static bool start(struct mathex_evaluation *e, struct call *call, fxp *registers)
+static bool start(struct mathex_evaluation *e, struct call *call)
 {
     const struct code *code = choose_version(e, call);
     bool entered = false;
-    if (code && code->kind != CODE_NATIVE)
-        entered = enter(e, call, code, registers);
+    if (code && kind_of(code) != CODE_NATIVE)
+        entered = enter(e, call, code);
     else if (code || call->function->built_in)
         run_native(e, call, code);
     else
@@ -155,22 +173,18 @@ static bool start(struct mathex_evaluation *e, struct call *call, fxp *registers
     return entered;
 }
 
-fxp *mx_call(struct mathex_evaluation *e, const struct instruction *pc, fxp *registers)
+bool mx_call(struct mathex_evaluation *e, const parcel *pc)
 {
-    const struct call_site *site = &cell_of(pc)->call;
-    fxp *arguments = value_at(registers, pc->b);
     struct call call = {
-        .public = {arguments, site->count, NULL, e->user, e, NULL},
+        .public = {NULL, pc[CALL_COUNT], NULL, e->user, e, NULL},
         .pc = pc,
-        .function = site->function,
-        .arguments = arguments,
+        .function = callee_of(e->mathex, pc),
         .ceiling = UINT32_MAX,
         .is_tail = opcode_of(pc) == OP_TAIL_CALL,
     };
     if (opcode_of(pc) == OP_CALL_ORIGINAL)
-        call.ceiling = LOAD_RELAXED(e->frame[-1].code)->serial;
-    registers = call.is_tail ? registers : arguments;
-    return start(e, &call, registers) ? registers : NULL;
+        call.ceiling = serial_of(LOAD_RELAXED(e->frame[-1].code));
+    return start(e, &call);
 }
 
 // A failed evaluation needs its stack of values no more, so the message is kept there.
@@ -180,7 +194,7 @@ fxp mathex_fail(const struct mathex_call *call, const char *message)
     const struct call *site = call->site;
     _Static_assert((int)LINE_SIZE <= SMALL_FRAME, "a message fits the smallest stack");
     if (!has_failed(e)) {
-        mx_unwind(e, site->frame);
+        mx_unwind(e, e->frames + site->depth);
         char *line = (char *)e->values;
         *line = '\0';
         mx_append_text(line, (struct span){message, strlen(message)}, LINE_SIZE);
@@ -191,14 +205,13 @@ fxp mathex_fail(const struct mathex_call *call, const char *message)
 
 // Runs bytecode whose frame is ready, in a nested VM. The frame is made to return to a pretended
 // CALL with a FINISH behind it, which ends that VM and comes back here.
-static void run_nested(struct mathex_evaluation *e, fxp *registers)
+static void run_nested(struct mathex_evaluation *e)
 {
-    static const struct instruction back_to_c[] = {{HANDLER(OP_CALL), 0, 0},
-                                                   {HANDLER(OP_FINISH), 0, 0}};
-    static const struct instruction begin = {HANDLER(OP_BEGIN), 0, 0};
+    static const parcel back_to_c[] = {HANDLER(OP_CALL), [SIZE_CALL] = HANDLER(OP_FINISH)};
+    static const parcel begin = HANDLER(OP_BEGIN);
     e->frame[-1].call = back_to_c;
-    e->result = registers;
-    mx_vm_run(e, &begin, registers);
+    e->result = e->registers;
+    mx_vm_run(e, &begin, e->registers);
 }
 
 bool mathex_call_original(const struct mathex_call *call, const fxp *arguments, unsigned count,
@@ -206,25 +219,25 @@ bool mathex_call_original(const struct mathex_call *call, const fxp *arguments, 
 {
     struct mathex_evaluation *e = call->evaluation;
     struct call inner = *(const struct call *)call->site;
-    inner.arguments += inner.public.count;
-    inner.public.arguments = inner.arguments;
+    fxp *first = (fxp *)inner.public.arguments + inner.public.count;
     inner.public.count = count;
     inner.is_tail = false;
     if (has_failed(e) || inner.ceiling == 0)
         return refuse(&inner, PROBLEM_NO_ORIGINAL);
     if (e->nested_originals == MOST_NESTED_ORIGINALS)
         return refuse(&inner, PROBLEM_NESTED_ORIGINALS);
-    if (count > MATHEX_MANY || !has_room(e, inner.arguments, (count + 1) * sizeof(fxp)))
+    if (count > MATHEX_MANY || !has_room(e, first, (ptrdiff_t)(count + 1) * VALUE_SIZE))
         return refuse(&inner, PROBLEM_STACK_FULL);
     for (unsigned i = 0; i < count; i++)
-        inner.arguments[i] = arguments[i];
+        first[i] = arguments[i];
 
     e->nested_originals++;
-    if (start(e, &inner, inner.arguments))
-        run_nested(e, inner.arguments);
+    e->registers = first;
+    if (start(e, &inner))
+        run_nested(e);
     e->nested_originals--;
-    if (has_failed(e) || !mx_take_fault(e, inner.pc, inner.arguments))
+    if (has_failed(e) || !mx_take_fault(e, inner.pc, first))
         return false;
-    *result = *inner.arguments;
+    *result = *first;
     return true;
 }

@@ -25,19 +25,19 @@ static void check_holes(const struct mathex *mathex)
 // Each version holds a reference to its name, and patches lie newest first.
 static void check_versions(const struct mathex *mathex, const struct function *function)
 {
-    const struct code *code = LOAD_RELAXED(function->definition);
-    const struct code *direct = LOAD_RELAXED(function->direct);
-    MX_CHECK(!direct || (direct == code && !LOAD_RELAXED(function->patches)));
-    MX_CHECK(!code || (is_in_arena(mathex, code, code->size) && code->function == function &&
-                       code->holders > 0));
-    uint32_t versions = code != NULL, newer = UINT32_MAX;
-    for (code = LOAD_RELAXED(function->patches); code; code = LOAD_RELAXED(code->below)) {
-        MX_CHECK(is_in_arena(mathex, code, code->size) && code->function == function);
-        MX_CHECK(code->serial < newer && LOAD_RELAXED(code->patch->stage) != PATCH_UNLINKED);
-        newer = code->serial;
-        versions++;
+    uint32_t versions = 0, newer = UINT32_MAX;
+    for (const struct code *code = LOAD_RELAXED(function->versions); code;
+         code = LOAD_RELAXED(cover_of(code)->below)) {
+        MX_CHECK(is_in_arena(mathex, code, size_of_code(code)) && code->function == function);
+        MX_CHECK(function->symbol.references > versions++);
+        if (!is_of_patch(code)) {
+            MX_CHECK(code->holders > 0);
+            break;
+        }
+        const struct patch *patch = patch_of(code);
+        MX_CHECK(patch->number < newer && LOAD_RELAXED(patch->stage) != PATCH_UNLINKED);
+        newer = patch->number;
     }
-    MX_CHECK(function->symbol.references >= versions);
 }
 
 static void check_names(const struct mathex *mathex)
@@ -47,11 +47,12 @@ static void check_names(const struct mathex *mathex)
         for (const struct symbol *symbol = mathex->buckets[i]; symbol; symbol = symbol->next) {
             MX_CHECK(is_in_arena(mathex, symbol, sizeof *symbol) && symbol->kind != SYMBOL_LOCAL);
             if (symbol->kind == SYMBOL_VARIABLE) {
-                MX_CHECK(mathex->owners[symbol->offset / VALUE_SIZE] == symbol);
+                MX_CHECK(mathex->owners[offset_of(symbol) / VALUE_SIZE] == symbol);
                 variables++;
             } else {
-                check_versions(mathex, (const struct function *)symbol);
-                functions += ((const struct function *)symbol)->claims > 0;
+                struct function *function = (struct function *)symbol;
+                check_versions(mathex, function);
+                functions += !is_reserved(function) && *claims_of(function) > 0;
             }
         }
     }
@@ -64,7 +65,7 @@ void mx_check_arena(const struct mathex *mathex)
     check_holes(mathex);
     check_names(mathex);
     for (const struct code *code = mathex->retired; code; code = code->next)
-        MX_CHECK(is_in_arena(mathex, code, code->size) && code->holders == 0);
+        MX_CHECK(is_in_arena(mathex, code, size_of_code(code)) && code->holders == 0);
 }
 
 #endif

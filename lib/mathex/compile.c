@@ -116,7 +116,7 @@ struct function *mx_function_to_define(struct compiler *c, struct span name, uns
         mx_refuse_memory(c);
         return NULL;
     }
-    const struct code *old = LOAD_RELAXED(function->definition);
+    const struct code *old = mx_definition_of(function);
     const char *refusal = NULL;
     if (mx_keyword_of(name) != KEYWORD_NONE)
         refusal = "%s is built-in syntax, and cannot be redefined or patched";
@@ -127,20 +127,20 @@ struct function *mx_function_to_define(struct compiler *c, struct span name, uns
         refusal = "%s is sealed, and cannot be patched";
     if (refusal)
         mx_refuse_with(c, MATHEX_REFUSED, place, refusal, name, 0);
-    else if (!c->is_patch && function->claims == 0 &&
+    else if (!c->is_patch && *claims_of(function) == 0 &&
              c->mathex->function_count == c->mathex->config.functions)
         mx_refuse_with(c, MATHEX_LIMIT, place, "too many functions: the limit is %u", NO_NAME,
                        c->mathex->config.functions);
     return function;
 }
 
-struct code *mx_definition_finish(struct compiler *c, size_t start, size_t end)
+struct code *mx_definition_finish(struct compiler *c, size_t end)
 {
-    struct code *code = mx_unit_finish(c, start, end);
+    struct code *code = mx_unit_finish(c, end);
     while (c->locals)
         mx_local_forget(c);
     if (code && !c->is_patch) {
-        c->mathex->function_count += code->function->claims++ == 0;
+        c->mathex->function_count += (*claims_of(code->function))++ == 0;
         code->holders = 1;
         code->next = c->definitions;
         c->definitions = code;
@@ -164,7 +164,7 @@ struct code *mx_compile_definition(struct compiler *c)
 
     struct unit outer = c->unit;
     mx_unit_begin(c, is_macro ? CODE_MACRO : CODE_FUNCTION,
-                  mx_function_to_define(c, c->lexer.name, token_place(c)));
+                  mx_function_to_define(c, c->lexer.name, token_place(c)), start);
     advance(c);
     mx_set_constant(c, fxp_whole(0), start);
     if (is_macro)
@@ -173,7 +173,7 @@ struct code *mx_compile_definition(struct compiler *c)
         parse_function(c, start);
     mx_load(c);
     mx_emit(c, OP_RETURN, 0, 0, start);
-    struct code *code = mx_definition_finish(c, start, (size_t)(c->lexer.previous_end - c->text));
+    struct code *code = mx_definition_finish(c, (size_t)(c->lexer.previous_end - c->text));
     c->unit = outer;
     return code;
 }
@@ -185,7 +185,7 @@ static void parse_sequence(struct compiler *c)
         uint16_t place = token_place(c);
         struct code *definition = mx_compile_definition(c);
         if (definition)
-            mx_emit_cell(c, OP_DEFINE, 0, place)->definition = definition;
+            mx_emit(c, OP_DEFINE, (int)reference_to(c->mathex, definition), 0, place);
         else
             mx_parse_expression(c);
         if (c->lexer.token == TOKEN_END)
@@ -220,7 +220,7 @@ struct mathex_formula *mathex_compile_with(struct mathex *mathex, const char *pa
 {
     struct compiler compiler, *c = &compiler;
     mx_compiler_begin(c, mathex, text, length, diagnostic);
-    mx_unit_begin(c, CODE_FORMULA, NULL);
+    mx_unit_begin(c, CODE_FORMULA, NULL, 0);
     if (parameters && !c->failed)
         declare_parameters(c, parameters);
     mx_emit(c, OP_ENTER, 0, 0, 0);
@@ -229,13 +229,16 @@ struct mathex_formula *mathex_compile_with(struct mathex *mathex, const char *pa
     if (!empty)
         parse_sequence(c);
     mx_load(c);
+    bool ends_in_definition = c->unit.last && opcode_of(c->unit.last) == OP_DEFINE;
     mx_emit(c, OP_FINISH, 0, 0, 0);
-    if (!c->failed && c->unit.parameters == 0 && c->unit.frame_size <= SMALL_FRAME) {
-        c->unit.draft += sizeof(struct draft); // there is nothing for ENTER to do
-        c->unit.count--;
+    if (!c->is_full && c->unit.parameters == 0 && c->unit.frame_size <= SMALL_FRAME) {
+        c->unit.draft +=
+            SIZE_ENTER; // there is nothing for it to do, and its size keeps cells aligned
+        c->unit.length -= SIZE_ENTER;
     }
-    struct code *code = mx_unit_finish(c, 0, length);
+    struct code *code = mx_unit_finish(c, length);
     if (code) {
+        code->next = ends_in_definition ? c->definitions : NULL;
         code->empty = empty;
         code->defines = c->definitions != NULL;
         code->xor_of_literals = c->xor_of_literals;
@@ -253,9 +256,6 @@ struct mathex_formula *mathex_compile(struct mathex *mathex, const char *text, s
 struct mathex_outline mathex_inspect(const struct mathex_formula *formula)
 {
     const struct code *code = &formula->code;
-    const struct instruction *last = instructions_of(code) + code->count - 2; // before FINISH
-    struct mathex_outline outline = {code->empty, code->defines, code->xor_of_literals, NULL};
-    if (opcode_of(last) == OP_DEFINE)
-        outline.defined = cell_of(last)->definition->function->symbol.name;
-    return outline;
+    return (struct mathex_outline){code->empty, code->defines, code->xor_of_literals,
+                                   code->next ? name_of(&code->next->function->symbol) : NULL};
 }

@@ -9,12 +9,6 @@
 
 enum { NO_REGISTER = -1, IN_ACCUMULATOR = MODES };
 
-// An instruction with its place in the source. If it has a cell, that comes next in the draft.
-struct draft {
-    struct instruction instruction;
-    uint16_t place;
-};
-
 // The value of an expression, which is not loaded until it is needed.
 struct operand {
     fxp number;      // of MODE_CONSTANT
@@ -25,21 +19,20 @@ struct operand {
 
 // The formula or function being compiled. Registers are counted in bytes.
 struct unit {
-    char *draft;
-    struct draft *last; // the latest instruction, unless a jump leads past it
+    char *draft_before; // where the arena's draft ended when it was begun
+    parcel *draft;
+    parcel *last; // the latest instruction, unless a jump leads past it
     struct function *function;
-    enum code_kind kind;
-    unsigned count, cells, parameters;
+    enum block_kind kind;
+    unsigned length; // of the code so far, in parcels, which also serves as a label
+    uint16_t origin,
+        page; // where its source starts, and the upper bits of the latest place in that
+    unsigned parameters;
     int top, frame_size; // the first free register, and the most that are written
     int unsaved;         // the register where the accumulator must go before it is overwritten
     int held;            // a register that is known to equal the accumulator,
     int held_before;     // and what that was before the latest instruction
     unsigned branches;   // constructs around this point whose code may be skipped
-};
-
-struct local {
-    struct symbol symbol;
-    struct local *outer;
 };
 
 enum pending_kind {
@@ -71,9 +64,9 @@ struct pending {
         struct symbol *target; // of an assignment
         struct function *callee;
         struct {
-            struct draft *jump; // that needs its target
-            uint16_t start;     // the instruction that a loop goes back to
-            uint16_t variable;  // the place of a loop's variable
+            parcel *jump;      // that needs its target
+            uint16_t start;    // the instruction that a loop goes back to
+            uint16_t variable; // the place of a loop's variable
         };
     };
 };
@@ -90,10 +83,7 @@ struct compiler {
     struct code *definitions;   // made so far, to be undone after an error
     unsigned brackets, choices; // open ( and ?
     bool failed, is_full, is_patch, xor_of_literals;
-    union {
-        struct draft draft;
-        union cell cell;
-    } nowhere; // takes the output once the draft is full
+    union cell nowhere; // takes the output once the draft is full
 };
 
 static inline uint16_t token_place(const struct compiler *c)
@@ -133,16 +123,19 @@ void mx_local_forget(struct compiler *c);
 
 // draft.c
 
-void mx_unit_begin(struct compiler *c, enum code_kind kind, struct function *function);
-struct draft *mx_emit(struct compiler *c, enum opcode opcode, int a, int b, unsigned place);
+// The unit's source starts at `origin`.
+void mx_unit_begin(struct compiler *c, enum block_kind kind, struct function *function,
+                   unsigned origin);
+// A field is given as it is stored, but for a jump, which is given as a label.
+parcel *mx_emit(struct compiler *c, enum opcode opcode, int a, int b, unsigned place);
 union cell *mx_emit_cell(struct compiler *c, enum opcode opcode, int b, unsigned place);
-// Makes the next instruction the target of a jump that was emitted with its own index in `b`.
-void mx_land(struct compiler *c, struct draft *jump);
+// Makes the next instruction the target of a jump.
+void mx_land(struct compiler *c, parcel *jump);
 
 // finish.c
 
-// Moves the unit from the draft to a block of its own, with the text between two places.
-struct code *mx_unit_finish(struct compiler *c, size_t start, size_t end);
+// Moves the unit from the draft to a block of its own, with its source up to that place.
+struct code *mx_unit_finish(struct compiler *c, size_t end);
 
 // generate.c
 
@@ -162,11 +155,11 @@ void mx_emit_operator(struct compiler *c, enum token token, const struct operand
 void mx_prefix(struct compiler *c, enum token token, unsigned place);
 void mx_binary_begin(struct compiler *c, struct pending *binary);
 void mx_binary_end(struct compiler *c, const struct pending *binary);
-struct draft *mx_emit_jump(struct compiler *c, enum opcode opcode, int a, unsigned place);
+parcel *mx_emit_jump(struct compiler *c, enum opcode opcode, int a, unsigned place);
 void mx_emit_jump_back(struct compiler *c, enum opcode opcode, int a, unsigned target,
                        unsigned place);
 // Jumps unless c->value is true, and leaves no value.
-struct draft *mx_branch(struct compiler *c, unsigned place);
+parcel *mx_branch(struct compiler *c, unsigned place);
 // Calls with the last argument in the accumulator, and the others in registers from `first`.
 void mx_emit_call(struct compiler *c, enum opcode opcode, struct function *function, int first,
                   unsigned count, unsigned place);
@@ -197,7 +190,7 @@ void mx_parse_sequence_comma(struct compiler *c);
 // Finds the function that a definition or a patch is for, if that is allowed.
 struct function *mx_function_to_define(struct compiler *c, struct span name, unsigned place);
 // Finishes the unit as a definition, which counts against the limit from now on.
-struct code *mx_definition_finish(struct compiler *c, size_t start, size_t end);
+struct code *mx_definition_finish(struct compiler *c, size_t end);
 // Compiles the definition at the current token; NULL if there is none, or after an error.
 struct code *mx_compile_definition(struct compiler *c);
 

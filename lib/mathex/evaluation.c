@@ -11,12 +11,26 @@ _Static_assert((int)PROBLEM_OVERFLOW == FXP_OVERFLOW && (int)PROBLEM_DOMAIN == F
                    (int)PROBLEM_NEGATIVE_SHIFT == FXP_NEGATIVE_SHIFT,
                "a fault of fxp is its own problem");
 
-static void copy_variables(const struct mathex *mathex, fxp *copy)
+void mx_copy_variables(struct mathex_evaluation *e, unsigned count)
 {
-    for (unsigned slot = 0; slot < mathex->slots; slot++) {
-        const fxp *number = number_in(&mathex->variables[slot]);
-        copy[slot] = number ? *number : stand_in_for(NULL);
+    for (unsigned slot = 0; slot < count; slot++) {
+        const fxp *number = number_in(&e->mathex->variables[slot]);
+        e->variables[slot] = number ? *number : stand_in_for(NULL);
     }
+    e->copied = (uint16_t)count;
+    STORE_RELAXED(e->reach, full_reach(e));
+}
+
+void mx_evaluation_link(struct mathex *mathex, struct mathex_evaluation *e,
+                        const struct mathex_options *options, uint16_t call_depth)
+{
+    e->mathex = mathex;
+    e->user = options->user;
+    e->budget = options->steps;
+    e->call_depth = call_depth;
+    e->mode = (uint8_t)options->mode;
+    e->next = mathex->evaluations;
+    mathex->evaluations = e;
 }
 
 struct mathex_evaluation *mathex_open(struct mathex *mathex, void *memory, size_t size,
@@ -34,26 +48,20 @@ struct mathex_evaluation *mathex_open_with_depth(struct mathex *mathex, void *me
         options = &defaults;
     size_t header =
         round_to_grain(sizeof(struct mathex_evaluation) + call_depth * sizeof(struct frame));
-    size_t copied = options->mode == MATHEX_PRIVATE ? mathex->slots : 0;
+    unsigned copied = options->mode == MATHEX_PRIVATE ? mathex->slots : 0;
     size = mx_arena_align(&memory, size);
     if (size < header + copied * sizeof(fxp) + SMALL_FRAME)
         return NULL;
 
     struct mathex_evaluation *e = memset(memory, 0, header);
     fxp *copy = (void *)((char *)memory + header);
-    if (copied)
-        copy_variables(mathex, copy);
-    e->mathex = mathex;
+    mx_evaluation_link(mathex, e, options, call_depth);
+    e->frame = e->frames = (struct frame *)(e + 1);
+    e->frames_end = e->frames + call_depth;
     e->variables = copied ? copy : mathex->variables;
     e->values = copy + copied;
     e->values_end = copy + (size - header) / sizeof(fxp);
-    e->frame = e->frames;
-    e->frames_end = e->frames + call_depth;
-    e->user = options->user;
-    e->budget = options->steps;
-    e->mode = (uint8_t)options->mode;
-    e->next = mathex->evaluations;
-    mathex->evaluations = e;
+    mx_copy_variables(e, copied);
     return e;
 }
 
@@ -67,7 +75,7 @@ void mathex_close(struct mathex_evaluation *evaluation)
 }
 
 // Out of line, so that mathex_evaluate() ends in a jump either way and needs no frame.
-NOT_INLINE static bool refuse_to_start(struct mathex_evaluation *e, const struct instruction *pc)
+NOT_INLINE static bool refuse_to_start(struct mathex_evaluation *e, const parcel *pc)
 {
     mx_raise(e, pc, PROBLEM_INTERRUPTED);
     return false;
@@ -77,7 +85,7 @@ bool mathex_evaluate(struct mathex_evaluation *evaluation, const struct mathex_f
                      const fxp *arguments, fxp *result)
 {
     struct mathex_evaluation *e = evaluation;
-    const struct instruction *pc = instructions_of(&formula->code);
+    const parcel *pc = instructions_of(&formula->code);
     e->formula = &formula->code;
     e->arguments = arguments;
     e->result = result;
@@ -107,13 +115,13 @@ static const struct code *running_bytecode(const struct mathex_evaluation *e)
 {
     for (const struct frame *frame = e->frame; frame > e->frames; frame--) {
         const struct code *code = LOAD_RELAXED(frame[-1].code);
-        if (code->kind != CODE_NATIVE)
+        if (kind_of(code) != CODE_NATIVE)
             return code;
     }
     return e->formula;
 }
 
-void mx_raise(struct mathex_evaluation *e, const struct instruction *pc, enum problem problem)
+void mx_raise(struct mathex_evaluation *e, const parcel *pc, enum problem problem)
 {
     bool is_warning = problem == PROBLEM_DIVISION_BY_ZERO || problem == PROBLEM_DOMAIN ||
                       problem == PROBLEM_NO_ROOT || problem == PROBLEM_PATCHED;
@@ -121,24 +129,41 @@ void mx_raise(struct mathex_evaluation *e, const struct instruction *pc, enum pr
     if (LOAD_RELAXED(fault->code))
         return;
     const struct code *code = running_bytecode(e);
-    fault->index = (uint16_t)(pc - instructions_of(code));
+    fault->position = (uint16_t)(pc - instructions_of(code));
     fault->problem = (uint8_t)problem;
     STORE_RELEASE(fault->code, code == e->formula ? formula_pin(e) : code);
     e->has_fault = true;
 }
 
-bool mx_take_fault(struct mathex_evaluation *e, const struct instruction *pc, fxp *result)
+bool mx_take_fault(struct mathex_evaluation *e, const parcel *pc, fxp *result)
 {
     enum problem problem = (enum problem)fxp_fault_of(*result);
-    if (problem == PROBLEM_DOMAIN && opcode_of(pc) == OP_SOLVE_NEXT)
-        problem = PROBLEM_NO_ROOT;
     if (problem != PROBLEM_NONE)
         mx_raise(e, pc, problem);
     *result = fxp_clear_fault(*result);
     return !has_failed(e);
 }
 
-void mx_raise_stop(struct mathex_evaluation *e, const struct instruction *pc)
+bool mx_make_room(struct mathex_evaluation *e, const parcel *pc, unsigned frames, ptrdiff_t bytes,
+                  unsigned reach)
+{
+    const struct pool *pool = e->mathex->pool;
+    if (e->frame + frames <= e->frames_end && has_room(e, e->registers, bytes) &&
+        (int)reach <= full_reach(e))
+        return true;
+    if (e->frame + frames > e->frames + e->call_depth)
+        mx_raise(e, pc, PROBLEM_CALL_DEPTH);
+    else if (!pool)
+        mx_raise(e, pc, PROBLEM_STACK_FULL);
+    else if (pool->grow_stack(e, frames, bytes, reach))
+        return true;
+    else
+        mx_raise(e, pc, PROBLEM_NO_MEMORY);
+    e->error.least = (uint16_t)(e->frame - e->frames);
+    return false;
+}
+
+void mx_raise_stop(struct mathex_evaluation *e, const parcel *pc)
 {
     mx_raise(e, pc, mathex_interrupted(e) ? PROBLEM_INTERRUPTED : PROBLEM_STEPS);
 }

@@ -21,6 +21,7 @@
     X(ARGUMENT_COUNT, ARGUMENT, "%s takes %u")                                                 \
     X(CALL_DEPTH, LIMIT, "call depth: the limit is %u")                                        \
     X(STACK_FULL, LIMIT, "call depth: the stack's limit is %u values")                         \
+    X(NO_MEMORY, LIMIT, "out of memory at a call depth of %u")                                 \
     X(NESTED_ORIGINALS, LIMIT, "call depth: the limit is %u patches in C")                     \
     X(STEPS, LIMIT, "too many steps: the limit is %u")                                         \
     X(INTERRUPTED, INTERRUPTED, "interrupted")                                                 \
@@ -44,12 +45,12 @@ typedef _Atomic(const struct code *) pin;
 
 struct frame {
     pin code; // NULL above the top of the stack
-    const struct instruction *call;
+    const parcel *call;
 };
 
 struct fault {
-    pin code;       // NULL if there is no fault
-    uint16_t index; // of the instruction
+    pin code;          // NULL if there is no fault
+    uint16_t position; // within the instruction, in parcels from the first
     uint8_t problem;
     uint8_t given;        // for a wrong count of arguments,
     uint16_t least, most; // and the right ones
@@ -59,12 +60,19 @@ struct mathex_evaluation {
     // Fixed while it is open, except that the owner keeps `next`.
     struct mathex *mathex;
     struct mathex_evaluation *next;
-    fxp *variables;
-    fxp *values, *values_end;
-    struct frame *frames_end;
     void *user;
     uint32_t budget;
+    uint16_t call_depth;
     uint8_t mode;
+
+    // Its stack: frames, any copy of the variables, and registers. In a pool the owner enlarges and
+    // moves this while the evaluation waits in mx_make_room(), and adjusts every pointer into it.
+    struct frame *frames, *frames_end;
+    fxp *variables;
+    fxp *values, *values_end;
+    uint16_t copied; // slots
+    // The greatest reach of the code that it can enter. While blocks are moving, that is none.
+    atomic_int reach;
 
     // Its task's alone.
     bool has_fault;
@@ -73,26 +81,30 @@ struct mathex_evaluation {
     const struct code *formula;
     const fxp *arguments;
     fxp *result;
-    fxp accumulator, operand; // the VM's, while it calls out
-    struct frame *frame;      // the first free one
+    fxp accumulator, operand, *registers; // the VM's, while it calls out
+    struct frame *frame;                  // the first free one
 
     atomic_uint interrupted; // orders nothing else
 
     pin examining; // the patch that a call is looking at
     pin entering;  // the code that it has chosen, until a frame holds that
     struct fault error, warning;
-    struct frame frames[];
 };
 
 // Counts a call or a turn of a loop. False if the evaluation has to stop.
-static inline bool take_step(struct mathex_evaluation *e)
+FXP_INLINE bool take_step(struct mathex_evaluation *e)
 {
     return (e->steps-- != 0 || e->budget == 0) && !LOAD_RELAXED(e->interrupted);
 }
 
-static inline bool has_room(const struct mathex_evaluation *e, const fxp *start, size_t bytes)
+static inline bool has_room(const struct mathex_evaluation *e, const fxp *start, ptrdiff_t bytes)
 {
-    return bytes <= (size_t)((const char *)e->values_end - (const char *)start);
+    return bytes <= (const char *)e->values_end - (const char *)start;
+}
+
+static inline int full_reach(const struct mathex_evaluation *e)
+{
+    return e->mode == MATHEX_PRIVATE ? e->copied * VALUE_SIZE : UINT16_MAX;
 }
 
 // Stands for the formula in a fault. Its own address would pin whatever takes its place once freed.
@@ -107,7 +119,7 @@ static inline bool has_failed(const struct mathex_evaluation *e)
 }
 
 static inline void push_frame(struct mathex_evaluation *e, const struct code *code,
-                              const struct instruction *call)
+                              const parcel *call)
 {
     e->frame->call = call;
     STORE_RELEASE(e->frame->code, code);
@@ -122,17 +134,29 @@ static inline void pop_frame(struct mathex_evaluation *e)
 
 // vm.c
 
-bool mx_vm_run(struct mathex_evaluation *e, const struct instruction *pc, fxp *registers);
+bool mx_vm_run(struct mathex_evaluation *e, const parcel *pc, fxp *registers);
 
 // evaluation.c
 
+// Sets up a blank record, all but its stack, and puts it among the arena's evaluations.
+void mx_evaluation_link(struct mathex *mathex, struct mathex_evaluation *e,
+                        const struct mathex_options *options, uint16_t call_depth);
+// Copies the first `count` slots to e->variables; that is none unless the evaluation is private.
+void mx_copy_variables(struct mathex_evaluation *e, unsigned count);
+
 // Records the first error, or the first warning, at an instruction of the code that is running.
-void mx_raise(struct mathex_evaluation *e, const struct instruction *pc, enum problem problem);
+// `pc` may point anywhere into that.
+void mx_raise(struct mathex_evaluation *e, const parcel *pc, enum problem problem);
 // Raises and clears the fault that a result carries, if any. False if the evaluation has failed.
-bool mx_take_fault(struct mathex_evaluation *e, const struct instruction *pc, fxp *result);
+bool mx_take_fault(struct mathex_evaluation *e, const parcel *pc, fxp *result);
+
+// Sees to it that there is room for `frames` more frames and for `bytes` from e->registers on, and
+// that code of this reach can be entered. That may move the stack. False after raising an error.
+bool mx_make_room(struct mathex_evaluation *e, const parcel *pc, unsigned frames, ptrdiff_t bytes,
+                  unsigned reach);
 
 // Raises whatever made take_step() false.
-void mx_raise_stop(struct mathex_evaluation *e, const struct instruction *pc);
+void mx_raise_stop(struct mathex_evaluation *e, const parcel *pc);
 void mx_unwind(struct mathex_evaluation *e, const struct frame *first_free);
 
 // host.c
@@ -143,23 +167,27 @@ bool mx_ask_owner(struct mathex_evaluation *e, void (*work)(void *context), void
 
 // slow.c
 
-// Carries out one instruction on e->accumulator and e->operand, and returns the next.
-const struct instruction *mx_step_slowly(struct mathex_evaluation *e, const struct instruction *pc,
-                                         fxp *registers);
+// Carries out one instruction on e->accumulator and e->registers, and returns the next.
+const parcel *mx_step_slowly(struct mathex_evaluation *e, const parcel *pc);
+// Ends a TEST of e->accumulator and e->operand, and returns the instruction after its ELSE or at
+// that one's target.
+const parcel *mx_test_slowly(struct mathex_evaluation *e, const parcel *otherwise, int mask);
 
 // call.c
 
-// Makes any call, with its arguments in place. If bytecode is to run, in the top frame, it returns
-// its registers, and `pc` may be gone. Otherwise the evaluation has failed, or a C function has
-// left its result in place of the first argument.
-fxp *mx_call(struct mathex_evaluation *e, const struct instruction *pc, fxp *registers);
+// Makes any call, whose arguments start at e->registers. Returns true if bytecode is to run, in the
+// top frame and on e->registers; `pc` may then be gone. Otherwise the evaluation has failed, or a C
+// function has left its result in place of the first argument. The stack may have moved.
+bool mx_call(struct mathex_evaluation *e, const parcel *pc);
 
-static inline bool patch_covers(const struct patch *patch, const struct function *function)
+// The patch's version of the function, or NULL if it does not cover that.
+static inline const struct code *version_in(const struct patch *patch,
+                                            const struct function *function)
 {
     const struct code *version = patch->versions;
     while (version && version->function != function)
         version = version->next;
-    return version != NULL;
+    return version;
 }
 
 // loops.c

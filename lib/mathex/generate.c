@@ -9,15 +9,31 @@ void mx_set_constant(struct compiler *c, fxp number, unsigned place)
     c->value = (struct operand){number, 0, (uint16_t)place, MODE_CONSTANT};
 }
 
+static bool is_near(int offset)
+{
+    return offset / NEAR_STEP <= PARCEL_MAX;
+}
+
+// Each operand goes in the shortest form that holds it.
 void mx_emit_operand(struct compiler *c, enum opcode opcode, const struct operand *operand, int b,
                      unsigned place)
 {
-    if (operand->mode != MODE_CONSTANT)
-        mx_emit(c, opcode + operand->mode, operand->offset, b, place);
-    else if (operand->number.tag == 0 && operand->number.coefficient <= UINT16_MAX)
-        mx_emit(c, opcode + (unsigned)MODE_IMMEDIATE, (int)operand->number.coefficient, b, place);
+    const fxp *number = &operand->number;
+    if (opcode == OP_PUSH)
+        b /= NEAR_STEP;
+    if (operand->mode != MODE_CONSTANT && is_near(operand->offset))
+        mx_emit(c, opcode + operand->mode, operand->offset / NEAR_STEP, b, place);
+    else if (operand->mode != MODE_CONSTANT)
+        mx_emit(c, opcode + (unsigned)MODE_FAR,
+                operand->offset + (operand->mode == MODE_VARIABLE ? FAR_VARIABLE : 0), b, place);
+    else if (number->tag == 0 && number->coefficient <= PARCEL_MAX)
+        mx_emit(c, opcode + (unsigned)MODE_IMMEDIATE, (int)number->coefficient, b, place);
+    else if (number->tag == (signed_parcel)number->tag && number->coefficient <= UINT16_MAX)
+        mx_emit(c, opcode + (unsigned)MODE_SHORT,
+                (int)((uint32_t)number->coefficient << PARCEL_BITS | (parcel)number->tag), b,
+                place);
     else
-        mx_emit_cell(c, opcode + (unsigned)MODE_CONSTANT, b, place)->number = operand->number;
+        mx_emit_cell(c, opcode + (unsigned)MODE_CONSTANT, b, place)->number = *number;
 }
 
 void mx_save(struct compiler *c, int offset, unsigned place)
@@ -45,6 +61,8 @@ void mx_load(struct compiler *c)
         mx_save_held(c);
         unit->last = NULL;
     } else {
+        if (!is_near(unit->unsaved))
+            mx_save_held(c);
         enum opcode opcode = unit->unsaved == NO_REGISTER ? OP_LOAD : OP_PUSH;
         mx_emit_operand(c, opcode, value, unit->unsaved, value->place);
         unit->unsaved = NO_REGISTER;
@@ -88,10 +106,12 @@ void mx_prefix(struct compiler *c, enum token token, unsigned place)
 void mx_emit_operator(struct compiler *c, enum token token, const struct operand *operand,
                       bool reversed, unsigned place)
 {
-    enum opcode opcode = token == TOKEN_PLUS    ? OP_ADD
-                         : token == TOKEN_TIMES ? OP_MUL
-                         : token == TOKEN_MINUS ? (reversed ? OP_SUB_FROM : OP_SUB)
-                                                : (reversed ? OP_BINARY_FROM : OP_BINARY);
+    enum opcode opcode = token == TOKEN_PLUS     ? OP_ADD
+                         : token == TOKEN_TIMES  ? OP_MUL
+                         : token == TOKEN_MINUS  ? (reversed ? OP_SUB_FROM : OP_SUB)
+                         : reversed              ? OP_BINARY_FROM
+                         : token == TOKEN_DIVIDE ? OP_DIV
+                                                 : OP_BINARY;
     mx_emit_operand(c, opcode, operand, (int)token, place);
     c->value.mode = IN_ACCUMULATOR;
 }
@@ -138,9 +158,9 @@ void mx_binary_end(struct compiler *c, const struct pending *binary)
     c->unit.top = binary->offset;
 }
 
-struct draft *mx_emit_jump(struct compiler *c, enum opcode opcode, int a, unsigned place)
+parcel *mx_emit_jump(struct compiler *c, enum opcode opcode, int a, unsigned place)
 {
-    struct draft *jump = mx_emit(c, opcode, a, (int)c->unit.count, place);
+    parcel *jump = mx_emit(c, opcode, a, 0, place);
     c->unit.held = c->unit.held_before;
     return jump;
 }
@@ -148,31 +168,30 @@ struct draft *mx_emit_jump(struct compiler *c, enum opcode opcode, int a, unsign
 void mx_emit_jump_back(struct compiler *c, enum opcode opcode, int a, unsigned target,
                        unsigned place)
 {
-    int distance = (int)target - (int)c->unit.count;
-    mx_emit(c, opcode, a, distance * (int)sizeof(struct instruction), place);
+    mx_emit(c, opcode, a, (int)target, place);
 }
 
 // Turns a comparison that gives 0 or 1 into one that only chooses a path.
-static bool try_fuse_comparison(struct instruction *last)
+static bool try_fuse_comparison(parcel *last)
 {
     enum opcode opcode = opcode_of(last);
     if (opcode < OP_BINARY || opcode >= OP_TEST)
         return false;
-    int outcomes = mx_outcomes_of((enum token)last->b);
+    int outcomes = mx_outcomes_of((enum token)last[1]);
     if (outcomes == 0)
         return false;
     bool is_lopsided = !(outcomes & IF_LESS) != !(outcomes & IF_GREATER);
     if (opcode >= OP_BINARY_FROM && is_lopsided)
         outcomes ^= IF_LESS | IF_GREATER;
-    last->handler = HANDLER(OP_TEST + opcode % (unsigned)MODES);
-    last->b = (int16_t)outcomes;
+    last[0] = HANDLER(OP_TEST + opcode % (unsigned)MODES);
+    last[1] = (parcel)outcomes;
     return true;
 }
 
-struct draft *mx_branch(struct compiler *c, unsigned place)
+parcel *mx_branch(struct compiler *c, unsigned place)
 {
     mx_load(c);
-    if (!c->unit.last || !try_fuse_comparison(&c->unit.last->instruction))
+    if (!c->unit.last || !try_fuse_comparison(c->unit.last))
         return mx_emit_jump(c, OP_JUMP_UNLESS, 0, place);
     c->unit.held = c->unit.held_before;
     return mx_emit_jump(c, OP_ELSE, 0, place);
@@ -181,10 +200,12 @@ struct draft *mx_branch(struct compiler *c, unsigned place)
 void mx_emit_call(struct compiler *c, enum opcode opcode, struct function *function, int first,
                   unsigned count, unsigned place)
 {
-    uint16_t last = (uint16_t)mx_reserve(c, 1);
-    bool unary = function && function->built_in && !function->built_in->call && count == 1;
-    mx_emit_cell(c, opcode, first, place)->call =
-        (struct call_site){function, last, (uint8_t)count, unary};
+    // The VM saves the accumulator as the last argument without asking whether there is one.
+    int unused = count == 0 ? VALUE_SIZE : 0;
+    mx_reserve(c, count == 0 ? 2 : 1);
+    parcel *call =
+        mx_emit(c, opcode, (int)reference_to(c->mathex, function), first + unused, place);
+    call[CALL_COUNT] = (parcel)count;
     c->unit.top = first;
     c->value.mode = IN_ACCUMULATOR;
 }

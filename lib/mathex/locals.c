@@ -10,12 +10,11 @@ struct symbol *mx_local_declare(struct compiler *c, struct span name, int offset
         mx_refuse_memory(c);
         return NULL;
     }
-    *local = (struct local){{.name = name.text,
-                             .length = (uint16_t)name.length,
-                             .offset = (uint16_t)offset,
-                             .kind = SYMBOL_LOCAL,
-                             .assigned = true},
-                            c->locals};
+    *local = (struct local){.symbol = {.kind = SYMBOL_LOCAL, .assigned = true},
+                            .offset = (uint16_t)offset,
+                            .length = (uint16_t)name.length,
+                            .name = name.text,
+                            .outer = c->locals};
     c->locals = local;
     mx_symbol_link(c->mathex, &local->symbol);
     return &local->symbol;

@@ -31,8 +31,12 @@ static void append_number(char *line, unsigned number, unsigned base, size_t lea
 
 void mx_append(char *line, const char *pattern, struct span name, unsigned number)
 {
-    for (const char *mark; (mark = strchr(pattern, '%')); pattern = mark + 2) {
+    for (const char *mark = pattern;; pattern = mark += 2) {
+        while (*mark && *mark != '%')
+            mark++;
         mx_append_text(line, (struct span){pattern, (size_t)(mark - pattern)}, LINE_SIZE);
+        if (!*mark)
+            return;
         if (mark[1] == 's') {
             mx_append_text(line, name, MOST_QUOTED_BYTES);
             if (name.length > MOST_QUOTED_BYTES)
@@ -41,7 +45,6 @@ void mx_append(char *line, const char *pattern, struct span name, unsigned numbe
             append_number(line, number, mark[1] == 'x' ? 16 : 10, mark[1] == 'x' ? 4 : 1);
         }
     }
-    mx_append_text(line, (struct span){pattern, strlen(pattern)}, LINE_SIZE);
 }
 
 static unsigned number_for(const struct mathex_evaluation *e, const struct fault *fault)
@@ -50,7 +53,9 @@ static unsigned number_for(const struct mathex_evaluation *e, const struct fault
     case PROBLEM_ARGUMENT_COUNT:
         return fault->least;
     case PROBLEM_CALL_DEPTH:
-        return (unsigned)(e->frames_end - e->frames);
+        return e->call_depth;
+    case PROBLEM_NO_MEMORY:
+        return fault->least;
     case PROBLEM_STACK_FULL:
         return (unsigned)(e->values_end - e->values);
     case PROBLEM_NESTED_ORIGINALS:
@@ -83,8 +88,11 @@ static bool describe(const struct mathex_evaluation *e, const struct fault *faul
         return false;
     if (code == formula_pin(e))
         code = e->formula;
+    const parcel *first = instructions_of(code);
     const char *source = source_of(code), *message = messages;
-    const char *place = source + places_of(code)[fault->index], *end = source + code->source_length;
+    const char *place =
+        source + mx_place_of(first, end_of_instructions(code), first + fault->position);
+    const char *end = source + code->source_length;
     // An operator's instruction may also read its right operand, which is then the next name.
     struct span word = fault->problem == PROBLEM_UNKNOWN_VARIABLE ? mx_next_name(place, end)
                                                                   : mx_name_at(place, end);

@@ -19,7 +19,7 @@ static struct symbol *find_or_add_variable(struct mathex *mathex, const char *st
 
 static fxp *slot_of(const struct mathex *mathex, const struct symbol *variable)
 {
-    return value_at(mathex->variables, variable->offset);
+    return value_at(mathex->variables, offset_of(variable));
 }
 
 static bool is_bound(const fxp *slot)
@@ -67,7 +67,8 @@ bool mathex_bind(struct mathex *mathex, const char *name, fxp *number)
     return true;
 }
 
-struct code *mx_native_create(struct mathex *mathex, const struct mathex_function *function)
+struct code *mx_native_create(struct mathex *mathex, const struct mathex_function *function,
+                              bool of_patch)
 {
     struct span name;
     if (!mx_name_parse(function->name, &name) || mx_keyword_of(name) != KEYWORD_NONE)
@@ -75,14 +76,16 @@ struct code *mx_native_create(struct mathex *mathex, const struct mathex_functio
     struct function *named = mx_function_intern(mathex, name);
     if (!named)
         return NULL;
-    struct native *native = mx_arena_take(mathex, sizeof *native);
+    struct code code = {.kind = CODE_NATIVE + (of_patch ? CODE_OF_PATCH : 0),
+                        .length = sizeof(struct native) - CODE_START,
+                        .function = named};
+    struct native *native = mx_arena_take(mathex, size_of_code(&code));
     if (!native) {
         mx_symbol_prune(mathex, &named->symbol);
         return NULL;
     }
-    *native = (struct native){
-        {.function = named, .size = sizeof *native, .kind = CODE_NATIVE}, *function, NULL};
-    named->symbol.references++;
+    *native = (struct native){code, *function, NULL};
+    mx_symbol_retain(&named->symbol);
     return &native->code;
 }
 
@@ -90,7 +93,7 @@ bool mathex_register(struct mathex *mathex, const struct mathex_function *functi
                      void (*cleanup)(void *context))
 {
     mathex_collect(mathex);
-    struct code *code = mx_native_create(mathex, function);
+    struct code *code = mx_native_create(mathex, function, false);
     if (!code)
         return false;
     if (is_reserved(code->function)) {
@@ -108,11 +111,12 @@ static bool clear_symbol(struct mathex *mathex, struct symbol *symbol)
 {
     if (symbol->kind == SYMBOL_FUNCTION) {
         struct function *function = (struct function *)symbol;
-        bool was_defined = LOAD_RELAXED(function->definition) != NULL;
+        bool was_defined = mx_definition_of(function) != NULL;
         mx_function_define(mathex, function, NULL);
         return was_defined;
     }
-    fxp *slot = slot_of(mathex, symbol), first = mx_slot_first_value(symbol->offset / VALUE_SIZE);
+    fxp *slot = slot_of(mathex, symbol),
+        first = mx_slot_first_value(offset_of(symbol) / VALUE_SIZE);
     bool had_value = number_in(slot) != NULL;
     *slot = symbol->has_handle && is_stand_in(first) ? fxp_whole(0) : first;
     mx_symbol_prune(mathex, symbol);
@@ -131,7 +135,7 @@ bool mathex_clear(struct mathex *mathex, const char *name)
 static void clear_unless_from_c(struct mathex *mathex, struct symbol *symbol)
 {
     if (symbol->kind == SYMBOL_FUNCTION) {
-        const struct code *code = LOAD_RELAXED(((struct function *)symbol)->definition);
+        const struct code *code = mx_definition_of((struct function *)symbol);
         if (code && code->kind == CODE_NATIVE)
             return;
     } else if (is_bound(slot_of(mathex, symbol))) {

@@ -44,7 +44,3 @@ const uint8_t mx_priorities[TOKEN_ASSIGN] = {[TOKEN_AND] = PRIORITY_AND,
                                              [TOKEN_OR] = PRIORITY_OR,
                                              [TOKEN_QUESTION] = PRIORITY_CHOICE,
                                              OPERATORS(PRIORITY)};
-
-#define OPERAND_FIELDS(...) FIELD_REGISTER, FIELD_VARIABLE, FIELD_CELL, FIELD_NONE,
-#define PLAIN_FIELD(name, mnemonic, a, b) FIELD_##a,
-const uint8_t mx_field_a[OPCODES] = {OPERAND_OPCODES(OPERAND_FIELDS) PLAIN_OPCODES(PLAIN_FIELD)};

@@ -101,11 +101,11 @@ static bool parse_name(struct compiler *c)
     struct symbol *symbol = find_variable(c, name, is_assigned);
     bool is_local = symbol->kind == SYMBOL_LOCAL;
     if (is_local && !symbol->assigned && !(is_assigned && c->lexer.compound == TOKEN_ASSIGN)) {
-        mx_emit(c, OP_CHECK, symbol->offset, 0, place);
+        mx_emit(c, OP_CHECK, offset_of(symbol), 0, place);
         c->unit.held = c->unit.held_before;
     }
     c->value.mode = is_local ? MODE_REGISTER : MODE_VARIABLE;
-    c->value.offset = symbol->offset;
+    c->value.offset = offset_of(symbol);
     c->value.place = place;
     if (is_assigned)
         begin_assignment(c, symbol);
@@ -226,7 +226,7 @@ static void parse_infix(struct compiler *c)
 static void parse_colon(struct compiler *c, struct pending *choice)
 {
     mx_load(c);
-    struct draft *to_end = mx_emit_jump(c, OP_JUMP, 0, token_place(c));
+    parcel *to_end = mx_emit_jump(c, OP_JUMP, 0, token_place(c));
     mx_land(c, choice->jump);
     c->unit.held = choice->held;
     c->choices--;

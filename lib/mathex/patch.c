@@ -9,6 +9,8 @@
 //   UNLINKED  Nobody is inside. It is freed once nobody is looking at it or quoting it either.
 //
 // call.c decides which version an evaluation sees, and reclaim.c whether one is in use.
+#include <string.h>
+
 #include "compiler.h"
 #include "evaluation.h"
 
@@ -16,17 +18,16 @@ static void set_stage(struct mathex *mathex, struct patch *patch, enum patch_sta
 {
     MX_CHECK(stage == LOAD_RELAXED(patch->stage) + 1);
     STORE_RELEASE(patch->stage, stage);
-    for (struct code *code = patch->versions; code; code = code->next)
-        mx_function_publish(mathex, code->function);
+    mx_publish(mathex);
 }
 
 static void unlink_versions(struct mathex *mathex, struct patch *patch)
 {
     for (struct code *code = patch->versions; code; code = code->next) {
-        _Atomic(struct code *) *link = &code->function->patches;
+        _Atomic(struct code *) *link = &code->function->versions;
         while (LOAD_RELAXED(*link) != code)
-            link = &LOAD_RELAXED(*link)->below;
-        STORE_RELEASE(*link, LOAD_RELAXED(code->below));
+            link = &cover_of(LOAD_RELAXED(*link))->below;
+        STORE_RELEASE(*link, LOAD_RELAXED(cover_of(code)->below));
     }
     set_stage(mathex, patch, PATCH_UNLINKED);
 }
@@ -70,11 +71,10 @@ static void apply(struct mathex *mathex, struct patch *patch)
     mathex->collect_patches = collect_patches;
     patch->number = ++mathex->patches_applied;
     for (struct code *code = patch->versions; code; code = code->next) {
-        code->patch = patch;
-        code->serial = patch->number;
-        STORE_RELAXED(code->below, LOAD_RELAXED(code->function->patches));
-        STORE_RELEASE(code->function->patches, code);
-        mx_function_publish(mathex, code->function);
+        cover_of(code)->patch = patch;
+        STORE_RELAXED(cover_of(code)->below, LOAD_RELAXED(code->function->versions));
+        STORE_RELEASE(code->function->versions, code);
+        mx_publish(mathex);
     }
     set_stage(mathex, patch, PATCH_ON);
 }
@@ -83,7 +83,7 @@ static struct patch *begin_patch(struct compiler *c)
 {
     struct patch *patch = mx_arena_take(c->mathex, sizeof *patch);
     if (patch)
-        *patch = (struct patch){.stage = PATCH_PREPARED};
+        *patch = (struct patch){.kind = BLOCK_PATCH, .stage = PATCH_PREPARED};
     else
         mx_refuse_memory(c);
     c->is_patch = true;
@@ -99,14 +99,6 @@ static bool end_patch(struct compiler *c, struct patch *patch)
     return mx_compiler_end(c);
 }
 
-static struct code *newest_patch_on(const struct function *function)
-{
-    struct code *code = LOAD_RELAXED(function->patches);
-    while (code && LOAD_RELAXED(code->patch->stage) != PATCH_ON)
-        code = LOAD_RELAXED(code->below);
-    return code;
-}
-
 const struct code *mx_current_version(const struct mathex *mathex, const char *string)
 {
     struct span name;
@@ -114,8 +106,10 @@ const struct code *mx_current_version(const struct mathex *mathex, const char *s
         mx_name_parse(string, &name) ? (struct function *)mx_symbol_find(mathex, name, true) : NULL;
     if (!function)
         return NULL;
-    const struct code *code = newest_patch_on(function);
-    return code ? code : LOAD_RELAXED(function->definition);
+    const struct code *code = LOAD_RELAXED(function->versions);
+    while (code && is_of_patch(code) && LOAD_RELAXED(patch_of(code)->stage) != PATCH_ON)
+        code = LOAD_RELAXED(cover_of(code)->below);
+    return code;
 }
 
 // A formula patch needs something to replace: more likely than not, a new name is a typing error.
@@ -125,10 +119,10 @@ static void check_formula_patch(struct compiler *c, const struct code *code, uns
         mx_refuse_token(c, "expected one definition, such as f(x) = orig(x) + 1");
         return;
     }
-    const struct symbol *symbol = &code->function->symbol;
-    if (!code->function->built_in && !mx_current_version(c->mathex, symbol->name))
+    const char *name = name_of(&code->function->symbol);
+    if (!code->function->built_in && !mx_current_version(c->mathex, name))
         mx_refuse_with(c, MATHEX_UNKNOWN_FUNCTION, place, "unknown function '%s'",
-                       (struct span){symbol->name, symbol->length}, 0);
+                       (struct span){name, strlen(name)}, 0);
 }
 
 bool mathex_patch(struct mathex *mathex, const char *text, size_t length,
@@ -136,7 +130,7 @@ bool mathex_patch(struct mathex *mathex, const char *text, size_t length,
 {
     struct compiler compiler, *c = &compiler;
     mx_compiler_begin(c, mathex, text, length, diagnostic);
-    mx_unit_begin(c, CODE_FORMULA, NULL);
+    mx_unit_begin(c, CODE_FORMULA, NULL, 0);
     struct patch *patch = begin_patch(c);
     if (patch) {
         unsigned place = token_place(c);
@@ -155,11 +149,11 @@ static struct code *make_version(struct compiler *c, const struct patch *patch,
                        0);
         return NULL;
     }
-    if (patch_covers(patch, mx_function_to_define(c, name, 0)))
+    if (version_in(patch, mx_function_to_define(c, name, 0)))
         mx_refuse_with(c, MATHEX_REFUSED, 0, "the patch names %s twice", name, 0);
     if (!function->call && !function->unary)
         mx_refuse_with(c, MATHEX_REFUSED, 0, "the patch has no code for %s", name, 0);
-    struct code *code = c->failed ? NULL : mx_native_create(c->mathex, function);
+    struct code *code = c->failed ? NULL : mx_native_create(c->mathex, function, true);
     if (!code)
         mx_refuse_memory(c);
     return code;
@@ -192,7 +186,8 @@ bool mathex_seal(struct mathex *mathex, const char *name)
         mx_name_parse(name, &span) ? mx_function_intern(mathex, span) : NULL;
     if (!function)
         return false;
-    function->symbol.references += !function->symbol.sealed;
+    if (!function->symbol.sealed)
+        mx_symbol_retain(&function->symbol);
     function->symbol.sealed = true;
     return true;
 }
@@ -200,27 +195,37 @@ bool mathex_seal(struct mathex *mathex, const char *name)
 bool mathex_unpatch(struct mathex *mathex, const char *name)
 {
     const struct code *code = mx_current_version(mathex, name);
-    if (!code || !code->patch)
+    if (!code || !is_of_patch(code))
         return false;
-    set_stage(mathex, code->patch, PATCH_OFF);
+    set_stage(mathex, patch_of(code), PATCH_OFF);
     mathex_collect(mathex);
     return true;
+}
+
+static bool is_from_later_patch(const struct code *code, const struct patch *patch)
+{
+    while ((patch = patch->next))
+        for (const struct code *version = patch->versions; version; version = version->next)
+            if (version == code)
+                return true;
+    return false;
 }
 
 // Whether the evaluation is still running what the patch replaces. Only its outermost call to a
 // covered function tells: further in, the old version may be running as the patch's own orig().
 //
 // The top frame may pin a block that was just freed, in the moment before the call finds that out
-// and starts again. Reading it is safe, since only the owner reuses the arena, and at worst the
-// patch shows as in transition for that moment.
+// and starts again. Reading its header is safe, since only the owner reuses the arena, and at worst
+// the patch shows as in transition for that moment. No pointer in it may be followed.
 static bool is_behind(const struct mathex_evaluation *e, const struct patch *patch)
 {
     for (const struct frame *frame = e->frames; frame < e->frames_end; frame++) {
         const struct code *code = LOAD_ACQUIRE(frame->code);
         if (!code)
             break;
-        if (code->serial <= patch->number && patch_covers(patch, code->function))
-            return code->patch != patch;
+        const struct code *version = version_in(patch, code->function);
+        if (version && !is_from_later_patch(code, patch))
+            return code != version;
     }
     return false;
 }
@@ -245,8 +250,8 @@ void mathex_walk_patches(struct mathex *mathex,
         struct mathex_patch_entry entry = {
             .number = patch->number, .state = state_of(mathex, patch), .context = patch->context};
         for (const struct code *code = patch->versions; code; code = code->next) {
-            entry.name = code->function->symbol.name;
-            entry.source = code->kind == CODE_NATIVE ? NULL : source_of(code);
+            entry.name = name_of(&code->function->symbol);
+            entry.source = kind_of(code) == CODE_NATIVE ? NULL : source_of(code);
             entry.length = code->source_length;
             visit(context, &entry);
         }

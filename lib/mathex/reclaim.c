@@ -19,52 +19,52 @@
 #include "evaluation.h"
 
 // The variable or function that an instruction mentions, or NULL.
-static struct symbol *name_in(const struct mathex *mathex, const struct instruction *instruction)
+static struct symbol *name_in(const struct mathex *mathex, const parcel *pc)
 {
-    enum opcode opcode = opcode_of(instruction);
-    if (mx_field_a[opcode] == FIELD_VARIABLE)
-        return mathex->owners[instruction->a / VALUE_SIZE];
-    if (opcode >= OP_CALL && opcode <= OP_CALL_ORIGINAL)
-        return &cell_of(instruction)->call.function->symbol;
-    return NULL;
+    if (layout_of(pc)->a == FIELD_CALLEE)
+        return &callee_of(mathex, pc)->symbol;
+    int offset = variable_in(pc);
+    return offset < 0 ? NULL : mathex->owners[offset / VALUE_SIZE];
 }
 
-void mx_code_retain_names(struct mathex *mathex, const struct code *code)
+void mx_code_retain_names(struct mathex *mathex, struct code *code)
 {
-    for (unsigned i = 0; i < code->count; i++) {
-        struct symbol *symbol = name_in(mathex, &instructions_of(code)[i]);
-        if (symbol)
-            symbol->references++;
+    EACH_INSTRUCTION(pc, code) {
+        struct symbol *symbol = name_in(mathex, pc);
+        if (!symbol)
+            continue;
+        mx_symbol_retain(symbol);
+        if (symbol->kind == SYMBOL_VARIABLE && code->reach <= offset_of(symbol))
+            code->reach = (uint16_t)(offset_of(symbol) + VALUE_SIZE);
     }
     if (code->function)
-        code->function->symbol.references++;
+        mx_symbol_retain(&code->function->symbol);
 }
 
 static void release_name(struct mathex *mathex, struct symbol *symbol)
 {
     MX_CHECK(symbol->references > 0);
-    if (--symbol->references == 0)
+    if (symbol->references < MOST_REFERENCES && --symbol->references == 0)
         mx_symbol_prune(mathex, symbol);
 }
 
 void mx_code_free(struct mathex *mathex, struct code *code)
 {
-    for (unsigned i = 0; i < code->count; i++) {
-        const struct instruction *instruction = &instructions_of(code)[i];
-        struct symbol *symbol = name_in(mathex, instruction);
+    EACH_INSTRUCTION(pc, code) {
+        struct symbol *symbol = name_in(mathex, pc);
         if (symbol)
             release_name(mathex, symbol);
-        else if (opcode_of(instruction) == OP_DEFINE)
-            mx_code_release(mathex, cell_of(instruction)->definition);
+        else if (opcode_of(pc) == OP_DEFINE)
+            mx_code_release(mathex, block_at(mathex, pc + 1));
     }
-    if (code->kind == CODE_NATIVE) {
+    if (kind_of(code) == CODE_NATIVE) {
         const struct native *native = (const struct native *)code;
         if (native->cleanup)
             native->cleanup(native->function.context);
     }
     if (code->function)
         release_name(mathex, &code->function->symbol);
-    mx_arena_give(mathex, code, code->size);
+    mx_arena_give(mathex, code, size_of_code(code));
 }
 
 // Lets go of a definition. After the last holder it is retired: no new call can find it, but an
@@ -74,27 +74,39 @@ void mx_code_release(struct mathex *mathex, struct code *code)
     MX_CHECK(code->holders > 0);
     if (--code->holders > 0)
         return;
-    if (code->kind != CODE_NATIVE && --code->function->claims == 0)
+    if (code->kind != CODE_NATIVE && --*claims_of(code->function) == 0)
         mathex->function_count--;
     code->next = mathex->retired;
     mathex->retired = code;
 }
 
-void mx_function_publish(struct mathex *mathex, struct function *function)
+void mx_publish(struct mathex *mathex)
 {
-    struct code *code = LOAD_RELAXED(function->definition);
-    bool direct = code && code->kind == CODE_FUNCTION && !LOAD_RELAXED(function->patches);
-    STORE_RELEASE(function->direct, direct ? code : NULL);
-    STORE_RELEASE(mathex->generation, LOAD_RELAXED(mathex->generation) + 1);
+    STORE_RELEASE(mathex->generation, LOAD_RELAXED(mathex->generation) + 2);
+}
+
+// The definition lies below any patches.
+static _Atomic(struct code *) *link_to_definition(const struct function *function)
+{
+    _Atomic(struct code *) *link = &((struct function *)function)->versions;
+    for (struct code *code; (code = LOAD_RELAXED(*link)) && is_of_patch(code);)
+        link = &cover_of(code)->below;
+    return link;
+}
+
+struct code *mx_definition_of(const struct function *function)
+{
+    return LOAD_RELAXED(*link_to_definition(function));
 }
 
 void mx_function_define(struct mathex *mathex, struct function *function, struct code *code)
 {
-    struct code *old = LOAD_RELAXED(function->definition);
+    _Atomic(struct code *) *link = link_to_definition(function);
+    struct code *old = LOAD_RELAXED(*link);
     if (code)
         code->holders++;
-    STORE_RELEASE(function->definition, code);
-    mx_function_publish(mathex, function);
+    STORE_RELEASE(*link, code);
+    mx_publish(mathex);
     if (old)
         mx_code_release(mathex, old);
 }
@@ -104,9 +116,9 @@ void mx_function_define(struct mathex *mathex, struct function *function, struct
 // could come after f was asked about and before g was, and both would seem free.
 static bool is_part_of(const struct code *pinned, const struct code *code)
 {
-    if (!code->patch)
+    if (!is_of_patch(code))
         return pinned == code;
-    for (code = code->patch->versions; code; code = code->next)
+    for (code = patch_of(code)->versions; code; code = code->next)
         if (pinned == code)
             return true;
     return false;

@@ -3,7 +3,7 @@
 #include "lexer.h"
 
 // Each function returns the next instruction, which does not matter once the evaluation has failed.
-typedef const struct instruction *address;
+typedef const parcel *address;
 
 static address fail(struct mathex_evaluation *e, address pc, enum problem problem)
 {
@@ -14,7 +14,7 @@ static address fail(struct mathex_evaluation *e, address pc, enum problem proble
 static address check_result(struct mathex_evaluation *e, address pc)
 {
     mx_take_fault(e, pc, &e->accumulator);
-    return pc + 1;
+    return next_of(pc);
 }
 
 static address jump_back(struct mathex_evaluation *e, address pc)
@@ -24,29 +24,27 @@ static address jump_back(struct mathex_evaluation *e, address pc)
     return target_of(pc);
 }
 
-// A bound or unknown variable, a power, or a comparison of unlike numbers.
-static address use_operand(struct mathex_evaluation *e, address pc)
+address mx_test_slowly(struct mathex_evaluation *e, address otherwise, int mask)
 {
-    const fxp *operand = number_in(&e->operand);
-    if (opcode_of(pc) < OP_ADD || !operand)
-        return fail(e, pc, PROBLEM_UNKNOWN_VARIABLE);
-    if (opcode_of(pc) >= OP_TEST)
-        return pc->b & outcome_of(fxp_compare(e->accumulator, *operand)) ? pc + 2 : pc + 1;
-    fxp (*operate)(fxp, fxp) = pc->b == TOKEN_POWER ? e->mathex->config.power : mx_operators[pc->b];
-    e->accumulator = operate(e->accumulator, *operand);
-    return check_result(e, pc);
+    bool holds = mask & outcome_of(fxp_compare(e->accumulator, e->operand));
+    return holds ? otherwise + SIZE_ELSE : target_of(otherwise);
 }
 
-static address step_loop(struct mathex_evaluation *e, address pc, fxp *state)
+static address step_loop(struct mathex_evaluation *e, address pc)
 {
     static bool (*const steps[])(fxp *state, const fxp *value) = {mx_sum_begin, mx_sum_next,
                                                                   mx_solve_begin, mx_solve_next};
     enum opcode opcode = opcode_of(pc);
+    fxp *state = value_at(e->registers, halfword_at(pc + 1 + PARCELS_JUMP));
     bool is_start = opcode == OP_SUM || opcode == OP_SOLVE;
     if (steps[opcode - OP_SUM](state, &e->accumulator))
-        return is_start ? pc + 1 : jump_back(e, pc);
+        return is_start ? pc + SIZE_SUM : jump_back(e, pc);
+    if (is_start)
+        pc = target_of(pc);
     e->accumulator = state[LOOP_RESULT];
-    return check_result(e, is_start ? target_of(pc) : pc);
+    if (opcode_of(pc) == OP_SOLVE_NEXT && fxp_fault_of(e->accumulator) == FXP_DOMAIN)
+        mx_raise(e, pc, PROBLEM_NO_ROOT);
+    return check_result(e, pc);
 }
 
 // Assembly's subroutines have frames, but no registers of their own.
@@ -54,15 +52,15 @@ static address step_subroutine(struct mathex_evaluation *e, address pc)
 {
     address call = e->frame[-1].call;
     if (opcode_of(pc) == OP_GOSUB) {
-        if (e->frame == e->frames_end)
-            return fail(e, pc, PROBLEM_CALL_DEPTH);
+        if (!mx_make_room(e, pc, 1, 0, 0))
+            return pc;
         push_frame(e, LOAD_RELAXED(e->frame[-1].code), pc);
         return jump_back(e, pc);
     }
     if (opcode_of(call) != OP_GOSUB)
-        return opcode_of(pc) == OP_HALT ? pc + 1 : fail(e, pc, PROBLEM_STRAY_RETURN);
+        return opcode_of(pc) == OP_HALT ? next_of(pc) : fail(e, pc, PROBLEM_STRAY_RETURN);
     pop_frame(e);
-    return opcode_of(pc) == OP_HALT ? pc : call + 1;
+    return opcode_of(pc) == OP_HALT ? pc : next_of(call);
 }
 
 struct definition {
@@ -75,34 +73,35 @@ static void define_as_owner(void *context)
 {
     struct definition *definition = context;
     struct function *function = definition->code->function;
-    const struct code *old = LOAD_RELAXED(function->definition);
+    const struct code *old = mx_definition_of(function);
     if (old && old->kind == CODE_NATIVE) {
         definition->problem = PROBLEM_BUILT_IN;
         return;
     }
     mx_function_define(definition->mathex, function, definition->code);
-    definition->problem = LOAD_RELAXED(function->patches) ? PROBLEM_PATCHED : PROBLEM_NONE;
+    definition->problem =
+        is_of_patch(LOAD_RELAXED(function->versions)) ? PROBLEM_PATCHED : PROBLEM_NONE;
 }
 
 static address define(struct mathex_evaluation *e, address pc)
 {
-    struct definition definition = {e->mathex, cell_of(pc)->definition, PROBLEM_CANNOT_DEFINE};
+    struct definition definition = {e->mathex, block_at(e->mathex, pc + 1), PROBLEM_CANNOT_DEFINE};
     if (e->mode == MATHEX_DEFINING)
         mx_ask_owner(e, define_as_owner, &definition);
     if (definition.problem != PROBLEM_NONE)
         mx_raise(e, pc, definition.problem);
     e->accumulator = fxp_whole(0);
-    return pc + 1;
+    return next_of(pc);
 }
 
-address mx_step_slowly(struct mathex_evaluation *e, address pc, fxp *registers)
+address mx_step_slowly(struct mathex_evaluation *e, address pc)
 {
     enum opcode opcode = opcode_of(pc);
     switch (opcode) {
     case OP_UNSET:
-        for (int offset = pc->a; offset <= pc->b; offset += VALUE_SIZE)
-            *value_at(registers, offset) = stand_in_for(NULL);
-        return pc + 1;
+        for (int offset = mx_field_a(pc); offset <= mx_field_b(pc); offset += VALUE_SIZE)
+            *value_at(e->registers, offset) = stand_in_for(NULL);
+        return next_of(pc);
     case OP_CHECK:
         return fail(e, pc, PROBLEM_UNASSIGNED);
     case OP_NEGATE:
@@ -111,25 +110,26 @@ address mx_step_slowly(struct mathex_evaluation *e, address pc, fxp *registers)
         mx_apply_prefix(opcode, &e->accumulator);
         return check_result(e, pc);
     case OP_APPLY:
-        e->accumulator = cell_of(pc)->extra->apply(e->accumulator, *value_at(registers, pc->b));
+        e->accumulator =
+            cell_of(pc)->extra->apply(e->accumulator, *value_at(e->registers, mx_field_b(pc)));
         return check_result(e, pc);
     case OP_JUMP_IF:
     case OP_JUMP_UNLESS:
-        return fxp_is_true(e->accumulator) == (opcode == OP_JUMP_IF) ? target_of(pc) : pc + 1;
+        return fxp_is_true(e->accumulator) == (opcode == OP_JUMP_IF) ? target_of(pc) : next_of(pc);
     case OP_SUM:
     case OP_SUM_NEXT:
     case OP_SOLVE:
     case OP_SOLVE_NEXT:
-        return step_loop(e, pc, value_at(registers, pc->a));
+        return step_loop(e, pc);
     case OP_GOSUB:
     case OP_RESUME:
     case OP_HALT:
         return step_subroutine(e, pc);
     case OP_DEFINE:
         return define(e, pc);
-    case OP_ENTER: // comes here only if the frame does not fit
-        return fail(e, pc, PROBLEM_STACK_FULL);
-    default:
-        return use_operand(e, pc);
+    default: // ENTER, whose frame did not fit
+        MX_CHECK(opcode == OP_ENTER);
+        mx_make_room(e, pc, 0, e->formula->frame_size, 0);
+        return pc;
     }
 }

@@ -1,16 +1,9 @@
-// What the owner keeps in the arena: free memory, names, definitions and patches.
+// The arena, and what its owner does with free memory, names, definitions and patches.
 #ifndef MATHEX_STORE_H
 #define MATHEX_STORE_H
 
-#include "bytecode.h"
-#include "fxp_inline.h"
+#include "blocks.h"
 #include "mathex_pool.h"
-
-#define LOAD_RELAXED(place) atomic_load_explicit(&(place), memory_order_relaxed)
-#define LOAD_ACQUIRE(place) atomic_load_explicit(&(place), memory_order_acquire)
-#define STORE_RELAXED(place, value) atomic_store_explicit(&(place), value, memory_order_relaxed)
-#define STORE_RELEASE(place, value) atomic_store_explicit(&(place), value, memory_order_release)
-#define FULL_FENCE() atomic_thread_fence(memory_order_seq_cst)
 
 #ifdef __GNUC__
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
@@ -32,64 +25,16 @@ struct span {
     size_t length;
 };
 
-enum symbol_kind { SYMBOL_VARIABLE, SYMBOL_LOCAL, SYMBOL_FUNCTION };
-
-// A name lives while it has a value or a definition, or while code mentions it.
-struct symbol {
-    struct symbol *next; // in its bucket
-    const char *name;    // ends in NUL, unless it is a local's
-    uint32_t references;
-    uint16_t length;
-    uint16_t offset; // of a variable's slot, or a local's register
-    uint8_t kind;
-    bool has_handle; // of a variable
-    bool assigned;   // of a local: on every path to the code being compiled
-    bool sealed;     // of a function: it takes no patch
-};
-
-// A function's name. Each body that it can have is a version: the built-in, or the definition, and
-// over that any patches.
-struct function {
-    struct symbol symbol;
-    const struct mathex_function *built_in;
-    // The owner stores these with release order; evaluations follow them as reclaim.c describes.
-    _Atomic(struct code *) definition;
-    _Atomic(struct code *) patches; // newest first
-    _Atomic(struct code *) direct;  // the definition, if it is a CODE_FUNCTION with no patch
-    // How many definitions are current, or are compiled and waiting to be run. While there is one,
-    // the function counts against the limit, so running a definition cannot fail for want of room.
-    uint32_t claims;
-};
-
-static inline bool gives_way(const struct mathex_function *function)
-{
-    return function->unary == mathex_gives_way;
-}
-
-// Whether a built-in keeps the name to itself.
-static inline bool is_reserved(const struct function *function)
-{
-    return function->built_in && !gives_way(function->built_in);
-}
-
-// A patch goes through these in order; patch.c describes them.
-enum patch_stage { PATCH_PREPARED, PATCH_ON, PATCH_OFF, PATCH_UNLINKED };
-
-struct patch {
-    struct patch *next;    // the next newer
-    struct code *versions; // one for each function that it covers
-    void (*cleanup)(void *context);
-    void *context;
-    uint32_t number;
-    atomic_uint stage; // one store switches all its functions
-};
+enum { MOST_VARIABLES = 4000 }; // so that the offset of a slot fits an instruction
 
 // The first slots of the variables. NOWHERE never has a value.
 enum { SLOT_NOWHERE, SLOT_PI, SLOT_E, SLOT_ANS, FIRST_FREE_SLOT };
 
 struct mathex {
     struct mathex_config config;
-    const struct mathex_host *host; // NULL unless the arena is a pool
+    // Both are NULL unless the arena is a pool.
+    const struct mathex_host *host;
+    const struct pool *pool;
 
     struct hole *holes;  // free memory, in order of address
     struct hole *latest; // the one before the last block to come back, or NULL
@@ -102,7 +47,8 @@ struct mathex {
     unsigned bucket_mask;
     fxp *variables;
     struct symbol **owners; // of each slot
-    unsigned slots, last_slot_taken;
+    unsigned slots;
+    unsigned first_free_slot, slots_used; // none below the one is free, and all from the other on
     unsigned variable_count, function_count;
 
     struct mathex_evaluation *evaluations;
@@ -111,8 +57,35 @@ struct mathex {
     uint32_t patches_applied;
     // Set by the first patch, so that programs that never patch do not link it.
     void (*collect_patches)(struct mathex *mathex);
-    atomic_uint generation; // counts changes to what a call may find
+    // Goes up by two with each change to what a call may find, and is odd while blocks are moving.
+    atomic_uint generation;
 };
+
+// What a pool does beyond any other arena. Calling it through here leaves it out of other programs.
+struct pool {
+    bool (*fit_slots)(struct mathex *mathex, unsigned slots);
+    // In the evaluation's task: see mx_make_room().
+    bool (*grow_stack)(struct mathex_evaluation *e, unsigned frames, ptrdiff_t bytes,
+                       unsigned reach);
+};
+
+// Code refers to a block by its distance from the start of the arena, in grains.
+enum { MOST_GRAINS = 1 << 24 };
+
+static inline unsigned reference_to(const struct mathex *mathex, const void *block)
+{
+    return block ? (unsigned)((size_t)((const char *)block - (const char *)mathex) / GRAIN) : 0;
+}
+
+FXP_INLINE void *block_at(const struct mathex *mathex, const parcel *field)
+{
+    return (char *)mathex + reference_at(field) * GRAIN;
+}
+
+FXP_INLINE struct function *callee_of(const struct mathex *mathex, const parcel *call)
+{
+    return block_at(mathex, call + CALL_NAME);
+}
 
 // A stand-in is what a variable's slot, or a register, holds when it has no number of its own. It
 // is a bit pattern that no fast path of fxp accepts, so the VM needs no test for it. It carries a
@@ -155,13 +128,6 @@ static inline fxp *value_at(fxp *base, ptrdiff_t offset)
 
 // arena.c
 
-enum { GRAIN = 2 * sizeof(void *) }; // of sizes and addresses
-
-static inline size_t round_to_grain(size_t size)
-{
-    return (size + GRAIN - 1) & ~(size_t)(GRAIN - 1);
-}
-
 // A free block, which holds its own record.
 struct hole {
     struct hole *next;
@@ -185,14 +151,7 @@ void mx_check_arena(const struct mathex *mathex);
 #define mx_check_arena(mathex) ((void)0)
 #endif
 
-// host.c
-
-// The host's short lock, if there is a host. It guards the reading or writing of one number that
-// several tasks share, and a borrowed block against being moved.
-void mx_lock(const struct mathex *mathex);
-void mx_unlock(const struct mathex *mathex);
-
-// symbols.c
+// create.c
 
 // A feature is a part of the library that is switched on, and linked, by listing its table of
 // functions in the config. That table ends in FEATURE_ROW(&its_feature).
@@ -202,6 +161,22 @@ struct feature {
 #define FEATURE_ROW(feature) {.unary = mx_marks_feature, .context = (void *)(feature)}
 fxp mx_marks_feature(fxp x);
 
+// The two halves of mathex_create(). The first lays out an arena with that many slots for
+// variables, and about as many buckets as it is given; the second gives it its presets and
+// features.
+struct mathex *mx_lay_out(void *memory, size_t size, const struct mathex_config *config,
+                          unsigned slots, size_t buckets);
+bool mx_furnish(struct mathex *mathex);
+
+// host.c
+
+// The host's short lock, if there is a host. It guards the reading or writing of one number that
+// several tasks share, and a borrowed block against being moved.
+void mx_lock(const struct mathex *mathex);
+void mx_unlock(const struct mathex *mathex);
+
+// symbols.c
+
 // Finds the innermost local or else the variable, or finds the function.
 struct symbol *mx_symbol_find(const struct mathex *mathex, struct span name, bool function);
 void mx_symbol_link(struct mathex *mathex, struct symbol *symbol);
@@ -210,6 +185,8 @@ void mx_symbol_unlink(struct mathex *mathex, struct symbol *symbol);
 struct symbol *mx_variable_add(struct mathex *mathex, struct span name);
 struct function *mx_function_intern(struct mathex *mathex, struct span name);
 const struct mathex_function *mx_built_in_find(const struct mathex *mathex, struct span name);
+size_t mx_symbol_size(const struct symbol *symbol);
+void mx_symbol_retain(struct symbol *symbol);
 // Frees the name if nothing needs it.
 void mx_symbol_prune(struct mathex *mathex, struct symbol *symbol);
 // `visit` may prune the symbol that it is given.
@@ -219,13 +196,15 @@ bool mx_span_is(struct span span, const char *word);
 
 // reclaim.c
 
-void mx_code_retain_names(struct mathex *mathex, const struct code *code);
+// Counts the code's references to names, and works out its reach.
+void mx_code_retain_names(struct mathex *mathex, struct code *code);
 void mx_code_release(struct mathex *mathex, struct code *code);
 void mx_code_free(struct mathex *mathex, struct code *code);
 // Makes `code`, or nothing, the function's definition. It neither takes nor frees memory.
 void mx_function_define(struct mathex *mathex, struct function *function, struct code *code);
-// Must follow each change to a function's definition or patches: it makes calls look again.
-void mx_function_publish(struct mathex *mathex, struct function *function);
+struct code *mx_definition_of(const struct function *function);
+// Must follow each change to a function's versions: it makes calls look again.
+void mx_publish(struct mathex *mathex);
 // Whether any evaluation is running `code` or, if that belongs to a patch, any of the patch. Unless
 // `inside_only`, one that is just looking at it, or whose diagnostic quotes it, counts too.
 bool mx_code_in_use(const struct mathex *mathex, const struct code *code, bool inside_only);
@@ -233,7 +212,8 @@ bool mx_code_in_use(const struct mathex *mathex, const struct code *code, bool i
 // names.c
 
 // Returns a version of the function that nothing holds yet; NULL for a bad name or with no memory.
-struct code *mx_native_create(struct mathex *mathex, const struct mathex_function *function);
+struct code *mx_native_create(struct mathex *mathex, const struct mathex_function *function,
+                              bool of_patch);
 
 // patch.c
 

@@ -1,9 +1,7 @@
-// Sets up an arena, and keeps its hash table of names and the slots of its variables.
+// Keeps an arena's hash table of names and the slots of its variables.
 #include <string.h>
 
 #include "evaluation.h"
-
-enum { MOST_VARIABLES = 4000 }; // so that the offset of a slot fits an instruction
 
 bool mx_span_is(struct span span, const char *word)
 {
@@ -13,84 +11,99 @@ bool mx_span_is(struct span span, const char *word)
     return i == span.length && word[i] == '\0';
 }
 
-static struct symbol **bucket_of(const struct mathex *mathex, const char *name, size_t length)
+static struct symbol **bucket_of(const struct mathex *mathex, struct span name)
 {
     unsigned hash = 0;
-    for (size_t i = 0; i < length; i++)
-        hash = hash * 37 + (unsigned char)name[i];
+    for (size_t i = 0; i < name.length; i++)
+        hash = hash * 37 + (unsigned char)name.text[i];
     return &mathex->buckets[hash & mathex->bucket_mask];
+}
+
+static struct span spelling_of(const struct symbol *symbol)
+{
+    const struct local *local = (const void *)symbol;
+    if (symbol->kind == SYMBOL_LOCAL)
+        return (struct span){local->name, local->length};
+    const char *name = name_of(symbol);
+    return (struct span){name, strlen(name)};
+}
+
+// Names are short: a call to memcmp() would cost more than the loop.
+static bool is_named(const struct symbol *symbol, struct span name)
+{
+    const struct local *local = (const void *)symbol;
+    if (symbol->kind != SYMBOL_LOCAL)
+        return mx_span_is(name, name_of(symbol));
+    size_t same = 0;
+    while (same < name.length && same < local->length && local->name[same] == name.text[same])
+        same++;
+    return same == name.length && same == local->length;
 }
 
 struct symbol *mx_symbol_find(const struct mathex *mathex, struct span name, bool function)
 {
-    struct symbol *symbol = *bucket_of(mathex, name.text, name.length);
-    for (; symbol; symbol = symbol->next) {
-        if (symbol->length != name.length || (symbol->kind == SYMBOL_FUNCTION) != function)
-            continue;
-        // Names are short: a call to memcmp() would cost more than the loop.
-        size_t same = 0;
-        while (same < name.length && symbol->name[same] == name.text[same])
-            same++;
-        if (same == name.length)
-            break;
-    }
+    struct symbol *symbol = *bucket_of(mathex, name);
+    while (symbol && ((symbol->kind == SYMBOL_FUNCTION) != function || !is_named(symbol, name)))
+        symbol = symbol->next;
     return symbol;
 }
 
 // The newest comes first in its bucket, and so hides any other of that name.
 void mx_symbol_link(struct mathex *mathex, struct symbol *symbol)
 {
-    struct symbol **bucket = bucket_of(mathex, symbol->name, symbol->length);
+    struct symbol **bucket = bucket_of(mathex, spelling_of(symbol));
     symbol->next = *bucket;
     *bucket = symbol;
 }
 
 void mx_symbol_unlink(struct mathex *mathex, struct symbol *symbol)
 {
-    struct symbol **link = bucket_of(mathex, symbol->name, symbol->length);
+    struct symbol **link = bucket_of(mathex, spelling_of(symbol));
     while (*link != symbol)
         link = &(*link)->next;
     *link = symbol->next;
 }
 
-static size_t record_size(enum symbol_kind kind)
+size_t mx_symbol_size(const struct symbol *symbol)
 {
-    return kind == SYMBOL_FUNCTION ? sizeof(struct function) : sizeof(struct symbol);
+    if (symbol->kind == SYMBOL_FUNCTION && is_reserved((const struct function *)symbol))
+        return sizeof(struct function);
+    struct span name = spelling_of(symbol);
+    return round_to_grain((size_t)(name.text - (const char *)symbol) + name.length + 1);
 }
 
-static struct symbol *add_symbol(struct mathex *mathex, struct span name, enum symbol_kind kind)
+// Returns a blank record of `size` bytes, followed by the name unless that is empty.
+static struct symbol *make_symbol(struct mathex *mathex, enum block_kind kind, size_t size,
+                                  struct span name)
 {
-    size_t size = record_size(kind) + name.length + 1;
-    struct symbol *symbol = mx_arena_take(mathex, size);
+    size_t total = size + name.length + (name.length > 0);
+    struct symbol *symbol = mx_arena_take(mathex, total);
     if (!symbol)
         return NULL;
-    memset(symbol, 0, size);
-    symbol->name = memcpy((char *)symbol + record_size(kind), name.text, name.length);
-    symbol->length = (uint16_t)name.length;
+    memset(symbol, 0, total);
+    memcpy((char *)symbol + size, name.text, name.length);
     symbol->kind = (uint8_t)kind;
-    mx_symbol_link(mathex, symbol);
     return symbol;
 }
 
-static struct symbol *add_to_slot(struct mathex *mathex, struct span name, unsigned slot)
-{
-    struct symbol *symbol = add_symbol(mathex, name, SYMBOL_VARIABLE);
-    if (symbol)
-        symbol->offset = (uint16_t)(slot * VALUE_SIZE);
-    return mathex->owners[slot] = symbol;
-}
-
+// The lowest free slot is taken, since a job copies every slot up to the last one in use.
 struct symbol *mx_variable_add(struct mathex *mathex, struct span name)
 {
-    if (mathex->variable_count == mathex->config.variables)
+    unsigned slot = mathex->first_free_slot;
+    while (slot < mathex->slots_used && mathex->owners[slot])
+        slot++;
+    if (slot == mathex->slots && !(mathex->pool && mathex->pool->fit_slots(mathex, slot + 1)))
         return NULL;
-    unsigned slot = mathex->last_slot_taken;
-    while (mathex->owners[slot])
-        slot = slot + 1 < mathex->slots ? slot + 1 : FIRST_FREE_SLOT;
-    mathex->last_slot_taken = slot;
-    struct symbol *symbol = add_to_slot(mathex, name, slot);
-    mathex->variable_count += symbol != NULL;
-    return symbol;
+    struct symbol *symbol =
+        make_symbol(mathex, SYMBOL_VARIABLE, offsetof(struct variable, name), name);
+    if (!symbol)
+        return NULL;
+    ((struct variable *)symbol)->offset = (uint16_t)(slot * VALUE_SIZE);
+    mx_symbol_link(mathex, symbol);
+    mathex->first_free_slot = slot + 1;
+    mathex->slots_used += slot == mathex->slots_used;
+    mathex->variable_count += slot >= FIRST_FREE_SLOT;
+    return mathex->owners[slot] = symbol;
 }
 
 // No code mentions the slot, so no evaluation is reading it. A private copy must forget it too, or
@@ -98,9 +111,14 @@ struct symbol *mx_variable_add(struct mathex *mathex, struct span name)
 static void free_slot(struct mathex *mathex, unsigned slot)
 {
     for (struct mathex_evaluation *e = mathex->evaluations; e; e = e->next)
-        e->variables[slot] = stand_in_for(NULL);
+        if (slot < e->copied)
+            e->variables[slot] = stand_in_for(NULL);
     mathex->owners[slot] = NULL;
     mathex->variable_count--;
+    if (mathex->first_free_slot > slot)
+        mathex->first_free_slot = slot;
+    while (!mathex->owners[mathex->slots_used - 1])
+        mathex->slots_used--;
 }
 
 // Only its address matters.
@@ -125,10 +143,22 @@ struct function *mx_function_intern(struct mathex *mathex, struct span name)
     struct function *function = (struct function *)mx_symbol_find(mathex, name, true);
     if (function)
         return function;
-    function = (struct function *)add_symbol(mathex, name, SYMBOL_FUNCTION);
-    if (function)
-        function->built_in = mx_built_in_find(mathex, name);
+    const struct mathex_function *built_in = mx_built_in_find(mathex, name);
+    bool reserved = built_in && !gives_way(built_in);
+    function = (struct function *)make_symbol(
+        mathex, SYMBOL_FUNCTION, reserved ? sizeof *function : offsetof(struct definable, name),
+        reserved ? NO_NAME : name);
+    if (function) {
+        function->built_in = built_in;
+        mx_symbol_link(mathex, &function->symbol);
+    }
     return function;
+}
+
+void mx_symbol_retain(struct symbol *symbol)
+{
+    if (symbol->references < MOST_REFERENCES)
+        symbol->references++;
 }
 
 // Each version of a function holds a reference to its name.
@@ -137,12 +167,12 @@ void mx_symbol_prune(struct mathex *mathex, struct symbol *symbol)
     if (symbol->references > 0)
         return;
     if (symbol->kind == SYMBOL_VARIABLE) {
-        if (number_in(value_at(mathex->variables, symbol->offset)))
+        if (number_in(value_at(mathex->variables, offset_of(symbol))))
             return;
-        free_slot(mathex, symbol->offset / VALUE_SIZE);
+        free_slot(mathex, offset_of(symbol) / VALUE_SIZE);
     }
     mx_symbol_unlink(mathex, symbol);
-    mx_arena_give(mathex, symbol, record_size(symbol->kind) + symbol->length + 1);
+    mx_arena_give(mathex, symbol, mx_symbol_size(symbol));
 }
 
 void mx_symbols_visit(struct mathex *mathex, void (*visit)(struct mathex *, struct symbol *))
@@ -158,69 +188,4 @@ void mx_symbols_visit(struct mathex *mathex, void (*visit)(struct mathex *, stru
 fxp mx_slot_first_value(unsigned slot)
 {
     return slot == SLOT_PI ? fxp_pi() : slot == SLOT_E ? fxp_e() : stand_in_for(NULL);
-}
-
-static bool add_presets(struct mathex *mathex)
-{
-    static const char names[FIRST_FREE_SLOT][4] = {"?", "pi", "e", "ans"};
-    for (unsigned slot = 0; slot < FIRST_FREE_SLOT; slot++) {
-        if (!add_to_slot(mathex, (struct span){names[slot], strlen(names[slot])}, slot))
-            return false;
-        mathex->owners[slot]->references = 1;
-    }
-    return true;
-}
-
-// Only its address matters.
-fxp mx_marks_feature(fxp x)
-{
-    return x;
-}
-
-static bool switch_on_features(struct mathex *mathex)
-{
-    for (const struct mathex_function *const *table = mathex->config.tables; table && *table;
-         table++) {
-        const struct mathex_function *row = *table;
-        while (row->name)
-            row++;
-        const struct feature *feature = row->unary == mx_marks_feature ? row->context : NULL;
-        if (feature && !feature->switch_on(mathex))
-            return false;
-    }
-    return true;
-}
-
-struct mathex *mathex_create(void *memory, size_t size, const struct mathex_config *config)
-{
-    unsigned slots = FIRST_FREE_SLOT + config->variables, buckets = 16;
-    while (buckets < (slots + config->functions) / 2)
-        buckets *= 2;
-    size_t header = round_to_grain(sizeof(struct mathex));
-    size_t fixed =
-        round_to_grain(header + slots * sizeof(fxp) + (slots + buckets) * sizeof(void *));
-    size = mx_arena_align(&memory, size);
-    if (size <= fixed || config->variables > MOST_VARIABLES)
-        return NULL;
-
-    struct mathex *mathex = memset(memory, 0, fixed);
-    mathex->config = *config;
-    mathex->capacity = size;
-    mathex->draft_start = mathex->draft_end = mathex->draft_limit = memory;
-    mathex->variables = (void *)((char *)memory + header);
-    mathex->owners = (void *)(mathex->variables + slots);
-    mathex->buckets = mathex->owners + slots;
-    mathex->bucket_mask = buckets - 1;
-    mathex->slots = slots;
-    for (unsigned slot = 0; slot < slots; slot++)
-        mathex->variables[slot] = mx_slot_first_value(slot);
-    mx_arena_give(mathex, (char *)memory + fixed, size - fixed);
-    return add_presets(mathex) && switch_on_features(mathex) ? mathex : NULL;
-}
-
-struct mathex_usage mathex_measure(struct mathex *mathex)
-{
-    mathex_collect(mathex);
-    return (struct mathex_usage){mathex->variable_count, mathex->function_count,
-                                 mathex->capacity - mx_arena_free_bytes(mathex), mathex->capacity};
 }

@@ -38,7 +38,7 @@ fxp mx_result(const struct mathex_call *call, const fxp *value)
     return *value;
 }
 
-void mx_keep(struct mathex_evaluation *e, const struct instruction *pc, unsigned offset, fxp *value)
+void mx_keep(struct mathex_evaluation *e, const parcel *pc, unsigned offset, fxp *value)
 {
     (void)e, (void)pc, (void)offset, (void)value;
 }

@@ -10,7 +10,7 @@
 
 #include <string.h>
 
-#include "fxp_inline.h"
+#include "bytecode.h"
 #include "mathex.h"
 
 static inline void mx_copy(fxp *to, const fxp *from)
@@ -58,9 +58,7 @@ fxp mx_result(const struct mathex_call *call, const fxp *value);
 
 // Readies a value for a place that outlasts the evaluation: the variable at that offset, or with
 // offset 0 any other, such as an element of a list. It may fail the evaluation.
-struct instruction;
-void mx_keep(struct mathex_evaluation *e, const struct instruction *pc, unsigned offset,
-             fxp *value);
+void mx_keep(struct mathex_evaluation *e, const parcel *pc, unsigned offset, fxp *value);
 
 // How the error of a library function's result follows from those of its arguments. A row names its
 // rule in `context`, and then promises a correctly rounded result for exact arguments, which it

@@ -17,54 +17,83 @@
 #include "lexer.h"
 
 #if defined(__GNUC__) && !defined(MATHEX_SWITCH)
-#define OPERAND_LABELS(name, ...) \
-    &&op_##name, &&op_##name##_VARIABLE, &&op_##name##_CONSTANT, &&op_##name##_IMMEDIATE,
+#define LABEL_IN_MODE(mode, ending, a, can_fail, name) &&op_##name##ending,
+#define OPERAND_LABELS(name, ...) OPERAND_MODES(LABEL_IN_MODE, name)
 #define PLAIN_LABEL(name, ...) &&op_##name,
-#define HANDLERS                                                            \
-    static const void *const handlers[] = {OPERAND_OPCODES(OPERAND_LABELS)  \
-                                               PLAIN_OPCODES(PLAIN_LABEL)}; \
-    DISPATCH();
 #define OP(name) op_##name:
-#define DISPATCH() goto **(const void *const *)((const char *)handlers + pc->handler)
+// The empty asms hide values from GCC. It would otherwise work the table's address out at each
+// dispatch, keep a copy of `pc` to read the next opcode early, and clear an accumulator that no
+// code reads before it has loaded it.
+#define HANDLERS                                                                     \
+    static const void *const handlers[] = {OPERAND_OPCODES(OPERAND_LABELS)           \
+                                               PLAIN_OPCODES(PLAIN_LABEL)};          \
+    const char *table = (const char *)handlers;                                      \
+    __asm__("" : "+r"(table), "=r"(accumulator.coefficient), "=r"(accumulator.tag)); \
+    dispatch:                                                                        \
+    __asm__("" : "+r"(pc));                                                          \
+    goto **(const void *const *)(table + *pc * (sizeof(void *) / OPCODE_STEP));
 #else
 #define HANDLERS \
     dispatch:    \
-    switch (pc->handler / sizeof(void *))
+    switch ((unsigned)opcode_of(pc))
 #define OP(name) case OP_##name:
-#define DISPATCH() goto dispatch
 #endif
+#define DISPATCH() goto dispatch
 
 // clang-format off
 #define GO_TO(instruction) do { pc = (instruction); DISPATCH(); } while (0)
-#define NEXT() GO_TO(pc + 1)
+#define NEXT(name) GO_TO(pc + SIZE_##name)
 
-// Ends a TEST, by passing over the ELSE behind it or taking its jump.
+// Ends a TEST, by passing over the ELSE at `pc` or taking its jump.
 #define BRANCH(left, right)                                                           \
     do {                                                                              \
-        if (pc->b & ((left) > (right) ? IF_GREATER : (left) < (right) ? IF_LESS : IF_EQUAL)) \
-            GO_TO(pc + 2);                                                            \
-        GO_TO(target_of(pc + 1));                                                     \
+        if (b & ((left) > (right) ? IF_GREATER : (left) < (right) ? IF_LESS : IF_EQUAL)) \
+            NEXT(ELSE);                                                               \
+        GO_TO(target_of(pc));                                                         \
     } while (0)
 
-// Handlers that fetch the operand, and share the code that follows. One for an immediate comes
-// before them, where small whole numbers may take a short cut.
-#define OP_WITH_OPERAND(name)                                                         \
-                        operand = fxp_whole(pc->a);                  goto do_##name;  \
-    OP(name##_CONSTANT) operand = load(&cell_of(pc)->number);        goto do_##name;  \
-    OP(name)            operand = load(value_at(registers, pc->a));  goto do_##name;  \
-    OP(name##_VARIABLE) operand = load(value_at(e->variables, pc->a));                \
+// Each of these reads an operand in one mode into `to`, and moves `pc` past the instruction. From
+// then on a fault is raised at pc - 1. `a` is where field a starts.
+#define FETCH(name, to, a)           to = load(near_value(registers, pc[a])), pc += SIZE_##name
+#define FETCH_VARIABLE(name, to, a)  to = load(near_value(e->variables, pc[a])), pc += SIZE_##name##_VARIABLE
+#define FETCH_IMMEDIATE(name, to, a) to = fxp_whole(pc[a]), pc += SIZE_##name##_IMMEDIATE
+#define FETCH_SHORT(name, to, a)     to = short_at(pc + (a)), pc += SIZE_##name##_SHORT
+
+// Handlers that fetch the operand, and field b if `a` leaves room for one, and share the code that
+// follows. The label for an immediate comes before them, where whole numbers may take a short cut.
+#define OP_WITH_OPERAND(name, a)                                                      \
+                        b = pc[1], FETCH_IMMEDIATE(name, operand, a); goto do_##name; \
+    OP(name##_SHORT)    b = pc[1], FETCH_SHORT(name, operand, a);     goto do_##name; \
+    OP(name)            b = pc[1], FETCH(name, operand, a);           goto do_##name; \
+    OP(name##_VARIABLE) b = pc[1], FETCH_VARIABLE(name, operand, a);                  \
     do_##name:
 
-// PUSH and LOAD, in one mode.
-#define OP_PUSH_AND_LOAD(mode, value)                                                 \
-    OP(PUSH##mode) store(value_at(registers, pc->b), accumulator); goto load##mode;   \
-    OP(LOAD##mode) load##mode: accumulator = (value);
+// The modes that are rare share one handler, which then goes on to the code of its own family.
+#define OP_RARE_MODES(name, ...) OP(name##_CONSTANT) OP(name##_FAR)
+#define CASE_OF_FAMILY(name, ...) case OP_##name / (unsigned)MODES: goto do_##name;
+
+// LOAD and PUSH, in one mode.
+#define OP_LOAD_AND_PUSH(mode, then)                                                  \
+    OP(LOAD##mode) FETCH##mode(LOAD, accumulator, 1); then;                           \
+    OP(PUSH##mode) store(near_value(registers, pc[1]), accumulator);                        \
+                   FETCH##mode(PUSH, accumulator, 2); then
+
+// Puts the bound number in place of a stand-in. SUB may have turned its sign over.
+#define RESOLVE(value)                                                                \
+    do {                                                                              \
+        if (UNLIKELY(is_stand_in(value))) {                                           \
+            if (!bound_number(value))                                                 \
+                goto unknown;                                                         \
+            intptr_t sign = (value).tag & FXP_TAG_NEGATIVE;                           \
+            (value) = load(bound_number(value));                                      \
+            (value).tag ^= sign;                                                      \
+        }                                                                             \
+    } while (0)
 
 // Ends an operation with one of fxp's calls on fields, which keep both numbers in registers.
 #define CALCULATE(function)                                                           \
     do {                                                                              \
-        if (UNLIKELY(is_stand_in(operand)))                                           \
-            goto slowly_with_operand;                                                 \
+        RESOLVE(operand);                                                             \
         accumulator.coefficient = function(accumulator.coefficient, accumulator.tag,  \
                                            operand.coefficient, operand.tag,          \
                                            &e->accumulator.tag);                      \
@@ -72,6 +101,21 @@
         goto check;                                                                   \
     } while (0)
 // clang-format on
+
+FXP_INLINE fxp *near_value(fxp *base, parcel field)
+{
+    return value_at(base, (ptrdiff_t)field * NEAR_STEP);
+}
+
+// Of an instruction in MODE_CONSTANT or MODE_FAR.
+FXP_INLINE const fxp *rare_operand(const struct mathex_evaluation *e, fxp *registers,
+                                   const parcel *pc)
+{
+    if (NEAR_STEP == 1 || layout_of(pc)->a == FIELD_CELL) // where parcels are wide, all is near
+        return &cell_of(pc)->number;
+    int offset = halfword_at(field_a(pc));
+    return value_at(offset & FAR_VARIABLE ? e->variables : registers, offset & ~FAR_VARIABLE);
+}
 
 // Numbers move field by field. GCC keeps one in memory once it is passed or assigned whole, and
 // when it builds for size it moves it with memcpy.
@@ -93,19 +137,20 @@ FXP_INLINE void swap(fxp *a, fxp *b)
     store(b, first);
 }
 
-// Enters a function with no patch, if nothing is amiss. The frame claims the code first, and only
-// then checks that it is still current, so the owner cannot free it unseen. See reclaim.c.
-static inline bool try_enter(struct mathex_evaluation *e, const struct instruction *pc,
-                             const struct code *code, const fxp *registers)
+// Enters a plain definition, if nothing is amiss. The frame claims the code first, and only then
+// checks that it is still current, so the owner cannot free or move it unseen. See reclaim.c.
+FXP_INLINE bool try_enter(struct mathex_evaluation *e, const parcel *pc, struct function *callee,
+                          const struct code *code, const fxp *registers)
 {
-    const struct call_site *site = &cell_of(pc)->call;
     struct frame *frame = e->frame;
     if (UNLIKELY(frame == e->frames_end))
         return false;
     STORE_RELAXED(frame->code, code);
     FULL_FENCE();
-    if (UNLIKELY(LOAD_ACQUIRE(site->function->direct) != code || code->parameters != site->count ||
-                 !has_room(e, registers, code->frame_size))) {
+    int reach = LOAD_ACQUIRE(e->reach);
+    if (UNLIKELY(reach < 0 || LOAD_ACQUIRE(callee->versions) != code ||
+                 code->kind != CODE_FUNCTION || code->parameters != pc[CALL_COUNT] ||
+                 code->reach > reach || !has_room(e, registers, code->frame_size))) {
         STORE_RELEASE(frame->code, NULL);
         return false;
     }
@@ -115,115 +160,126 @@ static inline bool try_enter(struct mathex_evaluation *e, const struct instructi
 }
 
 // clang-format off
-bool mx_vm_run(struct mathex_evaluation *e, const struct instruction *pc, fxp *registers)
+bool mx_vm_run(struct mathex_evaluation *e, const parcel *pc, fxp *registers)
 {
     fxp accumulator = fxp_whole(0), operand, left, result, *place;
-    const struct call_site *site;
+    fxp (*operate)(fxp a, fxp b);
+    unsigned family;
+    struct function *callee;
     const struct code *code;
+    int b;
 
     HANDLERS {
 
     // ---- Moving values ----
 
-    OP_PUSH_AND_LOAD(, load(value_at(registers, pc->a)))
-        NEXT();
-    OP_PUSH_AND_LOAD(_CONSTANT, load(&cell_of(pc)->number))
-        NEXT();
-    OP_PUSH_AND_LOAD(_IMMEDIATE, fxp_whole(pc->a))
-        NEXT();
-    OP_PUSH_AND_LOAD(_VARIABLE, load(value_at(e->variables, pc->a)))
-        if (UNLIKELY(is_stand_in(accumulator))) {
-            if (!bound_number(accumulator))
-                goto slowly;
-            accumulator = load(bound_number(accumulator));
-        }
-        NEXT();
+    OP_LOAD_AND_PUSH(, DISPATCH());
+    OP_LOAD_AND_PUSH(_IMMEDIATE, DISPATCH());
+    OP_LOAD_AND_PUSH(_SHORT, DISPATCH());
+    OP_LOAD_AND_PUSH(_VARIABLE, if (UNLIKELY(is_stand_in(accumulator))) goto resolve; DISPATCH());
+    resolve:
+        RESOLVE(accumulator);
+        DISPATCH();
     OP(SAVE)
-        store(value_at(registers, pc->a), accumulator);
-        NEXT();
+        store(value_at(registers, halfword_at(pc + 1)), accumulator);
+        NEXT(SAVE);
     OP(STORE)
-        place = value_at(e->variables, pc->a);
+        place = value_at(e->variables, halfword_at(pc + 1));
         if (UNLIKELY(is_stand_in(*place)) && bound_number(*place))
             place = bound_number(*place);
         store(place, accumulator);
-        NEXT();
+        NEXT(STORE);
     OP(CHECK)
-        if (UNLIKELY(is_stand_in(*value_at(registers, pc->a))))
+        if (UNLIKELY(is_stand_in(*value_at(registers, halfword_at(pc + 1)))))
             goto slowly;
-        NEXT();
+        NEXT(CHECK);
 
     // ---- Arithmetic ----
 
     OP(ADD_IMMEDIATE)
         if (accumulator.tag == 0 && fxp_is_short(accumulator.coefficient)) {
-            accumulator.coefficient += pc->a;
-            NEXT();
+            accumulator.coefficient += pc[1];
+            NEXT(ADD_IMMEDIATE);
         }
-    OP_WITH_OPERAND(ADD)
+    OP_WITH_OPERAND(ADD, 1)
         if (UNLIKELY(!fxp_try_add(accumulator, operand, &accumulator)))
             CALCULATE(fxp_add_fields);
-        NEXT();
+        DISPATCH();
     OP(SUB_IMMEDIATE)
-        if (accumulator.tag == 0 && accumulator.coefficient >= pc->a) {
-            accumulator.coefficient -= pc->a;
-            NEXT();
+        if (accumulator.tag == 0 && accumulator.coefficient >= pc[1]) {
+            accumulator.coefficient -= pc[1];
+            NEXT(SUB_IMMEDIATE);
         }
-    OP_WITH_OPERAND(SUB)
+    OP_WITH_OPERAND(SUB, 1)
         operand.tag ^= FXP_TAG_NEGATIVE; // a sum takes a 0 or a nan of either sign
         goto do_ADD;
     OP(SUB_FROM_IMMEDIATE)
-    OP_WITH_OPERAND(SUB_FROM)
+    OP_WITH_OPERAND(SUB_FROM, 1)
         swap(&accumulator, &operand);
         goto do_SUB;
     OP(MUL_IMMEDIATE)
-    OP_WITH_OPERAND(MUL)
+    OP_WITH_OPERAND(MUL, 1)
         if (UNLIKELY(!fxp_try_mul(accumulator, operand, &accumulator)))
             CALCULATE(fxp_mul_fields);
-        NEXT();
+        DISPATCH();
+    OP(DIV_IMMEDIATE)
+    OP_WITH_OPERAND(DIV, 1)
+        CALCULATE(fxp_div_fields);
     OP(BINARY_FROM_IMMEDIATE)
-    OP_WITH_OPERAND(BINARY_FROM)
+    OP_WITH_OPERAND(BINARY_FROM, 2)
         swap(&accumulator, &operand);
+        if (b == TOKEN_DIVIDE)
+            goto do_DIV;
         goto do_BINARY;
     OP(BINARY_IMMEDIATE)
-    OP_WITH_OPERAND(BINARY)
-        if (pc->b == TOKEN_DIVIDE)
-            CALCULATE(fxp_div_fields);
-        if (UNLIKELY(is_stand_in(operand) || pc->b == TOKEN_POWER))
-            goto slowly_with_operand;
-        result = mx_operators[pc->b](load(&accumulator), load(&operand));
+    OP_WITH_OPERAND(BINARY, 2)
+        RESOLVE(operand);
+        operate = b == TOKEN_POWER ? e->mathex->config.power : mx_operators[b];
+        result = operate(load(&accumulator), load(&operand));
         accumulator = load(&result);
     check:
         if (UNLIKELY(fxp_is_special(accumulator))) {
             store(&e->accumulator, accumulator);
-            if (!mx_take_fault(e, pc, &e->accumulator))
+            if (!mx_take_fault(e, pc - 1, &e->accumulator))
                 goto fail;
             accumulator = load(&e->accumulator);
         }
-        NEXT();
+        DISPATCH();
 
     // ---- Jumps ----
 
     OP(TEST_IMMEDIATE)
-        if (accumulator.tag == 0)
-            BRANCH(accumulator.coefficient, pc->a);
-    OP_WITH_OPERAND(TEST)
+        if (accumulator.tag == 0) {
+            b = pc[1], FETCH_IMMEDIATE(TEST, operand, 2);
+            BRANCH(accumulator.coefficient, operand.coefficient);
+        }
+    OP_WITH_OPERAND(TEST, 2)
         if ((accumulator.tag | operand.tag) & (FXP_TAG_NEGATIVE | FXP_TAG_SPECIAL))
-            goto slowly_with_operand;
+            goto test_slowly;
         left = load(&accumulator); // a copy, since the accumulator may be used again
         if (left.tag != operand.tag && !fxp_try_align(&left, &operand))
-            goto slowly_with_operand;
+            goto test_slowly;
         BRANCH(left.coefficient, operand.coefficient);
+    test_slowly:
+        RESOLVE(operand);
+        store(&e->accumulator, accumulator);
+        store(&e->operand, operand);
+        pc = mx_test_slowly(e, pc, b);
+        accumulator = load(&e->accumulator);
+        DISPATCH();
+    OP(PAGE)
+        NEXT(PAGE);
     OP(ELSE)
     OP(JUMP)
         GO_TO(target_of(pc));
     OP(JUMP_IF)
         if (UNLIKELY(fxp_is_special(accumulator)))
             goto slowly;
-        GO_TO(accumulator.coefficient != 0 ? target_of(pc) : pc + 1);
+        GO_TO(accumulator.coefficient != 0 ? target_of(pc) : pc + SIZE_JUMP_IF);
     OP(JUMP_UNLESS)
         if (UNLIKELY(fxp_is_special(accumulator)))
             goto slowly;
-        GO_TO(accumulator.coefficient == 0 ? target_of(pc) : pc + 1);
+        GO_TO(accumulator.coefficient == 0 ? target_of(pc) : pc + SIZE_JUMP_UNLESS);
     OP(LOOP)
         if (UNLIKELY(!take_step(e)))
             goto stop;
@@ -234,13 +290,13 @@ bool mx_vm_run(struct mathex_evaluation *e, const struct instruction *pc, fxp *r
     OP(CALL)
         if (UNLIKELY(!take_step(e)))
             goto stop;
-        site = &cell_of(pc)->call;
-        code = LOAD_RELAXED(site->function->direct);
+        callee = callee_of(e->mathex, pc);
+        code = LOAD_RELAXED(callee->versions);
         if (!code)
             goto call_built_in;
-        place = value_at(registers, pc->b);
-        store(value_at(registers, site->last), accumulator);
-        if (UNLIKELY(!try_enter(e, pc, code, place)))
+        place = value_at(registers, halfword_at(pc + CALL_FIRST));
+        store(place + pc[CALL_COUNT] - 1, accumulator);
+        if (UNLIKELY(!try_enter(e, pc, callee, code, place)))
             goto call_anything;
         registers = place;
         GO_TO(instructions_of(code));
@@ -248,42 +304,49 @@ bool mx_vm_run(struct mathex_evaluation *e, const struct instruction *pc, fxp *r
     OP(TAIL_CALL)
         if (UNLIKELY(!take_step(e)))
             goto stop;
-        site = &cell_of(pc)->call;
-        code = LOAD_RELAXED(e->frame[-1].code);
-        if (LOAD_RELAXED(site->function->direct) == code && code->parameters == site->count) {
+        callee = callee_of(e->mathex, pc);
+        code = LOAD_RELAXED(callee->versions);
+        if (code == LOAD_RELAXED(e->frame[-1].code) && code->kind == CODE_FUNCTION &&
+            code->parameters == pc[CALL_COUNT]) {
             // It calls itself, so its frame holds the code and has the room already.
-            store(value_at(registers, site->last), accumulator);
+            b = halfword_at(pc + CALL_FIRST);
+            store(value_at(registers + code->parameters, b) - 1, accumulator);
             for (place = registers; place < registers + code->parameters; place++)
-                store(place, load(value_at(place, pc->b)));
+                store(place, load(value_at(place, b)));
             GO_TO(instructions_of(code));
         }
     call_built_in:
-        if (site->unary && !LOAD_RELAXED(site->function->patches)) {
-            result = site->function->built_in->unary(load(&accumulator));
+        if (!code && pc[CALL_COUNT] == 1 && callee->built_in && !callee->built_in->call) {
+            result = callee->built_in->unary(load(&accumulator));
             accumulator = load(&result);
+            pc += SIZE_CALL;
             goto check;
         }
-        store(value_at(registers, site->last), accumulator);
+        place = value_at(registers, halfword_at(pc + CALL_FIRST));
+        store(place + pc[CALL_COUNT] - 1, accumulator);
     call_anything:
-        place = mx_call(e, pc, registers);
-        if (!place) {
-            if (has_failed(e))
-                goto fail;
-            accumulator = load(value_at(registers, pc->b));
-            goto check;
+        e->registers = place;
+        if (mx_call(e, pc)) {
+            registers = e->registers;
+            goto begin;
         }
-        registers = place;
-        goto begin;
+        if (has_failed(e))
+            goto fail;
+        accumulator = load(e->registers);
+        registers = value_at(e->registers, -halfword_at(pc + CALL_FIRST));
+        pc += SIZE_CALL;
+        goto check;
     OP(BEGIN)
     begin:
         code = LOAD_RELAXED(e->frame[-1].code);
         accumulator = code->parameters > 0 ? load(&registers[code->parameters - 1]) : fxp_whole(0);
         GO_TO(instructions_of(code));
     OP(RETURN)
+    OP(RETURN_NOW)
         pc = e->frame[-1].call;
         pop_frame(e);
-        registers = value_at(registers, -pc->b);
-        NEXT();
+        registers = value_at(registers, -halfword_at(pc + CALL_FIRST));
+        NEXT(CALL);
     OP(ENTER)
         code = e->formula;
         if (UNLIKELY(!has_room(e, registers, code->frame_size)))
@@ -291,27 +354,44 @@ bool mx_vm_run(struct mathex_evaluation *e, const struct instruction *pc, fxp *r
         place = registers;
         for (const fxp *argument = e->arguments; place != registers + code->parameters;)
             store(place++, load(argument++));
-        NEXT();
+        NEXT(ENTER);
     OP(FINISH)
         store(e->result, accumulator);
         return true;
 
     // ---- All the rest ----
 
-    slowly_with_operand:
-        store(&e->operand, operand);
-        goto slowly;
+    OPERAND_OPCODES(OP_RARE_MODES)
+        family = layout_of(pc)->family;
+        b = pc[1];
+        if (family == OP_PUSH / (unsigned)MODES)
+            store(near_value(registers, pc[1]), accumulator);
+        operand = load(rare_operand(e, registers, pc));
+        pc = next_of(pc);
+        switch (family) {
+            OPERAND_OPCODES(CASE_OF_FAMILY)
+        }
+    do_LOAD:
+    do_PUSH:
+        accumulator = load(&operand);
+        goto resolve;
+
     OP(UNSET) OP(NEGATE) OP(NOT) OP(COMPLEMENT) OP(APPLY) OP(SUM) OP(SUM_NEXT) OP(SOLVE)
     OP(SOLVE_NEXT) OP(GOSUB) OP(RESUME) OP(HALT) OP(DEFINE)
     slowly:
         store(&e->accumulator, accumulator);
-        pc = mx_step_slowly(e, pc, registers);
+        e->registers = registers;
+        pc = mx_step_slowly(e, pc);
         if (has_failed(e))
             goto fail;
+        registers = e->registers;
         accumulator = load(&e->accumulator);
         DISPATCH();
     }
 
+unknown:
+    mx_raise(e, pc - 1, PROBLEM_UNKNOWN_VARIABLE);
+    goto fail;
 stop:
     mx_raise_stop(e, pc);
 fail:

@@ -6,21 +6,21 @@
 // False if the name is only mentioned.
 static bool describe_symbol(struct symbol *symbol, fxp *variables, struct mathex_entry *entry)
 {
-    *entry = (struct mathex_entry){.kind = MATHEX_BUILT_IN, .name = symbol->name};
+    *entry = (struct mathex_entry){.kind = MATHEX_BUILT_IN, .name = name_of(symbol)};
     if (symbol->kind == SYMBOL_FUNCTION) {
         const struct function *function = (struct function *)symbol;
-        const struct code *code = LOAD_ACQUIRE(function->definition);
+        const struct code *code = mx_definition_of(function);
         if (code && code->kind != CODE_NATIVE) {
             entry->kind = code->kind == CODE_ASSEMBLY ? MATHEX_ASSEMBLY : MATHEX_DEFINITION;
             entry->source = source_of(code);
             entry->length = code->source_length;
         }
-        return code || LOAD_RELAXED(function->patches);
+        return LOAD_RELAXED(function->versions) != NULL;
     }
-    const fxp *number = number_in(value_at(variables, symbol->offset));
+    const fxp *number = number_in(value_at(variables, offset_of(symbol)));
     if (!number)
         return false;
-    fxp first = mx_slot_first_value(symbol->offset / VALUE_SIZE);
+    fxp first = mx_slot_first_value(offset_of(symbol) / VALUE_SIZE);
     bool is_preset = number->coefficient == first.coefficient && number->tag == first.tag;
     entry->kind = is_preset ? MATHEX_PRESET : MATHEX_VARIABLE;
     entry->value = *number;

@@ -1,5 +1,5 @@
 // The interface for programs that embed the library: variables, C functions, jobs and listings.
-// Runs on: host virt
+// Runs on: host host-narrow virt
 #include "support/calculator.h"
 #include "tests/check.h"
 
@@ -173,7 +173,7 @@ TEST(the_bytecode_s_own_limits_are_errors)
     CHECK_TEXT(refusal_of("", " ", 65534, "1"), "");
     CHECK_TEXT(refusal_of("", " ", 65535, "1"), "the text is too long: the limit is 65535 bytes");
     CHECK_TEXT(refusal_of("", "x+", 4000, "1"), "");
-    CHECK_TEXT(refusal_of("", "x+", 4100, "1"), "too much code: the limit is 32767 bytes");
+    CHECK_TEXT(refusal_of("", "x+", 11000, "1"), "too much code: the limit is 32767 bytes");
     CHECK_TEXT(refusal_of("f(", "1,", 254, "1"), "expected ')'");
     CHECK_TEXT(refusal_of("f(", "1,", 255, "1"), "too many arguments: the limit is 255");
     CHECK_TEXT(refusal_of("f(", "p%u,", 255, "q) = 1"), "too many arguments: the limit is 255");

@@ -229,7 +229,7 @@ def program(rng):
 def test_mathex_on_the_host_agrees_with_a_tree_walk(seed):
     rng = random.Random(seed)
     cases = [case for _ in range(1200) for case in program(rng)]
-    result = run([host_program("tests/mathex/replies")],
+    result = run([host_program("tests/mathex/replies", narrow=seed == 1)],
                  input="".join(f"{line}\n" for line, _ in cases))
     assert result.returncode == 0, result.stderr
     numbers = 0
