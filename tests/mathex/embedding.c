@@ -295,22 +295,27 @@ TEST(a_listing_shows_folding_and_fusing)
     CHECK(!mathex_disassemble_function(mathex, "sqrt", note, "\n"));
 }
 
+static const struct mathex_help *const help_tables[] = {mathex_help_table, mathex_extras_help,
+                                                        NULL};
+
 static void check_has_help(void *unused, const struct mathex_entry *entry)
 {
-    const struct mathex_help *help = mathex_help_table;
     (void)unused;
-    while (help->name && strcmp(help->name, entry->name) != 0)
-        help++;
-    if (entry->kind == MATHEX_BUILT_IN && CHECK(help->name != NULL))
-        CHECK(strstr(help->example, help->name) != NULL);
+    bool has_example = false;
+    for (const struct mathex_help *const *table = help_tables; *table; table++)
+        for (const struct mathex_help *help = *table; help->name; help++)
+            has_example |=
+                strcmp(help->name, entry->name) == 0 && strstr(help->example, help->name);
+    CHECK(has_example || entry->kind != MATHEX_BUILT_IN);
 }
 
 TEST(every_built_in_has_an_example_that_runs)
 {
     calculator_start(NULL);
     mathex_walk(mathex, check_has_help, NULL);
-    for (const struct mathex_help *help = mathex_help_table; help->name; help++)
-        CHECK(strchr("=~", calculate(help->example)[0]) != NULL);
+    for (const struct mathex_help *const *table = help_tables; *table; table++)
+        for (const struct mathex_help *help = *table; help->name; help++)
+            CHECK(strchr("=~", calculate(help->example)[0]) != NULL);
     REPLY("u8(-1)+u16(-1)+i8(200)+i16(0xFFFE)+i32(1<<31)+u32(-1)", "= 2147549379");
     REPLY("u64(-1)+i64(1<<63)", "= 9223372036854775807");
     REPLY("ceil(4.121, 2)+floor(-0.5)+trunc(-7.9)+roundeven(2.5)+round(2.5)", "= 1.13");
