@@ -34,7 +34,7 @@ static fxp shift_right_unsigned(fxp x, fxp count)
 }
 
 static const struct mnemonic {
-    struct extra_operator named; // with a function if the language has no such operator
+    struct extra_operator named; // with a function if no operator of the language does just that
     uint8_t form, token;
 } mnemonics[] = {
     {{"add", NULL}, FORM_BINARY, TOKEN_PLUS},
@@ -44,7 +44,7 @@ static const struct mnemonic {
     {{"mod", NULL}, FORM_BINARY, TOKEN_REMAINDER},
     {{"and", NULL}, FORM_BINARY, TOKEN_BIT_AND},
     {{"or", NULL}, FORM_BINARY, TOKEN_BIT_OR},
-    {{"xor", NULL}, FORM_BINARY, TOKEN_BIT_XOR},
+    {{"xor", fxp_xor}, FORM_BINARY, 0},
     {{"lsl", NULL}, FORM_BINARY, TOKEN_SHIFT_LEFT},
     {{"lsr", shift_right_unsigned}, FORM_BINARY, 0},
     {{"asr", NULL}, FORM_BINARY, TOKEN_SHIFT_RIGHT},

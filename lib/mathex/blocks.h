@@ -150,6 +150,8 @@ struct symbol {
     bool has_handle : 1; // of a variable
     bool assigned : 1;   // of a local: on every path to the code being compiled
     bool sealed : 1;     // of a function: it takes no patch
+    bool
+        reserved : 1; // of a function: a built-in keeps the name to itself, as sin does but not SIN
     uint16_t references; // once it is MOST_REFERENCES, it stays so and the name lives for good
     struct symbol *next; // in its bucket
 };
@@ -194,10 +196,9 @@ static inline bool gives_way(const struct mathex_function *function)
     return function->unary == mathex_gives_way;
 }
 
-// Whether a built-in keeps the name to itself.
 static inline bool is_reserved(const struct function *function)
 {
-    return function->built_in && !gives_way(function->built_in);
+    return function->symbol.reserved;
 }
 
 static inline uint16_t *claims_of(struct function *function)

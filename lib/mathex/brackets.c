@@ -2,11 +2,24 @@
 #include "compiler.h"
 #include "evaluation.h"
 
-struct pending *mx_bracket_open(struct compiler *c, enum pending_kind kind, unsigned place)
+struct pending *mx_bracket_push(struct compiler *c, enum pending_kind kind, unsigned place)
 {
     if (c->brackets++ == c->mathex->config.nesting)
         mx_refuse_limit(c, "nesting is too deep: the limit is %u", c->mathex->config.nesting);
-    struct pending *open = mx_pending_push(c, kind, PRIORITY_BRACKET, place);
+    c->unfinished++;
+    return mx_pending_push(c, kind, PRIORITY_BRACKET, place);
+}
+
+void mx_bracket_pop(struct compiler *c)
+{
+    c->brackets--;
+    c->unfinished--;
+    mx_pending_pop(c);
+}
+
+struct pending *mx_bracket_open(struct compiler *c, enum pending_kind kind, unsigned place)
+{
+    struct pending *open = mx_bracket_push(c, kind, place);
     advance(c);
     if (open) {
         open->offset = (int16_t)c->unit.top;
@@ -26,8 +39,8 @@ void mx_parse_sequence_comma(struct compiler *c)
         mx_load(c);
     if (c->lexer.token != TOKEN_COMMA)
         return;
-    if (c->diagnostic->kind == MATHEX_NONE && is_digit_at(c, c->lexer.start - 1) &&
-        is_digit_at(c, c->lexer.next)) {
+    if (c->diagnostic->kind == MATHEX_NONE && *c->lexer.start == ',' &&
+        is_digit_at(c, c->lexer.start - 1) && is_digit_at(c, c->lexer.next)) {
         c->diagnostic->kind = MATHEX_COMMA;
         c->diagnostic->offset = token_place(c);
         mx_append(c->diagnostic->message, "this comma starts a new expression; write 1_000 or 2.5",
@@ -39,7 +52,7 @@ void mx_parse_sequence_comma(struct compiler *c)
 static void refuse_form(struct compiler *c, const struct pending *loop)
 {
     static const char *const messages[] = {
-        "expected the arguments while(condition, body)",
+        "expected the arguments while(condition, body), or braces",
         "expected the arguments sum(name, from, to, term)",
         "expected the arguments solve(name, low, high, expression)",
     };
@@ -125,8 +138,7 @@ static void close_call(struct compiler *c, const struct pending *call, unsigned 
 
 static void leave_bracket(struct compiler *c)
 {
-    c->brackets--;
-    mx_pending_pop(c);
+    mx_bracket_pop(c);
     advance(c);
 }
 

@@ -108,6 +108,8 @@ enum mode {
 #define PLAIN_OPCODES(X)                                                                        \
     X(SAVE, "save", REGISTER, NONE, false)                                                      \
     X(STORE, "store", VARIABLE, NONE, true)                                                     \
+    X(LOAD_GLOBAL, "gload", VARIABLE, NONE, true) /* the arena's variable, not a copy */        \
+    X(STORE_GLOBAL, "gstore", VARIABLE, NONE, true)                                             \
     X(UNSET, "unset", REGISTER, REGISTER, false) /* takes the value from registers a to b */    \
     X(CHECK, "check", REGISTER, NONE, true)      /* fails if the register has no value */       \
     X(NEGATE, "neg", NONE, NONE, true)                                                          \

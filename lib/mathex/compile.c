@@ -26,10 +26,11 @@ static bool starts_function(const struct compiler *c)
            ahead.compound == TOKEN_ASSIGN && !ahead.after_newline;
 }
 
-static bool is_local(const struct compiler *c, struct span name)
+// As a local or as global.
+static bool is_declared(const struct compiler *c, struct span name)
 {
     const struct symbol *symbol = mx_symbol_find(c->mathex, name, false);
-    return symbol && symbol->kind == SYMBOL_LOCAL;
+    return symbol && (symbol->kind == SYMBOL_LOCAL || mx_is_global(c, offset_of(symbol)));
 }
 
 // [name {"," name}], up to the token that ends them.
@@ -38,7 +39,7 @@ static void parse_parameters(struct compiler *c, enum token last)
     while (!c->failed && (c->lexer.token != last || c->unit.parameters > 0)) {
         if (c->lexer.token != TOKEN_NAME)
             mx_refuse_token(c, "expected the name of a parameter");
-        else if (is_local(c, c->lexer.name))
+        else if (is_declared(c, c->lexer.name))
             mx_refuse_token(c, "two parameters are named %s");
         else if (c->unit.parameters++ == MATHEX_MANY)
             mx_refuse_limit(c, "too many arguments: the limit is %u", MATHEX_MANY);
@@ -59,7 +60,9 @@ static bool scan_body(struct lexer *ahead, int *depth)
     *depth += (is_opening(token) || token == TOKEN_QUESTION) -
               (is_closing(token) || token == TOKEN_COLON);
     mx_lexer_next(ahead);
-    bool separates = ahead->token == TOKEN_COMMA || (ahead->after_newline && ends_operand(token));
+    bool separates = ahead->token == TOKEN_COMMA ||
+                     (ahead->after_newline && ends_operand(token) &&
+                      !(token == TOKEN_CLOSE && ahead->token == TOKEN_OPEN_BRACE));
     return ahead->token != TOKEN_END && (*depth > 0 || !separates);
 }
 
@@ -69,9 +72,10 @@ static void declare_assigned_names(struct compiler *c, unsigned place)
     struct lexer ahead = c->lexer;
     int depth = 0, first = c->unit.top;
     for (bool more = true; more && !c->failed;) {
+        mx_parse_globals(c, &ahead);
         struct span name = ahead.token == TOKEN_NAME ? ahead.name : NO_NAME;
         more = scan_body(&ahead, &depth);
-        if (!more || ahead.token != TOKEN_ASSIGN || name.length == 0 || is_local(c, name))
+        if (!more || ahead.token != TOKEN_ASSIGN || name.length == 0 || is_declared(c, name))
             continue;
         struct symbol *local = mx_local_declare(c, name, mx_reserve(c, 1));
         if (local)
@@ -157,7 +161,7 @@ struct code *mx_compile_definition(struct compiler *c)
         mx_refuse_token(c, "expected $(name, body)");
     if (c->failed || (!is_macro && !starts_function(c)))
         return NULL;
-    if (c->locals) {
+    if (c->locals || c->unit.may_return) {
         mx_refuse_with(c, MATHEX_REFUSED, start, "a function cannot be defined here", NO_NAME, 0);
         return NULL;
     }
@@ -171,16 +175,19 @@ struct code *mx_compile_definition(struct compiler *c)
         parse_macro(c, start);
     else
         parse_function(c, start);
-    mx_load(c);
-    mx_emit(c, OP_RETURN, 0, 0, start);
+    mx_emit_return(c, start);
+    mx_forget_globals(c);
     struct code *code = mx_definition_finish(c, (size_t)(c->lexer.previous_end - c->text));
     c->unit = outer;
     return code;
 }
 
-// sequence: (definition | expression) {("," | newline) (definition | expression)}
+// sequence: ["="] part {("," | ";" | newline) part} [";"], where a part may be a definition.
+// Spreadsheets start a formula with the =.
 static void parse_sequence(struct compiler *c)
 {
+    if (*c->lexer.start == '=')
+        accept(&c->lexer, TOKEN_ASSIGN);
     while (!c->failed) {
         uint16_t place = token_place(c);
         struct code *definition = mx_compile_definition(c);
@@ -188,12 +195,14 @@ static void parse_sequence(struct compiler *c)
             mx_emit(c, OP_DEFINE, (int)reference_to(c->mathex, definition), 0, place);
         else
             mx_parse_expression(c);
-        if (c->lexer.token == TOKEN_END)
+        if (c->failed || c->lexer.token == TOKEN_END)
             return;
-        if (c->lexer.token == TOKEN_COMMA || c->lexer.after_newline)
-            mx_parse_sequence_comma(c);
-        else
+        if (c->lexer.token != TOKEN_COMMA && !c->lexer.after_newline &&
+            (definition || !follows_block(c)))
             mx_refuse_after_operand(c, "unexpected '%s'");
+        mx_parse_sequence_comma(c);
+        if (c->lexer.token == TOKEN_END && c->lexer.previous_end[-1] == ';')
+            return;
     }
 }
 
@@ -231,6 +240,7 @@ struct mathex_formula *mathex_compile_with(struct mathex *mathex, const char *pa
     mx_load(c);
     bool ends_in_definition = c->unit.last && opcode_of(c->unit.last) == OP_DEFINE;
     mx_emit(c, OP_FINISH, 0, 0, 0);
+    mx_forget_globals(c);
     if (!c->is_full && c->unit.parameters == 0 && c->unit.frame_size <= SMALL_FRAME) {
         c->unit.draft +=
             SIZE_ENTER; // there is nothing for it to do, and its size keeps cells aligned

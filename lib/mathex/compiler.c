@@ -12,7 +12,7 @@ void mx_compiler_begin(struct compiler *c, struct mathex *mathex, const char *te
     c->pending = c->spare = NULL;
     c->locals = NULL;
     c->definitions = NULL;
-    c->brackets = c->choices = 0;
+    c->brackets = c->unfinished = 0;
     c->failed = c->is_full = c->is_patch = c->xor_of_literals = false;
     diagnostic->kind = MATHEX_NONE;
     diagnostic->source = text;

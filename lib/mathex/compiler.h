@@ -28,19 +28,23 @@ struct unit {
     uint16_t origin,
         page; // where its source starts, and the upper bits of the latest place in that
     unsigned parameters;
-    int top, frame_size; // the first free register, and the most that are written
-    int unsaved;         // the register where the accumulator must go before it is overwritten
-    int held;            // a register that is known to equal the accumulator,
-    int held_before;     // and what that was before the latest instruction
-    unsigned branches;   // constructs around this point whose code may be skipped
+    int top, frame_size;     // the first free register, and the most that are written
+    int unsaved;             // the register where the accumulator must go before it is overwritten
+    int held;                // a register that is known to equal the accumulator,
+    int held_before;         // and what that was before the latest instruction
+    unsigned branches;       // constructs around this point whose code may be skipped
+    struct pending *globals; // a record for each variable that it has declared global
+    bool may_return;         // before this point
 };
 
 enum pending_kind {
     PENDING_PREFIX,
     PENDING_BINARY,
     PENDING_ASSIGN,
+    PENDING_RETURN,
     PENDING_SKIPPED, // the right of && or ||, or what follows the : of a choice
     PENDING_THEN,    // between ? and :
+    PENDING_STATEMENT,
     PENDING_GROUP,
     PENDING_BODY,  // of $(name, ...)
     PENDING_WHILE, // from here on in the order of enum keyword
@@ -49,7 +53,8 @@ enum pending_kind {
     PENDING_CALL,
 };
 
-// An operator that waits for its right operand, or a bracket that waits to be closed.
+// An operator that waits for its right operand, or a bracket that waits to be closed. statement.c
+// says what the fields hold for a statement.
 struct pending {
     struct pending *outer;
     uint8_t kind, priority;
@@ -64,7 +69,8 @@ struct pending {
         struct symbol *target; // of an assignment
         struct function *callee;
         struct {
-            parcel *jump;      // that needs its target
+            parcel *jump; // that needs its target
+            parcel *onward;
             uint16_t start;    // the instruction that a loop goes back to
             uint16_t variable; // the place of a loop's variable
         };
@@ -80,8 +86,9 @@ struct compiler {
     struct operand value; // of the latest expression
     struct pending *pending, *spare;
     struct local *locals;
-    struct code *definitions;   // made so far, to be undone after an error
-    unsigned brackets, choices; // open ( and ?
+    struct code *definitions; // made so far, to be undone after an error
+    unsigned brackets;        // open ones, of any kind
+    unsigned unfinished;      // open brackets and ? within the innermost braces
     bool failed, is_full, is_patch, xor_of_literals;
     union cell nowhere; // takes the output once the draft is full
 };
@@ -94,6 +101,12 @@ static inline uint16_t token_place(const struct compiler *c)
 static inline void advance(struct compiler *c)
 {
     mx_lexer_next(&c->lexer);
+}
+
+// After } the next statement needs no separator.
+static inline bool follows_block(const struct compiler *c)
+{
+    return c->lexer.token >= TOKEN_NUMBER && c->lexer.previous_end[-1] == '}';
 }
 
 // compiler.c
@@ -112,6 +125,10 @@ void mx_refuse_limit(struct compiler *c, const char *message, unsigned limit);
 void mx_refuse_memory(struct compiler *c);
 // A syntax error at the current token. An invalid token gives its own message instead.
 void mx_refuse_token(struct compiler *c, const char *message);
+// The same where an operand, or what follows one, was expected. If the text is a habit from
+// another language, the message says what to write instead.
+void mx_refuse_operand(struct compiler *c);
+void mx_refuse_after_operand(struct compiler *c, const char *expected);
 
 // locals.c
 
@@ -172,10 +189,14 @@ void mx_parse_expression(struct compiler *c);
 struct pending *mx_pending_push(struct compiler *c, enum pending_kind kind, enum priority priority,
                                 unsigned place);
 void mx_pending_pop(struct compiler *c);
-void mx_refuse_after_operand(struct compiler *c, const char *expected);
+// Adds the name if it is new. `is_assigned` makes it an error that no slot is left.
+struct symbol *mx_find_variable(struct compiler *c, struct span name, bool is_assigned);
 
 // brackets.c
 
+// These count the nesting.
+struct pending *mx_bracket_push(struct compiler *c, enum pending_kind kind, unsigned place);
+void mx_bracket_pop(struct compiler *c);
 // Each of these starts at its token, and passes over it.
 struct pending *mx_bracket_open(struct compiler *c, enum pending_kind kind, unsigned place);
 void mx_bracket_comma(struct compiler *c, struct pending *open);
@@ -184,6 +205,30 @@ void mx_bracket_close(struct compiler *c, const struct pending *open);
 bool mx_call_open(struct compiler *c, struct span name, unsigned place);
 // Passes over the comma or newline between two parts of a sequence.
 void mx_parse_sequence_comma(struct compiler *c);
+
+// statement.c
+
+enum opening {
+    OPENING_NONE,    // the token is an ordinary name
+    OPENING_PENDING, // an operand must follow
+    OPENING_WHOLE,
+};
+// Reads the start of an operand at a name or a {.
+enum opening mx_statement_begin(struct compiler *c);
+// Whether an operand may be left out before the current token, which cannot start one.
+bool mx_statement_is_empty(const struct compiler *c);
+// Takes the token after an operand, which is TOKEN_COMMA for a newline that separates. Returns true
+// if another operand must follow, and false once the statement is whole.
+bool mx_statement_go_on(struct compiler *c, struct pending *statement, enum token token);
+void mx_emit_return(struct compiler *c, unsigned place);
+
+// global.c
+
+// Declares the names of a `global` at the lexer's token, and passes over them. False if none is.
+bool mx_parse_globals(struct compiler *c, struct lexer *lexer);
+bool mx_is_global(const struct compiler *c, unsigned offset);
+// Must end each unit that was parsed.
+void mx_forget_globals(struct compiler *c);
 
 // compile.c
 

@@ -124,7 +124,8 @@ static const struct code *running_bytecode(const struct mathex_evaluation *e)
 void mx_raise(struct mathex_evaluation *e, const parcel *pc, enum problem problem)
 {
     bool is_warning = problem == PROBLEM_DIVISION_BY_ZERO || problem == PROBLEM_DOMAIN ||
-                      problem == PROBLEM_NO_ROOT || problem == PROBLEM_PATCHED;
+                      problem == PROBLEM_NO_ROOT || problem == PROBLEM_PATCHED ||
+                      problem == PROBLEM_FRACTION;
     struct fault *fault = is_warning ? &e->warning : &e->error;
     if (LOAD_RELAXED(fault->code))
         return;

@@ -14,6 +14,7 @@
     X(NEGATIVE_SHIFT, ARGUMENT, "negative shift count")                                        \
     X(NO_ROOT, DOMAIN, "domain: solve needs a sign change through zero between its bounds")    \
     X(PATCHED, PATCHED, "a patch still covers this function")                                  \
+    X(FRACTION, FRACTION, XOR_OF_FRACTION)                                                     \
     X(UNKNOWN_VARIABLE, UNKNOWN_VARIABLE, "unknown variable '%s'")                             \
     X(UNASSIGNED, UNKNOWN_VARIABLE, "unknown value: local '%s' is read before it is assigned") \
     X(UNKNOWN_FUNCTION, UNKNOWN_FUNCTION, "unknown function '%s'")                             \
@@ -26,6 +27,7 @@
     X(STEPS, LIMIT, "too many steps: the limit is %u")                                         \
     X(INTERRUPTED, INTERRUPTED, "interrupted")                                                 \
     X(CANNOT_DEFINE, REFUSED, "a function cannot be defined here")                             \
+    X(NO_GLOBALS, REFUSED, "global cannot be used here")                                       \
     X(BUILT_IN, REFUSED, "a built-in function cannot be redefined")                            \
     X(STRAY_RETURN, FAILED, "ret without a call")                                              \
     X(FAILED, FAILED, "")
@@ -172,6 +174,9 @@ const parcel *mx_step_slowly(struct mathex_evaluation *e, const parcel *pc);
 // Ends a TEST of e->accumulator and e->operand, and returns the instruction after its ELSE or at
 // that one's target.
 const parcel *mx_test_slowly(struct mathex_evaluation *e, const parcel *otherwise, int mask);
+
+// Warns if e->accumulator or e->operand, which a ^ is about to take, has a fraction.
+void mx_check_xor(struct mathex_evaluation *e, const parcel *pc);
 
 // call.c
 

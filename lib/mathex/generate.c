@@ -127,13 +127,21 @@ void mx_binary_begin(struct compiler *c, struct pending *binary)
     }
 }
 
-// A power is not folded, since it would double the C stack that compiling needs.
+// A power is not folded, since it would double the C stack that compiling needs. Nor is a ^ that
+// has a warning to give.
+static bool may_fold(enum token token, const fxp *left, const fxp *right)
+{
+    return token != TOKEN_POWER &&
+           (token != TOKEN_BIT_XOR || !(mx_has_fraction(left) || mx_has_fraction(right)));
+}
+
 static void end_after_constant(struct compiler *c, const struct pending *binary)
 {
     struct operand left = {binary->number, 0, binary->place, MODE_CONSTANT}, right = c->value;
     if (right.mode == IN_ACCUMULATOR) {
         mx_emit_operator(c, binary->token, &left, true, binary->place);
-    } else if (right.mode != MODE_CONSTANT || binary->token == TOKEN_POWER ||
+    } else if (right.mode != MODE_CONSTANT ||
+               !may_fold(binary->token, &left.number, &right.number) ||
                !try_fold(c, mx_operators[binary->token](left.number, right.number))) {
         c->value = left;
         mx_load(c);

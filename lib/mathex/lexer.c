@@ -14,20 +14,21 @@ static const uint8_t single_tokens[128] = {
     [':'] = TOKEN_COLON,      [','] = TOKEN_COMMA,       ['('] = TOKEN_OPEN,
     [')'] = TOKEN_CLOSE,      ['!'] = TOKEN_NOT,         ['~'] = TOKEN_COMPLEMENT,
     ['$'] = TOKEN_DOLLAR,     ['['] = TOKEN_OPEN_SQUARE, [']'] = TOKEN_CLOSE_SQUARE,
-    ['{'] = TOKEN_OPEN_BRACE, ['}'] = TOKEN_CLOSE_BRACE,
+    ['{'] = TOKEN_OPEN_BRACE, ['}'] = TOKEN_CLOSE_BRACE, [';'] = TOKEN_COMMA,
 };
 
-// What a token becomes when its character is doubled, and when = follows it.
+// What a token becomes when its character is doubled, and when = follows it. Any other operator
+// makes an assignment with =.
 static const uint8_t doubled_tokens[TOKEN_COMPLEMENT + 1] = {
     [TOKEN_TIMES] = TOKEN_POWER,         [TOKEN_LESS] = TOKEN_SHIFT_LEFT,
     [TOKEN_GREATER] = TOKEN_SHIFT_RIGHT, [TOKEN_BIT_AND] = TOKEN_AND,
     [TOKEN_BIT_OR] = TOKEN_OR,
 };
 static const uint8_t tokens_with_equals[TOKEN_COMPLEMENT + 1] = {
-    [TOKEN_LESS] = TOKEN_LESS_EQUAL, [TOKEN_GREATER] = TOKEN_GREATER_EQUAL,
-    [TOKEN_ASSIGN] = TOKEN_EQUAL,    [TOKEN_NOT] = TOKEN_NOT_EQUAL,
-    [TOKEN_TIMES] = TOKEN_ASSIGN,    [TOKEN_DIVIDE] = TOKEN_ASSIGN,
-    [TOKEN_PLUS] = TOKEN_ASSIGN,     [TOKEN_MINUS] = TOKEN_ASSIGN,
+    [TOKEN_LESS] = TOKEN_LESS_EQUAL,
+    [TOKEN_GREATER] = TOKEN_GREATER_EQUAL,
+    [TOKEN_ASSIGN] = TOKEN_EQUAL,
+    [TOKEN_NOT] = TOKEN_NOT_EQUAL,
 };
 
 static bool is_digit(char c)
@@ -89,6 +90,51 @@ unsigned mx_literal_base(const struct lexer *lexer)
     return letter == 'x' ? 16 : letter == 'b' ? 2 : letter == 'o' ? 8 : 10;
 }
 
+// Whether the suffix is one of C's for a whole number: l or ll, with or without a u.
+static bool is_integer_suffix(struct span suffix)
+{
+    const char *next = suffix.text, *end = next + suffix.length;
+    if ((*next | 0x20) == 'u')
+        next++;
+    else if ((end[-1] | 0x20) == 'u')
+        end--;
+    return next == end || (end - next <= 2 && (*next | 0x20) == 'l' && end[-1] == *next);
+}
+
+static bool is_before_shift(const struct lexer *lexer)
+{
+    const char *next = lexer->next;
+    while (next < lexer->end && (*next == ' ' || *next == '\t'))
+        next++;
+    return lexer->end - next > 1 && next[0] == next[1] && (*next == '<' || *next == '>');
+}
+
+// Takes C's suffix or an SI prefix that stands hard against the number. Any other name is left.
+static enum token read_suffix(struct lexer *lexer, struct span suffix)
+{
+    static const char prefixes[] = "pnum kMG"; // in steps of 1000, from 1e-12
+    lexer->token = TOKEN_NUMBER;
+    bool is_decimal = mx_literal_base(lexer) == 10, is_whole = true;
+    for (const char *digit = lexer->start; is_decimal && digit < suffix.text; digit++)
+        is_whole &= is_digit(*digit) || *digit == '_';
+    char letter = suffix.length == 1 ? *suffix.text : '?';
+    lexer->next += suffix.length;
+    if (is_decimal && is_whole && letter == 'u' && !is_before_shift(lexer))
+        return invalid(lexer, "%s is ambiguous: write U for unsigned, or \u00B5 for micro", 0);
+    if (is_whole ? is_integer_suffix(suffix) : (letter | 0x20) == 'f' || (letter | 0x20) == 'l')
+        return TOKEN_NUMBER;
+
+    if (mx_span_is(suffix, "\u00B5") || mx_span_is(suffix, "\u03BC"))
+        letter = 'u';
+    const char *prefix = is_decimal ? strchr(prefixes, letter) : NULL;
+    if (prefix)
+        lexer->number =
+            fxp_mul(lexer->number, (fxp){1, (prefix - prefixes - 4) * 3 * FXP_TAG_UNIT});
+    else
+        lexer->next = suffix.text;
+    return TOKEN_NUMBER;
+}
+
 static enum token read_number(struct lexer *lexer)
 {
     static const char *const messages[] = {
@@ -104,8 +150,10 @@ static enum token read_number(struct lexer *lexer)
         syntax = parse_pasted_exponent(lexer, &used);
     if (used > 0)
         lexer->next = lexer->start + used;
-    if (syntax == FXP_PARSED)
-        return TOKEN_NUMBER;
+    if (syntax == FXP_PARSED) {
+        struct span suffix = mx_name_at(lexer->next, lexer->end);
+        return suffix.length > 0 ? read_suffix(lexer, suffix) : TOKEN_NUMBER;
+    }
     lexer->start += used;
     return invalid(lexer, messages[syntax], 0);
 }
@@ -172,12 +220,15 @@ static enum token read_argument(struct lexer *lexer)
 static enum token read_punctuation(struct lexer *lexer, char first)
 {
     enum token token = single_tokens[(unsigned char)first];
+    if (peek(lexer) == first && doubled_tokens[token] != TOKEN_INVALID) {
+        token = doubled_tokens[token];
+        lexer->next++;
+    }
     char second = peek(lexer);
     lexer->compound = token;
-    enum token longer = second == '='     ? tokens_with_equals[token]
-                        : second == first ? doubled_tokens[token]
-                                          : TOKEN_INVALID;
-    if (longer != TOKEN_INVALID) {
+    enum token longer =
+        token != TOKEN_INVALID && token < TOKEN_LESS ? TOKEN_ASSIGN : tokens_with_equals[token];
+    if (second == '=' && longer != TOKEN_INVALID) {
         lexer->next++;
         return longer;
     }
@@ -303,6 +354,16 @@ size_t mathex_find_comma(const char *text, size_t length)
         depth += is_opening(lexer.token) - is_closing(lexer.token);
     }
     return (size_t)(lexer.start - text);
+}
+
+ptrdiff_t mathex_depth(const char *text, size_t length)
+{
+    struct lexer lexer;
+    ptrdiff_t depth = 0;
+    for (mx_lexer_start(&lexer, text, length); lexer.token != TOKEN_END; mx_lexer_next(&lexer))
+        if (lexer.token != TOKEN_OPEN && lexer.token != TOKEN_CLOSE)
+            depth += is_opening(lexer.token) - is_closing(lexer.token);
+    return depth;
 }
 
 size_t mathex_trim(const char *text, size_t length)

@@ -53,7 +53,7 @@ enum token {
     TOKEN_QUESTION,
     TOKEN_ASSIGN,
     TOKEN_COLON,
-    TOKEN_COMMA,
+    TOKEN_COMMA, // or ;
     TOKEN_CLOSE,
     TOKEN_CLOSE_SQUARE,
     TOKEN_CLOSE_BRACE,
@@ -80,6 +80,12 @@ static inline bool is_closing(enum token token)
     return token >= TOKEN_CLOSE && token <= TOKEN_CLOSE_BRACE;
 }
 
+static inline bool starts_operand(enum token token)
+{
+    return token >= TOKEN_NUMBER || token == TOKEN_PLUS || token == TOKEN_MINUS ||
+           token == TOKEN_BIT_XOR;
+}
+
 static inline bool ends_operand(enum token token)
 {
     return token >= TOKEN_CLOSE && token < TOKEN_DOLLAR;
@@ -91,6 +97,8 @@ extern const uint8_t mx_priorities[TOKEN_ASSIGN];
 
 // NEGATE, NOT or COMPLEMENT.
 void mx_apply_prefix(enum opcode opcode, fxp *x);
+
+bool mx_has_fraction(const fxp *x);
 
 // The outcomes of a comparison for which the operator holds; 0 if it is no comparison.
 int mx_outcomes_of(enum token token);

@@ -214,8 +214,12 @@ void mathex_review(const struct mathex *mathex, const char *text, size_t length,
                    void (*visit)(void *context, const struct mathex_diagnostic *note),
                    void *context);
 
-// (any) The offset of the first comma outside brackets and comments, or else `length`.
+// (any) The offset of the first , or ; outside brackets and comments, or else `length`.
 size_t mathex_find_comma(const char *text, size_t length);
+
+// (any) How many more { and [ than } and ] the text has. While the sum over the lines so far is
+// above 0, the next line belongs with them.
+ptrdiff_t mathex_depth(const char *text, size_t length);
 
 // (any) The length of the text without the blanks and comments that end it.
 size_t mathex_trim(const char *text, size_t length);
@@ -283,7 +287,8 @@ bool mathex_error(const struct mathex_evaluation *evaluation, struct mathex_diag
 bool mathex_warning(const struct mathex_evaluation *evaluation, struct mathex_diagnostic *warning);
 
 // (owner, also while a MATHEX_DEFINING evaluation runs) Adds the nearest known name to the message
-// of an error about an unknown one. It leaves other errors alone.
+// of an error about an unknown one, if any is close. An unknown variable among the arguments of an
+// unknown function becomes an error about that function. It leaves other errors alone.
 void mathex_suggest(const struct mathex_evaluation *evaluation, struct mathex_diagnostic *error);
 
 // ---- Patches (owner) ----

@@ -75,6 +75,16 @@ static void append_counts(char *line, const struct fault *fault)
               NO_NAME, fault->given);
 }
 
+// Says what to write instead, for the two faults that come from other calculators' habits.
+static void append_advice(char *line, enum problem problem, struct span word, const char *place)
+{
+    if (problem == PROBLEM_ARGUMENT_COUNT && mx_span_is_like(word, "log"))
+        mx_append(line, "; write log10(x), ln(x) or log(x, base)", NO_NAME, 0);
+    if (problem == PROBLEM_DOMAIN &&
+        (mx_span_is_like(word, "pow") || (place[0] == '*' && place[1] == '*')))
+        mx_append(line, "; a negative base needs a whole power, or cbrt", NO_NAME, 0);
+}
+
 static bool describe(const struct mathex_evaluation *e, const struct fault *fault,
                      struct mathex_diagnostic *diagnostic)
 {
@@ -108,6 +118,7 @@ static bool describe(const struct mathex_evaluation *e, const struct fault *faul
     mx_append(diagnostic->message, message, word, number_for(e, fault));
     if (fault->problem == PROBLEM_ARGUMENT_COUNT)
         append_counts(diagnostic->message, fault);
+    append_advice(diagnostic->message, fault->problem, word, place);
     if (fault->problem == PROBLEM_FAILED)
         memcpy(diagnostic->message, e->values, LINE_SIZE);
     return true;

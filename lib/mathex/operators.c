@@ -1,5 +1,6 @@
 // The tables that the lists of operators and opcodes expand to.
 #include "lexer.h"
+#include "value.h"
 
 int mx_outcomes_of(enum token token)
 {
@@ -37,6 +38,11 @@ void mx_apply_prefix(enum opcode opcode, fxp *x)
     *x = opcode == OP_NEGATE ? fxp_neg(*x)
          : opcode == OP_NOT  ? fxp_whole(!fxp_is_true(*x))
                              : fxp_not(*x);
+}
+
+bool mx_has_fraction(const fxp *x)
+{
+    return !fxp_is_special(*x) && !fxp_is_whole(mx_plain(x));
 }
 
 #define PRIORITY(name, mnemonic, priority, function) [TOKEN_##name] = PRIORITY_##priority,

@@ -36,13 +36,12 @@ void mx_pending_pop(struct compiler *c)
 // could not be joined.
 static bool newline_separates(const struct compiler *c)
 {
-    return c->lexer.after_newline &&
-           (c->brackets + c->choices == 0 || c->lexer.token >= TOKEN_NUMBER);
+    return c->lexer.after_newline && (c->unfinished == 0 || c->lexer.token >= TOKEN_NUMBER);
 }
 
 // With every slot taken, a name that a formula only reads can have no value, and is left to be
 // reported as unknown.
-static struct symbol *find_variable(struct compiler *c, struct span name, bool is_assigned)
+struct symbol *mx_find_variable(struct compiler *c, struct span name, bool is_assigned)
 {
     struct mathex *mathex = c->mathex;
     struct symbol *symbol = mx_symbol_find(mathex, name, false);
@@ -55,7 +54,23 @@ static struct symbol *find_variable(struct compiler *c, struct span name, bool i
     return mathex->owners[SLOT_NOWHERE];
 }
 
-// = += -= *= /=, after the name that is now c->value. `target` is NULL for $1 to $9.
+// A global is never an instruction's operand, since only its own instructions reach it.
+static void load_if_global(struct compiler *c)
+{
+    if (!c->unit.globals || c->value.mode != MODE_VARIABLE || !mx_is_global(c, c->value.offset))
+        return;
+    mx_save_held(c);
+    mx_emit(c, OP_LOAD_GLOBAL, c->value.offset, 0, c->value.place);
+    c->value.mode = IN_ACCUMULATOR;
+}
+
+static void check_operator(struct compiler *c, enum token token)
+{
+    if (token == TOKEN_POWER && !c->mathex->config.power)
+        mx_refuse_token(c, "** is left out of this program");
+}
+
+// =, += and the like, after the name that is now c->value. `target` is NULL for $1 to $9.
 static void begin_assignment(struct compiler *c, struct symbol *target)
 {
     if (c->pending && c->pending->priority > PRIORITY_CHOICE) {
@@ -71,6 +86,8 @@ static void begin_assignment(struct compiler *c, struct symbol *target)
     if (c->lexer.compound != TOKEN_ASSIGN &&
         (pending = mx_pending_push(c, PENDING_BINARY, PRIORITY_ASSIGN, token_place(c)))) {
         pending->token = (uint8_t)c->lexer.compound;
+        check_operator(c, c->lexer.compound);
+        load_if_global(c);
         mx_binary_begin(c, pending);
     }
     advance(c);
@@ -80,7 +97,9 @@ static void end_assignment(struct compiler *c, const struct pending *assignment)
 {
     mx_load(c);
     if (assignment->mode == MODE_VARIABLE) {
-        mx_emit(c, OP_STORE, (uint16_t)assignment->offset, 0, assignment->place);
+        uint16_t offset = (uint16_t)assignment->offset;
+        mx_emit(c, mx_is_global(c, offset) ? OP_STORE_GLOBAL : OP_STORE, offset, 0,
+                assignment->place);
         return;
     }
     mx_save(c, assignment->offset, assignment->place);
@@ -98,7 +117,7 @@ static bool parse_name(struct compiler *c)
         return mx_call_open(c, name, place);
 
     bool is_assigned = c->lexer.token == TOKEN_ASSIGN && !newline_separates(c);
-    struct symbol *symbol = find_variable(c, name, is_assigned);
+    struct symbol *symbol = mx_find_variable(c, name, is_assigned);
     bool is_local = symbol->kind == SYMBOL_LOCAL;
     if (is_local && !symbol->assigned && !(is_assigned && c->lexer.compound == TOKEN_ASSIGN)) {
         mx_emit(c, OP_CHECK, offset_of(symbol), 0, place);
@@ -109,6 +128,8 @@ static bool parse_name(struct compiler *c)
     c->value.place = place;
     if (is_assigned)
         begin_assignment(c, symbol);
+    else
+        load_if_global(c);
     return !is_assigned;
 }
 
@@ -141,7 +162,15 @@ static void parse_number(struct compiler *c)
     }
 }
 
-// operand: {prefix | "(" | name "(" | name "="} (number | name | name "(" ")")
+// Returns true if that is a whole operand. No keyword is as short as most names are.
+static bool parse_name_or_statement(struct compiler *c)
+{
+    bool is_short = c->lexer.token == TOKEN_NAME && c->lexer.name.length == 1;
+    enum opening opening = is_short ? OPENING_NONE : mx_statement_begin(c);
+    return opening == OPENING_NONE ? parse_name(c) : opening == OPENING_WHOLE;
+}
+
+// operand: {prefix | "(" | name "(" | name "="} (number | name | name "(" ")"), or a statement
 static void parse_operand(struct compiler *c)
 {
     for (bool whole = false; !whole && !c->failed;) {
@@ -150,7 +179,8 @@ static void parse_operand(struct compiler *c)
             parse_number(c);
             return;
         case TOKEN_NAME:
-            whole = parse_name(c);
+        case TOKEN_OPEN_BRACE:
+            whole = parse_name_or_statement(c);
             break;
         case TOKEN_ARGUMENT:
             whole = parse_argument(c);
@@ -170,7 +200,9 @@ static void parse_operand(struct compiler *c)
             mx_refuse_token(c, "expected $1 to $9, or $(name, ...) outside any expression");
             break;
         default:
-            mx_refuse_token(c, "expected a number, a name or '('");
+            if (c->lexer.token > TOKEN_END || !mx_statement_is_empty(c))
+                mx_refuse_operand(c);
+            return;
         }
     }
 }
@@ -185,6 +217,8 @@ static void reduce(struct compiler *c, unsigned priority)
             mx_prefix(c, top->token, top->place);
         } else if (top->kind == PENDING_ASSIGN) {
             end_assignment(c, top);
+        } else if (top->kind == PENDING_RETURN) {
+            mx_emit_return(c, top->place);
         } else {
             mx_load(c);
             mx_land(c, top->jump);
@@ -198,8 +232,7 @@ static void parse_infix(struct compiler *c)
     enum token token = c->lexer.token;
     enum priority priority = mx_priorities[token];
     bool right_to_left = token == TOKEN_POWER || token == TOKEN_QUESTION;
-    if (token == TOKEN_POWER && !c->mathex->config.power)
-        mx_refuse_token(c, "** is left out of this program");
+    check_operator(c, token);
     reduce(c, priority + right_to_left);
     struct pending *pending = mx_pending_push(c, PENDING_BINARY, priority, token_place(c));
     if (!pending)
@@ -212,7 +245,7 @@ static void parse_infix(struct compiler *c)
         pending->jump = mx_branch(c, pending->place);
         pending->held = (int16_t)c->unit.held;
         c->unit.branches++;
-        c->choices++;
+        c->unfinished++;
     } else {
         mx_load(c);
         pending->kind = PENDING_SKIPPED;
@@ -229,21 +262,11 @@ static void parse_colon(struct compiler *c, struct pending *choice)
     parcel *to_end = mx_emit_jump(c, OP_JUMP, 0, token_place(c));
     mx_land(c, choice->jump);
     c->unit.held = choice->held;
-    c->choices--;
+    c->unfinished--;
     choice->kind = PENDING_SKIPPED;
     choice->priority = PRIORITY_CHOICE;
     choice->jump = to_end;
     advance(c);
-}
-
-void mx_refuse_after_operand(struct compiler *c, const char *expected)
-{
-    enum token token = c->lexer.token;
-    if (token == TOKEN_ASSIGN)
-        expected = "only a variable can be assigned to; f(x) = ... stands outside any expression";
-    else if (token >= TOKEN_NUMBER)
-        expected = "expected an operator before '%s'";
-    mx_refuse_token(c, expected);
 }
 
 // Reads closing brackets, then an operator or a comma. Returns true if an operand must follow.
@@ -259,6 +282,11 @@ static bool parse_after_operand(struct compiler *c)
         struct pending *open = c->pending;
         if (!open)
             break;
+        if (open->kind == PENDING_STATEMENT) {
+            if (mx_statement_go_on(c, open, token))
+                return true;
+            continue;
+        }
         if (open->kind == PENDING_THEN && token == TOKEN_COLON) {
             parse_colon(c, open);
             return true;

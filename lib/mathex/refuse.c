@@ -1,4 +1,6 @@
 // Records why a compilation fails. Only the first reason is kept.
+#include <string.h>
+
 #include "compiler.h"
 
 void mx_refuse_with(struct compiler *c, enum mathex_kind kind, size_t place, const char *message,
@@ -33,4 +35,51 @@ void mx_refuse_token(struct compiler *c, const char *message)
         (size_t)((lexer->token == TOKEN_END ? lexer->previous_end : lexer->start) - c->text),
         invalid ? lexer->invalid.message : message, token_text(lexer),
         invalid ? lexer->invalid.character : 0);
+}
+
+void mx_refuse_operand(struct compiler *c)
+{
+    const char *message = "expected a number, a name or '('";
+    const struct pending *top = c->pending;
+    enum token before = top && top->kind <= PENDING_BINARY ? top->token : TOKEN_INVALID;
+    const char *sign = c->lexer.previous_end - 1;
+    if (before == TOKEN_REMAINDER && *sign == '%')
+        mx_refuse_with(c, MATHEX_SYNTAX, top->place, NOT_PERCENT, (struct span){sign, 1}, 0);
+    else if (before == TOKEN_DIVIDE && c->lexer.token == TOKEN_DIVIDE)
+        message = "there is no //; write idiv(a, b), or # for a comment";
+    else if ((before == TOKEN_PLUS || before == TOKEN_MINUS) && top->place > 0 && sign[-1] == *sign)
+        mx_refuse_with(c, MATHEX_SYNTAX, top->place - 1u, NOT_INCREMENT, (struct span){sign, 1}, 0);
+    mx_refuse_token(c, message);
+}
+
+// The operand so far is a variable, but is named as C's whole types are.
+static void refuse_cast(struct compiler *c)
+{
+    struct span name = mx_name_at(c->text + c->value.place, c->lexer.end);
+    bool is_unsigned = name.length > 0 && *name.text == 'u';
+    const char *next = name.text + is_unsigned, *end = name.text + name.length;
+    if (end - next < 3 || memcmp(next, "int", 3) != 0)
+        return;
+    unsigned width = 0;
+    for (next += 3; next < end && *next >= '0' && *next <= '9'; next++)
+        width = 10 * width + (unsigned)(*next - '0');
+    if (next == end || *next == '_')
+        mx_refuse_with(c, MATHEX_SYNTAX, c->value.place,
+                       "there are no types or casts; %s%u(x) wraps x", (struct span){name.text, 1},
+                       width ? width : 32);
+}
+
+void mx_refuse_after_operand(struct compiler *c, const char *expected)
+{
+    enum token token = c->lexer.token;
+    if (token == TOKEN_ASSIGN) {
+        expected = "only a variable can be assigned to; f(x) = ... stands outside any expression";
+    } else if (token == TOKEN_NOT) {
+        expected = "for a factorial, write fact(n)";
+    } else if (token >= TOKEN_NUMBER) {
+        expected = "expected an operator before '%s', such as *";
+        if (c->value.mode == MODE_VARIABLE)
+            refuse_cast(c);
+    }
+    mx_refuse_token(c, expected);
 }

@@ -45,7 +45,7 @@ static bool is_sign(enum token token)
 
 static bool is_fraction(const struct lexer *literal)
 {
-    return literal->token == TOKEN_NUMBER && has_fraction(literal->number);
+    return literal->token == TOKEN_NUMBER && mx_has_fraction(&literal->number);
 }
 
 static void review_xor(struct review *r)
@@ -145,10 +145,10 @@ static void review_token(struct review *r)
     } else if (token == TOKEN_REMAINDER) {
         if (r->before.token == TOKEN_NUMBER && r->before.next == r->now.start &&
             is_sign(r->after.token))
-            note(r, "%s is the remainder, not percent; for a share, write /100");
+            note(r, NOT_PERCENT);
     } else if (is_sign(token)) {
         if (looks_like_increment(r))
-            note(r, "%s%s is two signs, and changes no variable; write %s= 1");
+            note(r, NOT_INCREMENT);
     } else if (mx_literal_base(&r->now) == 10) {
         review_leading_zero(r);
         review_prefix(r);

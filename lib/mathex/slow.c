@@ -1,6 +1,7 @@
 // Carries out the instructions that are rare, and the rare cases of the others.
 #include "evaluation.h"
 #include "lexer.h"
+#include "value.h"
 
 // Each function returns the next instruction, which does not matter once the evaluation has failed.
 typedef const parcel *address;
@@ -28,6 +29,31 @@ address mx_test_slowly(struct mathex_evaluation *e, address otherwise, int mask)
 {
     bool holds = mask & outcome_of(fxp_compare(e->accumulator, e->operand));
     return holds ? otherwise + SIZE_ELSE : target_of(otherwise);
+}
+
+void mx_check_xor(struct mathex_evaluation *e, address pc)
+{
+    if (mx_has_fraction(&e->accumulator) || mx_has_fraction(&e->operand))
+        mx_raise(e, pc, PROBLEM_FRACTION);
+}
+
+// Without a host's lock, an evaluation on a copy has no safe way to the real variables.
+static address use_global(struct mathex_evaluation *e, address pc)
+{
+    if (e->mode == MATHEX_PRIVATE && !e->mathex->host)
+        return fail(e, pc, PROBLEM_NO_GLOBALS);
+    bool is_store = opcode_of(pc) == OP_STORE_GLOBAL;
+    uint16_t offset = mx_field_a(pc);
+    if (is_store)
+        mx_keep(e, pc, offset, &e->accumulator);
+    mx_lock(e->mathex);
+    fxp *slot = value_at(e->mathex->variables, offset), *number = number_in(slot);
+    if (is_store)
+        mx_copy(number ? number : slot, &e->accumulator);
+    else if (number)
+        mx_copy(&e->accumulator, number);
+    mx_unlock(e->mathex);
+    return is_store || number ? next_of(pc) : fail(e, pc, PROBLEM_UNKNOWN_VARIABLE);
 }
 
 static address step_loop(struct mathex_evaluation *e, address pc)
@@ -102,6 +128,9 @@ address mx_step_slowly(struct mathex_evaluation *e, address pc)
         for (int offset = mx_field_a(pc); offset <= mx_field_b(pc); offset += VALUE_SIZE)
             *value_at(e->registers, offset) = stand_in_for(NULL);
         return next_of(pc);
+    case OP_LOAD_GLOBAL:
+    case OP_STORE_GLOBAL:
+        return use_global(e, pc);
     case OP_CHECK:
         return fail(e, pc, PROBLEM_UNASSIGNED);
     case OP_NEGATE:

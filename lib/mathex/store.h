@@ -116,11 +116,6 @@ static inline bool is_faulted(const fxp *x)
     return fxp_is_special(*x) && fxp_fault_of(*x) != FXP_OK;
 }
 
-static inline bool has_fraction(fxp x)
-{
-    return !fxp_is_special(x) && !fxp_is_whole(x);
-}
-
 static inline fxp *value_at(fxp *base, ptrdiff_t offset)
 {
     return (void *)((char *)base + offset);
@@ -193,6 +188,8 @@ void mx_symbol_prune(struct mathex *mathex, struct symbol *symbol);
 void mx_symbols_visit(struct mathex *mathex, void (*visit)(struct mathex *, struct symbol *));
 fxp mx_slot_first_value(unsigned slot);
 bool mx_span_is(struct span span, const char *word);
+// The same, if the span's capitals are taken for small letters.
+bool mx_span_is_like(struct span span, const char *word);
 
 // reclaim.c
 
@@ -236,7 +233,11 @@ void mx_append(char *line, const char *pattern, struct span name, unsigned numbe
 // Appends at most `most` bytes of text, in whole characters.
 void mx_append_text(char *line, struct span text, size_t most);
 
+// Messages that more than one stage gives. %s is the operator.
+#define NOT_PERCENT "%s is the remainder, not percent; for a share, write /100"
+#define NOT_INCREMENT "%s%s is two signs, and changes no variable; write %s= 1"
 #define XOR_OF_FRACTION "^ is xor, and drops the fraction; ** is power"
+
 #define NO_NAME ((struct span){"", 0})
 
 #endif

@@ -4,12 +4,13 @@
 #include "evaluation.h"
 #include "lexer.h"
 
-enum { MOST_BYTES = 31, EDIT = 2 }; // a letter in the wrong case costs half an edit
+enum { MOST_BYTES = 31, SHORTEST_STEM = 4 };
 
+// A letter in the wrong case costs nothing.
 static unsigned cost_of_change(char a, char b)
 {
     bool is_letter = (a | 0x20) >= 'a' && (a | 0x20) <= 'z';
-    return a == b ? 0 : is_letter && (a ^ b) == 0x20 ? EDIT / 2 : EDIT;
+    return a != b && !(is_letter && (a ^ b) == 0x20);
 }
 
 static unsigned least(unsigned a, unsigned b)
@@ -24,26 +25,29 @@ static unsigned distance_between(struct span a, struct span b)
     for (unsigned i = 0; i <= a.length; i++) {
         uint8_t *row = rows[i % 3], *above = rows[(i + 2) % 3], *two_above = rows[(i + 1) % 3];
         for (unsigned j = 0; j <= b.length; j++) {
-            unsigned cost = (i + j) * EDIT;
+            unsigned cost = i + j;
             if (i > 0 && j > 0)
-                cost = least(least(above[j], row[j - 1]) + EDIT,
+                cost = least(least(above[j], row[j - 1]) + 1,
                              above[j - 1] + cost_of_change(a.text[i - 1], b.text[j - 1]));
             if (i > 1 && j > 1 && a.text[i - 1] == b.text[j - 2] && a.text[i - 2] == b.text[j - 1])
-                cost = least(cost, two_above[j - 2] + (unsigned)EDIT);
+                cost = least(cost, two_above[j - 2] + 1u);
             row[j] = (uint8_t)cost;
         }
     }
     return rows[a.length % 3][b.length];
 }
 
-// Near enough is one edit for every three bytes, rounded up, but never the whole word.
+// Near enough is one edit from three bytes on, and one more for every four after that. So is a name
+// that the word spells out, as factorial does fact.
 void mathex_offer(struct mathex_nearest *nearest, const char *name)
 {
     struct span word = {nearest->word, nearest->length}, offered = {name, strlen(name)};
     if (word.length > MOST_BYTES || offered.length > MOST_BYTES)
         return;
     unsigned distance = distance_between(word, offered);
-    if (distance > (word.length + 2) / 3 * EDIT || distance >= word.length * EDIT)
+    bool is_stem = offered.length >= SHORTEST_STEM && offered.length < word.length &&
+                   mx_span_is_like((struct span){word.text, offered.length}, name);
+    if (distance > (word.length + 1) / 4 && !is_stem)
         return;
     if (!nearest->best || distance < nearest->distance ||
         (distance == nearest->distance && strcmp(name, nearest->best) < 0)) {
@@ -68,19 +72,67 @@ static void consider(void *context, const struct mathex_entry *entry)
         mathex_offer(&search->nearest, entry->name);
 }
 
+// What the name means in C, where it was read as a variable or a call here.
+static const char *advice_on(struct span name, bool is_called)
+{
+    if (is_called)
+        return mx_span_is(name, "if") || mx_span_is(name, "for") ? "; write %s (...) { ... }"
+                                                                 : NULL;
+    if (mx_span_is(name, "break") || mx_span_is(name, "continue") || mx_span_is(name, "return"))
+        return "; %s starts a statement, inside braces";
+    bool is_type = name.length > 2 && memcmp(name.text + name.length - 2, "_t", 2) == 0 &&
+                   (memcmp(name.text, "int", 3) == 0 || memcmp(name.text, "uin", 3) == 0);
+    return is_type ? "; there are no casts, but u8(x), i16(x) and the like" : NULL;
+}
+
+static struct span name_at_fault(const struct mathex_diagnostic *error)
+{
+    return mx_name_at(error->source + error->offset, error->source + error->length);
+}
+
+// Arguments are evaluated first, but in prod(i, 1, 5, i) it is not i that is at fault. A call that
+// comes later in the code and earlier in the source is one around the variable.
+static void blame_unknown_call(const struct mathex_evaluation *e, struct mathex_diagnostic *error)
+{
+    const struct code *code = LOAD_RELAXED(e->error.code);
+    if (code == formula_pin(e))
+        code = e->formula;
+    const parcel *first = instructions_of(code);
+    EACH_INSTRUCTION(pc, code) {
+        if (pc < first + e->error.position ||
+            (opcode_of(pc) != OP_CALL && opcode_of(pc) != OP_TAIL_CALL))
+            continue;
+        const struct function *callee = callee_of(e->mathex, pc);
+        if (callee->built_in || LOAD_RELAXED(callee->versions))
+            continue;
+        size_t place = mx_place_of(first, end_of_instructions(code), pc);
+        if (place < error->offset) {
+            error->kind = MATHEX_UNKNOWN_FUNCTION;
+            error->offset = place;
+            error->message[0] = '\0';
+            mx_append(error->message, "unknown function '%s'", name_at_fault(error), 0);
+            return;
+        }
+    }
+}
+
 void mathex_suggest(const struct mathex_evaluation *evaluation, struct mathex_diagnostic *error)
 {
     enum problem problem = evaluation->error.problem;
+    if (problem == PROBLEM_UNKNOWN_VARIABLE && error->kind == MATHEX_UNKNOWN_VARIABLE)
+        blame_unknown_call(evaluation, error);
     bool wants_function = error->kind == MATHEX_UNKNOWN_FUNCTION;
     if ((!wants_function && error->kind != MATHEX_UNKNOWN_VARIABLE) ||
         problem == PROBLEM_UNASSIGNED || problem == PROBLEM_NO_ORIGINAL)
         return;
-    struct span name = mx_name_at(error->source + error->offset, error->source + error->length);
+    struct span name = name_at_fault(error);
     struct search search = {{name.text, name.length, NULL, 0}, wants_function, false};
     mx_names_visit(evaluation->mathex, evaluation->variables, consider, &search);
 
-    const char *best = search.nearest.best;
-    if (search.is_other_kind)
+    const char *best = search.nearest.best, *advice = advice_on(name, wants_function);
+    if (advice)
+        mx_append(error->message, advice, name, 0);
+    else if (search.is_other_kind)
         mx_append(error->message,
                   wants_function ? "; did you mean %s*(...)?" : "; did you mean %s(...)?", name, 0);
     else if (best)

@@ -11,6 +11,16 @@ bool mx_span_is(struct span span, const char *word)
     return i == span.length && word[i] == '\0';
 }
 
+bool mx_span_is_like(struct span span, const char *word)
+{
+    for (size_t i = 0; i < span.length; i++) {
+        char letter = span.text[i];
+        if ((letter >= 'A' && letter <= 'Z' ? letter | 0x20 : letter) != word[i])
+            return false;
+    }
+    return word[span.length] == '\0';
+}
+
 static struct symbol **bucket_of(const struct mathex *mathex, struct span name)
 {
     unsigned hash = 0;
@@ -129,13 +139,16 @@ fxp mathex_gives_way(fxp x)
 
 const struct mathex_function *mx_built_in_find(const struct mathex *mathex, struct span name)
 {
-    const struct mathex_function *found = NULL;
+    const struct mathex_function *found = NULL, *alike = NULL;
     for (const struct mathex_function *const *table = mathex->config.tables; table && *table;
          table++)
-        for (const struct mathex_function *function = *table; function->name; function++)
+        for (const struct mathex_function *function = *table; function->name; function++) {
             if (mx_span_is(name, function->name) && !gives_way(found = function))
                 return found;
-    return found;
+            if ((!alike || gives_way(alike)) && mx_span_is_like(name, function->name))
+                alike = function;
+        }
+    return found ? found : alike;
 }
 
 struct function *mx_function_intern(struct mathex *mathex, struct span name)
@@ -144,12 +157,13 @@ struct function *mx_function_intern(struct mathex *mathex, struct span name)
     if (function)
         return function;
     const struct mathex_function *built_in = mx_built_in_find(mathex, name);
-    bool reserved = built_in && !gives_way(built_in);
+    bool reserved = built_in && !gives_way(built_in) && mx_span_is(name, built_in->name);
     function = (struct function *)make_symbol(
         mathex, SYMBOL_FUNCTION, reserved ? sizeof *function : offsetof(struct definable, name),
         reserved ? NO_NAME : name);
     if (function) {
         function->built_in = built_in;
+        function->symbol.reserved = reserved;
         mx_symbol_link(mathex, &function->symbol);
     }
     return function;

@@ -234,6 +234,13 @@ bool mx_vm_run(struct mathex_evaluation *e, const parcel *pc, fxp *registers)
     OP(BINARY_IMMEDIATE)
     OP_WITH_OPERAND(BINARY, 2)
         RESOLVE(operand);
+        if (UNLIKELY(b == TOKEN_BIT_XOR && (accumulator.tag | operand.tag) < 0)) {
+            store(&e->accumulator, accumulator);
+            store(&e->operand, operand);
+            mx_check_xor(e, pc - 1);
+            accumulator = load(&e->accumulator);
+            operand = load(&e->operand);
+        }
         operate = b == TOKEN_POWER ? e->mathex->config.power : mx_operators[b];
         result = operate(load(&accumulator), load(&operand));
         accumulator = load(&result);
@@ -377,7 +384,7 @@ bool mx_vm_run(struct mathex_evaluation *e, const parcel *pc, fxp *registers)
         goto resolve;
 
     OP(UNSET) OP(NEGATE) OP(NOT) OP(COMPLEMENT) OP(APPLY) OP(SUM) OP(SUM_NEXT) OP(SOLVE)
-    OP(SOLVE_NEXT) OP(GOSUB) OP(RESUME) OP(HALT) OP(DEFINE)
+    OP(SOLVE_NEXT) OP(GOSUB) OP(RESUME) OP(HALT) OP(DEFINE) OP(LOAD_GLOBAL) OP(STORE_GLOBAL)
     slowly:
         store(&e->accumulator, accumulator);
         e->registers = registers;

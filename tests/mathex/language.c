@@ -1,14 +1,8 @@
 // The language: evaluation order, definitions, loops, newlines, pasted text and syntax errors.
 // Runs on: host virt hifive1
-#include "support/calculator.h"
-#include "tests/check.h"
+#include "support/replies.h"
 
-#include <stdio.h>
 #include <string.h>
-
-#define REPLY(line, reply) CHECK_TEXT(calculate(line), reply)
-#define FAULT(line, words, place) \
-    (CHECK(strstr(calculate(line), words) != NULL), CHECK_TEXT(fault_place(), place))
 
 TEST(operands_are_read_when_their_turn_comes)
 {
@@ -224,7 +218,7 @@ TEST(counts_of_arguments_are_worded)
 {
     calculator_start(NULL);
     REPLY("sqrt()", "error: sqrt takes 1 argument, not 0");
-    REPLY("log(100)", "error: log takes 2 arguments, not 1");
+    REPLY("hypot(100)", "error: hypot takes 2 arguments, not 1");
     REPLY("round(1, 2, 3)", "error: round takes 1 to 2 arguments, not 3");
     REPLY("min()", "error: min takes 1 or more arguments, not 0");
 }
@@ -272,15 +266,7 @@ TEST(a_syntax_error_says_what_was_expected_and_changes_nothing)
         {"1@_", "between digits"},
         {"$(@1)", "$(name, body)"},
         {"1e+@x", "exponent"},
-        {"1 @; 2", "unexpected ';'"},
+        {"1 @` 2", "unexpected '`'"},
     };
-    calculator_start(NULL);
-    size_t bytes = bytes_in_use();
-    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
-        char line[40];
-        int before = (int)strcspn(cases[i][0], "@");
-        snprintf(line, sizeof line, "%.*s%s", before, cases[i][0], cases[i][0] + before + 1);
-        FAULT(line, cases[i][1], cases[i][0]);
-        CHECK_INT(bytes_in_use(), bytes);
-    }
+    check_refusals(cases, sizeof cases / sizeof *cases);
 }

@@ -40,6 +40,10 @@ class OutOfScope(Exception):
     """The result is rounded, not finite or too costly, which other tests cover."""
 
 
+class Leave(Exception):
+    """break, continue or return, with its value, on the way to what it leaves."""
+
+
 def exact(value):
     value = Fraction(value)
     with decimal.localcontext(prec=19) as context:
@@ -63,17 +67,40 @@ def operate(symbol, left, right):
         raise OutOfScope from None
 
 
-def assigned_names(node):
+def names_in(node, kind):
     if isinstance(node, (tuple, list)):
-        if node and node[0] == "assign":
+        if node and node[0] == kind:
             yield node[1]
         for child in node:
-            yield from assigned_names(child)
+            yield from names_in(child, kind)
 
 
 class Walker:
     def __init__(self):
-        self.variables, self.functions, self.steps = {}, {}, 0
+        self.variables, self.functions, self.steps, self.warned = {}, {}, 0, False
+
+    def operate(self, symbol, left, right):
+        self.warned |= symbol == "^" and (left % 1 != 0 or right % 1 != 0)
+        return operate(symbol, left, right)
+
+    def run(self, body, scope):
+        try:
+            return self.walk(body, scope)
+        except Leave as leave:
+            return leave.args[1]
+
+    def loop(self, condition, step, body, scope):
+        while condition is None or self.walk(condition, scope):
+            try:
+                self.walk(body, scope)
+            except Leave as leave:
+                if leave.args[0] == "return":
+                    raise
+                if leave.args[0] == "break":
+                    break
+            if step:
+                self.walk(step, scope)
+        return 0
 
     def read(self, name, scope):
         value = scope[name][0] if name in scope else self.variables.get(name)
@@ -86,11 +113,12 @@ class Walker:
             return BUILT_INS[name](values)
         parameters, body = self.functions[name]
         if parameters is None:
-            return self.walk(body, {f"${i + 1}": [(values + [0, 0])[i]] for i in range(2)})
+            return self.run(body, {f"${i + 1}": [(values + [0, 0])[i]] for i in range(2)})
         if len(parameters) != len(values):
             raise Failure("argument")
-        scope = {local: [None] for local in assigned_names(body)}
-        return self.walk(body, scope | {p: [value] for p, value in zip(parameters, values)})
+        own = set(names_in(body, "assign")) - set(names_in(body, "global"))
+        scope = {local: [None] for local in own}
+        return self.run(body, scope | {p: [value] for p, value in zip(parameters, values)})
 
     def walk(self, node, scope):
         self.steps += 1
@@ -115,18 +143,30 @@ class Walker:
             case "binary", "||", left, right:
                 return walk(left) or walk(right)
             case "binary", symbol, left, right:
-                return operate(symbol, walk(left), walk(right))
+                return self.operate(symbol, walk(left), walk(right))
             case "choice", condition, yes, no:
                 return walk(yes if walk(condition) else no)
             case "assign", name, symbol, child:
-                x = operate(symbol, self.read(name, scope), walk(child)) if symbol else walk(child)
+                before = symbol and self.read(name, scope)
+                x = self.operate(symbol, before, walk(child)) if symbol else walk(child)
                 if name in scope:
                     scope[name][0] = x
                 else:
                     self.variables[name] = x
                 return x
-            case "sequence", parts:
-                return [walk(part) for part in parts][-1]
+            case "sequence" | "block", parts:
+                return [0, *map(walk, parts)][-1]
+            case "if", condition, yes, no:
+                return walk(yes) if walk(condition) else walk(no) if no else 0
+            case "while", condition, body:
+                return self.loop(condition, None, body, scope)
+            case "for", start, condition, step, body:
+                walk(start or ("block", []))
+                return self.loop(condition, step, body, scope)
+            case "leave", word, child:
+                raise Leave(word, walk(child or ("block", [])))
+            case "global", _:
+                return 0
             case "call", "while", (condition, body):
                 last = 0
                 while walk(condition):
@@ -143,7 +183,26 @@ class Walker:
 
 
 def show(node, least=ASSIGN):
+    """A newline within a line of the test is a carriage return."""
     match node:
+        case None:
+            return ""
+        case "block", parts:
+            text, priority = "{", ATOM
+            for part in parts:
+                text += show(part) + ["; ", "\r", ";\r", ", "][len(text) % (3 + (part[0] != "global"))]
+            text = (text.rstrip("\r;, ") if len(text) % 2 else text) + "}"
+        case "if", condition, yes, no:
+            priority, text = ATOM, f"if ({show(condition)}) {show(yes)}"
+            text += f" else {show(no)}" if no else ""
+        case "while", condition, body:
+            priority, text = ATOM, f"while ({show(condition)}) {show(body)}"
+        case "for", *header, body:
+            priority, text = ATOM, f"for ({'; '.join(map(show, header))}) {show(body)}"
+        case ("leave", word, child):
+            priority, text = ATOM, f"{word} {show(child)}"
+        case "global", name:
+            priority, text = ATOM, f"global {name}"
         case "number" | "name", text:
             priority = ATOM
         case "prefix", symbol, child:
@@ -165,6 +224,37 @@ def show(node, least=ASSIGN):
     return text if priority >= least else f"({text})"
 
 
+def grow_statement(rng, depth, names, functions, in_loop=False):
+    def expression():
+        return grow(rng, depth - 2, names, functions)
+
+    def part(in_loop):
+        if depth > 0 and rng.random() < 0.35:
+            return grow_statement(rng, depth - 1, names, functions, in_loop)
+        if rng.random() < (0.25 if in_loop else 0.1):
+            word = rng.choice(["break", "continue"] * 2 * in_loop + ["return"])
+            return "leave", word, rng.choice([None, expression()]) if word == "return" else None
+        return expression()
+
+    def block(in_loop=in_loop):
+        return "block", [part(in_loop) for _ in range(rng.randint(0, 3))]
+
+    def choice():
+        return "if", expression(), block(), rng.choice([block, choice, lambda: None])()
+
+    name, limit = rng.choice(names), ("number", rng.choice("2345"))
+    step = "assign", name, "+", ("number", "1")
+    match rng.randrange(7):
+        case 0:
+            return block()
+        case 1:
+            return "while", ("binary", "<", step, limit), block(True)
+        case 2 | 3:
+            header = [("assign", name, "", ("number", "0")), ("binary", "<", ("name", name), limit), step]
+            return "for", *(each if rng.random() < 0.9 else None for each in header), block(True)
+    return choice()
+
+
 def grow(rng, depth, names, functions):
     def child():
         return grow(rng, depth - rng.randint(1, 2), names, functions)
@@ -175,13 +265,13 @@ def grow(rng, depth, names, functions):
     name, small = rng.choice(names), ("number", rng.choice("0123"))
     if depth <= 0:
         return rng.choice([("name", name), ("number", rng.choice(LITERALS))])
-    match rng.randrange(16):
+    match rng.randrange(18):
         case 0:
             return "prefix", rng.choice("-+!~^"), child()
         case 1 | 2:
             return "choice", child(), child(), child()
         case 3 | 4:
-            return "assign", name, rng.choice(["", "", "", "+", "-", "*", "/"]), child()
+            return "assign", name, rng.choice([""] * 8 + [*"+-*/" * 2, "%", "**", *BITWISE]), child()
         case 5:
             return "sequence", children(1, 3)
         case 6:
@@ -196,11 +286,13 @@ def grow(rng, depth, names, functions):
             return "call", "sum", [("name", rng.choice(NAMES)), child(), small, child()]
         case 11:
             return "call", "abs", [child()]
+        case 12 | 13:
+            return grow_statement(rng, depth - 1, names, functions)
     return "binary", rng.choice([*PRIORITY, *"+-*<" * 3]), child(), child()
 
 
 def program(rng):
-    """Yields lines with their replies: a number, the words of an error, or None for any."""
+    """Yields lines with their replies: a number, the words of a message, or None for any."""
     walker, functions = Walker(), []
     yield ":clear", None
     walker.variables = {name: Fraction(rng.choice(LITERALS[:10])) for name in NAMES[:4]}
@@ -208,15 +300,18 @@ def program(rng):
     for name in "fgh":
         parameters = rng.choice([[], ["p"], ["p", "q"], ["q", "a"], None])
         body = grow(rng, 4, ["$1", "$2", "a"] if parameters is None else NAMES, functions)
+        if rng.random() < 0.3:
+            body = "block", [("global", rng.choice("bc")), body]
         walker.functions[name] = parameters, body
         functions.append((name, len(parameters or [])))
         yield (f"$({name}, {show(body)})" if parameters is None
                else f"{name}({', '.join(parameters)}) = {show(body)}"), f"defined {name}"
     for _ in range(12):
         tree = grow(rng, 5, NAMES, functions)
-        before, walker.steps = dict(walker.variables), 0
+        before, walker.steps, walker.warned = dict(walker.variables), 0, False
         try:
-            yield show(tree), walker.walk(tree, {})
+            value = walker.run(tree, {})
+            yield show(tree), "warning: ^ is xor" if walker.warned else value
         except Failure as failure:
             yield show(tree), str(failure)
         except OutOfScope:
