@@ -58,7 +58,7 @@ extern const struct console_part console_help, // :help
     console_bytecode,  // :dis, and :asm unless CAPACITY_ASSEMBLY is 0
     console_patches,   // :patch :unpatch :patches
     console_native,    // :native, unless CAPACITY_PATCH_AREA is 0 or the build is LOCKED
-    console_system,    // print() sleep() every() uptime() load()
+    console_system,    // print() printf() sleep() every() uptime() load()
     console_peek_poke, // peek8() to poke64(), unless the build is LOCKED
     console_inspect,   // crc32() csr(), unless the build is LOCKED
     console_dump,      // :dump, unless the build is LOCKED

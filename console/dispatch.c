@@ -1,6 +1,7 @@
 // Decides what a line is, and hands it to a part, a command or the calculator.
 #include "console/dispatch.h"
 
+#include "console/block.h"
 #include "console/parts.h"
 #include "console/run/calculator.h"
 #include "console/run/evaluate.h"
@@ -55,7 +56,7 @@ static bool run_bare_command(char *text)
 static __attribute__((noinline)) void run_formula(const char *text)
 {
     struct outcome outcome = evaluate_line(text);
-    if (outcome.has_value)
+    if (outcome.has_value && !words_end_quietly(text))
         reply_result(outcome.value);
 }
 
@@ -86,19 +87,30 @@ static bool refuse_damaged(const struct line *line)
     return true;
 }
 
-bool dispatch_is_in_block(void)
+static bool part_takes_lines(void)
 {
     const struct console_hooks *hooks = parts_awaiting();
     return hooks != NULL && hooks->take_line != NULL;
 }
 
+bool dispatch_is_in_block(void)
+{
+    return block_awaited() != NULL || part_takes_lines();
+}
+
 void dispatch_line(struct line *line)
 {
-    if (refuse_damaged(line))
+    if (refuse_damaged(line)) {
+        block_spoil(part_takes_lines() ? 0 : line->typed_depth);
         parts_notify(CONSOLE_LINE_REFUSED);
-    else if (dispatch_is_in_block())
+    } else if (part_takes_lines()) {
         parts_awaiting()->take_line(line->text);
-    else
-        run_text(words_trim(line->text));
+    } else {
+        char *text = block_take(line->text);
+        if (text != NULL)
+            run_text(words_trim(text));
+    }
+    if (block_awaited() == NULL)
+        block_end();
     parts_notify(CONSOLE_LINE_DONE);
 }

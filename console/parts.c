@@ -1,6 +1,8 @@
 // The parts that the application listed, and the ways in which the console calls on them.
 #include "console/parts.h"
 
+#include "console/block.h"
+
 #include <string.h>
 
 #define EACH_PART(part) \
@@ -100,6 +102,8 @@ void parts_serve(void (*wipe)(void))
 
 void parts_notify(enum console_event event)
 {
+    if (event == CONSOLE_ABANDONED)
+        block_end();
     EACH_PART(part) {
         if (part->hooks != NULL && part->hooks->on[event] != NULL)
             part->hooks->on[event]();
@@ -108,6 +112,9 @@ void parts_notify(enum console_event event)
 
 const struct console_hooks *parts_awaiting(void)
 {
+    static const struct console_hooks of_block = {.awaited = block_awaited};
+    if (block_awaited() != NULL)
+        return &of_block;
     EACH_PART(part) {
         if (part->hooks != NULL && part->hooks->awaited != NULL && part->hooks->awaited() != NULL)
             return part->hooks;

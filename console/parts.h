@@ -40,7 +40,7 @@ void parts_serve(void (*wipe)(void));
 
 void parts_notify(enum console_event event);
 
-// The hooks of the first part that awaits a line, or NULL.
+// The hooks of the first part that awaits a line, or NULL. An open block counts as one.
 const struct console_hooks *parts_awaiting(void);
 
 // Returns whether any part took the text.

@@ -26,6 +26,12 @@ char *words_trim(char *text)
     return words_skip_blanks(text);
 }
 
+bool words_end_quietly(const char *text)
+{
+    size_t length = mathex_trim(text, strlen(text));
+    return length > 0 && text[length - 1] == ';';
+}
+
 char *words_next(char **text)
 {
     char *word = words_skip_blanks(*text), *end = word;

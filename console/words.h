@@ -22,4 +22,7 @@ char *words_next_argument(char **rest);
 // Reads a whole number that fills the word and lies in the range.
 bool words_number(const char *word, unsigned least, unsigned most, unsigned *number);
 
+// Whether a formula ends in a ;, which asks for no result.
+bool words_end_quietly(const char *text);
+
 #endif

@@ -21,12 +21,7 @@ struct listing {
 static void show_lines(void *context, const char *text, size_t length)
 {
     (void)context;
-    for (const char *newline; (newline = memchr(text, '\n', length)) != NULL; text = newline + 1) {
-        out_text(text, (size_t)(newline - text));
-        out_string("\n");
-        length -= (size_t)(newline + 1 - text);
-    }
-    out_text(text, length);
+    reply_lines(text, length);
 }
 
 // Ctrl-C cuts short what is shown, but never what is saved.

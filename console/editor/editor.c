@@ -80,6 +80,7 @@ static enum editor_event enter(void)
     // end may be missing from the text, unless a comment had begun there.
     bool kept_end = line.damage == LINE_WHOLE || memchr(line.text + code, '#', line.length - code);
     bool continued = kept_end ? kept_backslash : ending.backslash;
+    line.typed_depth = (short)(line.typed_depth + ending.depth);
     end_row("\n");
 
     if (continued) {

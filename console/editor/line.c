@@ -11,6 +11,7 @@ void line_clear(struct line *line)
 {
     line->start = line->cursor = line->length = line->unchanged = 0;
     line->damage = line->earlier_damage = LINE_WHOLE;
+    line->typed_depth = 0;
 }
 
 void line_continue(struct line *line, size_t length)

@@ -18,7 +18,8 @@ struct line {
     size_t unchanged; // the text before this is as the screen last showed it
     enum line_damage damage;
     enum line_damage earlier_damage; // that of the earlier rows, which erasing cannot mend
-    char text[CAPACITY_LINE + 1];    // with room for a NUL, once it is finished
+    short typed_depth; // as mathex_depth() of all that was typed, for when the text is damaged
+    char text[CAPACITY_LINE + 1]; // with room for a NUL, once it is finished
 };
 
 void line_clear(struct line *line);

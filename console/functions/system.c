@@ -1,20 +1,11 @@
-// print, sleep, every, uptime and load.
+// sleep, every, uptime and load, and the part that lists them with print and printf.
 #include "board.h"
 #include "console/console.h"
-#include "console/run/calculation.h"
+#include "console/functions/print.h"
 #include "kernel/load.h"
 #include "kernel/time.h"
 
 enum { MICROSECOND_PLACES = 6 };
-
-// An application's own evaluation has no calculation, and must not be held up.
-static fxp system_print(const struct mathex_call *call)
-{
-    if (call->user == NULL)
-        return mathex_fail(call, "print works only at the console and in jobs");
-    calculation_print(call->user, call);
-    return call->count > 0 ? call->arguments[call->count - 1] : fxp_from_int64(0);
-}
 
 static void wait_until(const struct mathex_call *call, coro_time deadline)
 {
@@ -22,6 +13,7 @@ static void wait_until(const struct mathex_call *call, coro_time deadline)
         continue;
 }
 
+// An application's own evaluation has no calculation, and must not be held up.
 static fxp system_sleep(const struct mathex_call *call)
 {
     if (call->user == NULL)
@@ -69,7 +61,8 @@ static fxp system_load(const struct mathex_call *call)
 }
 
 static const struct mathex_function functions[] = {
-    {"print", 0, MATHEX_MANY, .call = system_print},
+    {"print", 0, MATHEX_MANY, .call = print_values},
+    {"printf", 1, MATHEX_MANY, mathex_gives_way, .call = print_formatted},
     {"sleep", 1, 1, .call = system_sleep},
     {"every", 1, 1, mathex_gives_way, .call = system_every},
     {"uptime", 0, 0, .call = system_uptime},
@@ -78,7 +71,10 @@ static const struct mathex_function functions[] = {
 };
 
 static const struct mathex_help help[] = {
-    {"print", "...", "Prints its arguments on one line, and yields the last.", "print(1, 2)"},
+    {"print", "...", "Prints numbers and texts on one line, and yields the last.",
+     "print(\"total\", 12.5)"},
+    {"printf", "format, ...", "Prints one line, and yields 0; see :help text.",
+     "printf(\"%.2f,0x%04X\", 1/3, 255)"},
     {"sleep", "seconds", "Waits, and yields 0.", "sleep(0.1)"},
     {"every", "seconds", "Waits for the period's next multiple, and yields 1.",
      "n=0, while(n<3 && every(0.1), n+=1)"},

@@ -1,6 +1,7 @@
 // The commands that patch functions from formulas, take patches off and list them.
 #include "console/console.h"
 #include "console/run/calculator.h"
+#include "console/run/reply.h"
 #include "console/terminal/input.h"
 #include "console/terminal/out.h"
 
@@ -45,7 +46,7 @@ static void list_patch(void *context, const struct mathex_patch_entry *entry)
         return;
     console_print("%lu %s: ", (unsigned long)entry->number, states[entry->state]);
     if (entry->source != NULL)
-        out_text(entry->source, entry->length);
+        reply_lines(entry->source, entry->length);
     else
         console_print("%s, native", entry->name);
     out_string("\n");

@@ -97,22 +97,6 @@ void calculation_serve(struct calculation *calculation, void (*make_room)(void))
     coro_resume(calculation->task.id);
 }
 
-static void print_arguments(void *context)
-{
-    const struct mathex_call *call = context;
-    for (unsigned i = 0; i < call->count; i++) {
-        out_string(i > 0 ? " " : "");
-        console_print_value(call->arguments[i]);
-    }
-    out_string("\n");
-}
-
-// The console does the printing, so a line is never torn, not even by killing its job.
-void calculation_print(struct calculation *calculation, const struct mathex_call *call)
-{
-    calculation_ask(calculation, &(struct console_request){print_arguments, (void *)call, true});
-}
-
 static void print_job_number(const struct calculation *calculation)
 {
     if (calculation->job != 0)

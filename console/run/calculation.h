@@ -37,7 +37,7 @@ typedef TASK_STACK(CAPACITY_JOB_STACK) calculation_stack;
 
 enum report { REPORT_ERROR, REPORT_WARNING_AND_ERROR };
 
-// All but the last two are for the console task, which is resumed when a calculation needs it.
+// All but the last are for the console task, which is resumed when a calculation needs it.
 
 // Starts the work, with `memory` for its evaluation. False after an error, which it has printed.
 bool calculation_start(struct calculation *calculation, calculation_stack *stack, void *memory,
@@ -63,8 +63,5 @@ unsigned calculation_count_jobs(void);
 
 // In the calculation's own task: has the console carry out a request, and waits until it has.
 void calculation_ask(struct calculation *calculation, const struct console_request *request);
-
-// The same, to print the call's arguments.
-void calculation_print(struct calculation *calculation, const struct mathex_call *call);
 
 #endif

@@ -10,6 +10,11 @@
 
 struct display display = {.digits = 16, .places = DISPLAY_NOT_FIXED, .base = 10};
 
+static struct {
+    const char *text;
+    size_t length;
+} numbered;
+
 static size_t significant_digits(const char *text)
 {
     text += strspn(text, "-0.");
@@ -74,15 +79,66 @@ static void quote_source(const char *source, size_t length, size_t offset)
     out_string("^\n");
 }
 
+void reply_number_lines(const char *text, size_t length)
+{
+    numbered.text = text;
+    numbered.length = length;
+}
+
+// Counts from 1, and gives 0 for a source from elsewhere. A source may be a copy, so it is sought
+// by its bytes.
+static unsigned line_of(const struct mathex_diagnostic *diagnostic)
+{
+    if (numbered.text == NULL || memchr(diagnostic->source, '\n', diagnostic->length) == NULL)
+        return 0;
+    for (size_t start = 0; start + diagnostic->length <= numbered.length; start++) {
+        if (memcmp(numbered.text + start, diagnostic->source, diagnostic->length) != 0)
+            continue;
+        unsigned line = 1;
+        for (size_t i = 0; i < start + diagnostic->offset; i++)
+            line += numbered.text[i] == '\n';
+        return line;
+    }
+    return 0;
+}
+
 void reply_diagnostic(enum reply_severity severity, const struct mathex_diagnostic *diagnostic)
 {
     static const char *const words[] = {
         [REPLY_ERROR] = "error", [REPLY_WARNING] = "warning", [REPLY_NOTE] = "note"};
     if (diagnostic->kind == MATHEX_NONE)
         return;
-    console_print("%s: %s\n", words[severity], diagnostic->message);
+    unsigned line = line_of(diagnostic);
+    console_print("%s: %s", words[severity], diagnostic->message);
+    console_print(line > 0 ? " (line %u)\n" : "\n", line);
     if (diagnostic->length > 0)
         quote_source(diagnostic->source, diagnostic->length, diagnostic->offset);
+}
+
+void reply_guard(const char *text, size_t length)
+{
+    static const char starts[][REPLY_HEAD_BYTES + 1] = {
+        "= ",    "~ ",     "[",        ".",        "\\",         "error:",     "warning:",
+        "note:", "fatal:", "defined ", "patched ", "unpatched ", "restarting", "saved"};
+    // The launcher takes an indented line for the source that a message quotes.
+    bool is_like_reply = terminal.script && length > 0 && text[0] == ' ';
+    for (size_t i = 0; i < sizeof starts / sizeof starts[0]; i++)
+        is_like_reply |=
+            length >= strlen(starts[i]) && memcmp(text, starts[i], strlen(starts[i])) == 0;
+    if (terminal.batch && is_like_reply)
+        out_string("\\");
+}
+
+void reply_lines(const char *text, size_t length)
+{
+    for (const char *newline; (newline = memchr(text, '\n', length)) != NULL; text = newline + 1) {
+        out_text(text, (size_t)(newline - text));
+        out_string("\n");
+        length -= (size_t)(newline + 1 - text);
+        if (terminal.script && length > 0 && newline[1] != ' ')
+            reply_guard(newline + 1, length);
+    }
+    out_text(text, length);
 }
 
 void reply_fault(const struct trap_record *fault, const char *task_name)

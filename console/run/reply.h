@@ -22,6 +22,17 @@ enum reply_severity { REPLY_ERROR, REPLY_WARNING, REPLY_NOTE };
 // Prints nothing for MATHEX_NONE.
 void reply_diagnostic(enum reply_severity severity, const struct mathex_diagnostic *diagnostic);
 
+// Until the next call, a diagnostic about a part of this text also tells the number of its line.
+void reply_number_lines(const char *text, size_t length);
+
+// To be called with the start of a line of the user's text, before it is printed. In batch mode it
+// prints a backslash if a program could take the line for a reply.
+enum { REPLY_HEAD_BYTES = 10 }; // of the start, that are enough
+void reply_guard(const char *text, size_t length);
+
+// Prints the user's source, which may have many lines. Only a script's are guarded.
+void reply_lines(const char *text, size_t length);
+
 // An error for the trap that ended a task.
 void reply_fault(const struct trap_record *fault, const char *task_name);
 

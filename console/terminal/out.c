@@ -41,7 +41,7 @@ void out_text(const char *text, size_t length)
         struct utf8_char next = utf8_first(text + at, length - at);
         if (!next.printable) {
             tty_write(text + written, at - written);
-            tty_write(text[at] == '\t' ? " " : "?", 1);
+            tty_write(text[at] == '\t' || text[at] == '\n' ? " " : "?", 1);
             written = at + next.size;
         }
         at += next.size;

@@ -13,7 +13,8 @@ void out_repeat(char c, size_t count);
 // Blanks the first so many columns of the cursor's row, and goes to its start.
 void out_wipe_row(size_t columns);
 
-// The user's text. What a terminal would act on, and not show, becomes '?'.
+// The user's text. What a terminal would act on, and not show, becomes '?'; a tab or a newline
+// becomes a space.
 void out_text(const char *text, size_t length);
 
 // The same, ending in ... if it would take more than so many columns.

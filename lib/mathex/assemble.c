@@ -50,6 +50,7 @@ static const struct mnemonic {
     {{"asr", NULL}, FORM_BINARY, TOKEN_SHIFT_RIGHT},
     {{"not", NULL}, FORM_NOT, 0},
     {{"print", NULL}, FORM_PRINT, 0},
+    {{"printf", NULL}, FORM_PRINT, 0},
     {{"jmp", NULL}, FORM_JUMP, 0},
     {{"jz", NULL}, FORM_BRANCH, TOKEN_EQUAL},
     {{"jnz", NULL}, FORM_BRANCH, TOKEN_NOT_EQUAL},
@@ -92,6 +93,8 @@ static struct span read_word(struct assembler *a)
     while (!at_line_end(a) && blank_length(a) > 0)
         a->next += blank_length(a);
     const char *start = a->next;
+    if (!at_line_end(a) && *start == '"' && mx_closing_quote(start, a->end))
+        a->next = mx_closing_quote(start, a->end);
     while (!at_line_end(a) && *a->next != ';' && blank_length(a) == 0)
         a->next++;
     return (struct span){start, (size_t)(a->next - start)};
@@ -231,14 +234,44 @@ static void assemble_binary(struct assembler *a, const struct mnemonic *mnemonic
     save_to_destination(a, place);
 }
 
-static void assemble_print(struct assembler *a, unsigned place)
+static bool has_word(struct assembler *a)
+{
+    struct span word = read_word(a);
+    a->next = word.text;
+    return word.length > 0;
+}
+
+// text | source
+static void read_argument(struct assembler *a)
+{
+    struct lexer lexer;
+    if (!has_word(a) || *a->next != '"') {
+        a->compiler.value = read_source(a);
+        return;
+    }
+    struct span word = read_word(a);
+    if (is_token(&lexer, word.text, word.text + word.length, TOKEN_TEXT))
+        mx_call_take_text(&a->compiler, word.text);
+    else
+        refuse(a, word, "expected a text between two quotes, and then a space", 0);
+}
+
+// argument {argument}, for the function of that name.
+static void assemble_print(struct assembler *a, const char *name, unsigned place)
 {
     struct compiler *c = &a->compiler;
-    struct function *print = mx_function_intern(c->mathex, (struct span){"print", 5});
-    if (!print)
+    struct pending *call = mx_pending_push(c, PENDING_CALL, PRIORITY_BRACKET, place);
+    if (!call)
+        return;
+    call->offset = (int16_t)c->unit.top;
+    call->count = call->mode = 0;
+    call->callee = mx_function_intern(c->mathex, (struct span){name, strlen(name)});
+    if (!call->callee)
         mx_refuse_memory(c);
-    load_source(a);
-    mx_emit_call(c, OP_CALL, print, c->unit.top, 1, place);
+    for (read_argument(a); has_word(a) && !c->failed; read_argument(a))
+        mx_call_hold_argument(c, call);
+    mx_call_close(c, call, call->count + 1u);
+    mx_pending_pop(c);
 }
 
 // source target. Every jump goes through LOOP, where the budget is checked.
@@ -273,7 +306,7 @@ static void assemble_instruction(struct assembler *a, const struct mnemonic *mne
         save_to_destination(a, place);
         break;
     case FORM_PRINT:
-        assemble_print(a, place);
+        assemble_print(a, mnemonic->named.name, place);
         break;
     case FORM_BRANCH:
         assemble_branch(a, mnemonic->token, place);

@@ -23,7 +23,7 @@ struct pending *mx_bracket_open(struct compiler *c, enum pending_kind kind, unsi
     advance(c);
     if (open) {
         open->offset = (int16_t)c->unit.top;
-        open->count = 0;
+        open->count = open->mode = 0;
     }
     return open;
 }
@@ -124,8 +124,26 @@ static unsigned commas_in(const struct pending *loop)
     return loop->kind == PENDING_WHILE ? 1 : 3;
 }
 
-static void close_call(struct compiler *c, const struct pending *call, unsigned count)
+void mx_call_take_text(struct compiler *c, const char *quote)
 {
+    if (c->mathex->text)
+        c->mathex->text->take(c, c->pending, quote);
+    else
+        mx_refuse_with(c, MATHEX_SYNTAX, (size_t)(quote - c->text),
+                       "text is left out of this program", NO_NAME, 0);
+}
+
+void mx_call_hold_argument(struct compiler *c, struct pending *call)
+{
+    if (++call->count == MATHEX_MANY)
+        mx_refuse_limit(c, "too many arguments: the limit is %u", MATHEX_MANY);
+    mx_hold(c);
+}
+
+void mx_call_close(struct compiler *c, const struct pending *call, unsigned count)
+{
+    if (call->mode > 0) // it has taken text
+        c->mathex->text->check(c, call, count);
     if (count > 0)
         mx_load(c);
     else
@@ -159,7 +177,7 @@ bool mx_call_open(struct compiler *c, struct span name, unsigned place)
             mx_refuse_memory(c);
         if (c->lexer.token == TOKEN_CLOSE) {
             c->value.place = (uint16_t)place;
-            close_call(c, open, 0);
+            mx_call_close(c, open, 0);
             leave_bracket(c);
             return true;
         }
@@ -174,12 +192,9 @@ void mx_bracket_comma(struct compiler *c, struct pending *open)
         mx_parse_sequence_comma(c);
         return;
     }
-    open->count++;
     if (open->kind == PENDING_CALL) {
-        if (open->count == MATHEX_MANY)
-            mx_refuse_limit(c, "too many arguments: the limit is %u", MATHEX_MANY);
-        mx_hold(c);
-    } else if (open->count > commas_in(open)) {
+        mx_call_hold_argument(c, open);
+    } else if (++open->count > commas_in(open)) {
         refuse_form(c, open);
     } else if (open->count < commas_in(open)) {
         mx_hold(c);
@@ -197,7 +212,7 @@ void mx_bracket_comma(struct compiler *c, struct pending *open)
 void mx_bracket_close(struct compiler *c, const struct pending *open)
 {
     if (open->kind == PENDING_CALL) {
-        close_call(c, open, open->count + 1u);
+        mx_call_close(c, open, open->count + 1u);
     } else if (open->kind >= PENDING_WHILE) {
         if (open->count < commas_in(open))
             refuse_form(c, open);

@@ -241,3 +241,11 @@ bool mathex_call_original(const struct mathex_call *call, const fxp *arguments, 
     *result = *first;
     return true;
 }
+
+struct span mx_source_of_call(const struct mathex_call *call)
+{
+    const struct call *site = call->site;
+    const struct code *code = mx_running_bytecode(call->evaluation);
+    size_t place = mx_place_of(instructions_of(code), end_of_instructions(code), site->pc);
+    return (struct span){source_of(code) + place, code->source_length - place};
+}

@@ -93,6 +93,14 @@ struct compiler {
     union cell nowhere; // takes the output once the draft is full
 };
 
+// text.c, which is reached only through this, and so is linked only if it is switched on.
+struct text_compiler {
+    // Makes the text at `quote` c->value, if it may be the next argument of `call`.
+    void (*take)(struct compiler *c, struct pending *call, const char *quote);
+    // For a call that has taken text, once it has all its arguments.
+    void (*check)(struct compiler *c, const struct pending *call, unsigned count);
+};
+
 static inline uint16_t token_place(const struct compiler *c)
 {
     return (uint16_t)(c->lexer.start - c->text);
@@ -203,6 +211,12 @@ void mx_bracket_comma(struct compiler *c, struct pending *open);
 void mx_bracket_close(struct compiler *c, const struct pending *open);
 // Opens the bracket after a name. Returns true if it is empty, so that the call is complete.
 bool mx_call_open(struct compiler *c, struct span name, unsigned place);
+// Makes the text at `quote` the next argument of the innermost call.
+void mx_call_take_text(struct compiler *c, const char *quote);
+// Keeps c->value as an argument, since another follows.
+void mx_call_hold_argument(struct compiler *c, struct pending *call);
+// Emits a call whose last argument, if it has any, is c->value.
+void mx_call_close(struct compiler *c, const struct pending *call, unsigned count);
 // Passes over the comma or newline between two parts of a sequence.
 void mx_parse_sequence_comma(struct compiler *c);
 

@@ -111,7 +111,7 @@ bool mathex_interrupted(const struct mathex_evaluation *evaluation)
 }
 
 // A C function has no source, so its faults belong to the bytecode that called it.
-static const struct code *running_bytecode(const struct mathex_evaluation *e)
+const struct code *mx_running_bytecode(const struct mathex_evaluation *e)
 {
     for (const struct frame *frame = e->frame; frame > e->frames; frame--) {
         const struct code *code = LOAD_RELAXED(frame[-1].code);
@@ -129,7 +129,7 @@ void mx_raise(struct mathex_evaluation *e, const parcel *pc, enum problem proble
     struct fault *fault = is_warning ? &e->warning : &e->error;
     if (LOAD_RELAXED(fault->code))
         return;
-    const struct code *code = running_bytecode(e);
+    const struct code *code = mx_running_bytecode(e);
     fault->position = (uint16_t)(pc - instructions_of(code));
     fault->problem = (uint8_t)problem;
     STORE_RELEASE(fault->code, code == e->formula ? formula_pin(e) : code);

@@ -146,6 +146,7 @@ void mx_evaluation_link(struct mathex *mathex, struct mathex_evaluation *e,
 // Copies the first `count` slots to e->variables; that is none unless the evaluation is private.
 void mx_copy_variables(struct mathex_evaluation *e, unsigned count);
 
+const struct code *mx_running_bytecode(const struct mathex_evaluation *e);
 // Records the first error, or the first warning, at an instruction of the code that is running.
 // `pc` may point anywhere into that.
 void mx_raise(struct mathex_evaluation *e, const parcel *pc, enum problem problem);
@@ -179,6 +180,9 @@ const parcel *mx_test_slowly(struct mathex_evaluation *e, const parcel *otherwis
 void mx_check_xor(struct mathex_evaluation *e, const parcel *pc);
 
 // call.c
+
+// The source from the name of the function that is being called on.
+struct span mx_source_of_call(const struct mathex_call *call);
 
 // Makes any call, whose arguments start at e->registers. Returns true if bytecode is to run, in the
 // top frame and on e->registers; `pc` may then be gone. Otherwise the evaluation has failed, or a C

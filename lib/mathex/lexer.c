@@ -217,6 +217,27 @@ static enum token read_argument(struct lexer *lexer)
     return TOKEN_ARGUMENT;
 }
 
+const char *mx_closing_quote(const char *quote, const char *end)
+{
+    bool escaped = false;
+    for (const char *next = quote + 1; next < end && !is_newline(*next); next++) {
+        if (*next == '"' && !escaped)
+            return next;
+        escaped = *next == '\\' && !escaped;
+    }
+    return NULL;
+}
+
+// Without its end the quote alone is refused, so that the brackets after it still count.
+static enum token read_text(struct lexer *lexer)
+{
+    const char *last = mx_closing_quote(lexer->start, lexer->end);
+    if (!last)
+        return invalid(lexer, "this text has no closing quote", 0);
+    lexer->next = last + 1;
+    return TOKEN_TEXT;
+}
+
 static enum token read_punctuation(struct lexer *lexer, char first)
 {
     enum token token = single_tokens[(unsigned char)first];
@@ -252,6 +273,8 @@ static enum token read_token(struct lexer *lexer)
             return read_name(lexer);
         if (is_digit(first) || first == '.')
             return read_number(lexer);
+        if (first == '"')
+            return read_text(lexer);
         if (!is_ascii(first)) {
             struct character character = mx_character_at(lexer->start, lexer->end);
             lexer->next = lexer->start + character.length;

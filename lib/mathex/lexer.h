@@ -62,6 +62,7 @@ enum token {
     TOKEN_NUMBER,
     TOKEN_NAME,
     TOKEN_ARGUMENT, // $1 to $9
+    TOKEN_TEXT,     // in double quotes
     TOKEN_DOLLAR,
     TOKEN_OPEN,
     TOKEN_OPEN_SQUARE,
@@ -132,6 +133,9 @@ static inline struct span token_text(const struct lexer *lexer)
 
 // The base that the current token is written in; 0 unless it is a number in digits.
 unsigned mx_literal_base(const struct lexer *lexer);
+
+// Where the text that opens at `quote` ends; NULL unless that is on the same line.
+const char *mx_closing_quote(const char *quote, const char *end);
 
 // The name that starts at `text`, which may be empty; and the first that follows punctuation there.
 struct span mx_name_at(const char *text, const char *end);

@@ -101,6 +101,27 @@ fxp mathex_fail(const struct mathex_call *call, const char *message);
 bool mathex_call_original(const struct mathex_call *call, const fxp *arguments, unsigned count,
                           fxp *result);
 
+// ---- Text ----
+
+// Listing this table lets a call to a C function named print or printf have text in quotes among
+// its arguments, and has printf's format checked. The functions are yours to supply. A text reads
+// as nan, and these calls tell what it is. They are for that C function, or for any task while it
+// waits. What they write is UTF-8 with no control character, in pieces that are whole characters.
+extern const struct mathex_function mathex_text[];
+
+typedef void mathex_text_writer(void *context, const char *text, size_t length);
+
+bool mathex_is_text(const struct mathex_call *call, unsigned index);
+
+// False, with nothing written, if the argument is a number.
+bool mathex_write_text(const struct mathex_call *call, unsigned index, mathex_text_writer *write,
+                       void *context);
+
+// Writes printf's line, with no newline. Returns NULL, or else a message for mathex_fail(); part
+// of the line may then have been written.
+const char *mathex_write_formatted(const struct mathex_call *call, mathex_text_writer *write,
+                                   void *context);
+
 // ---- The arena ----
 
 struct mathex_config {
@@ -225,7 +246,7 @@ ptrdiff_t mathex_depth(const char *text, size_t length);
 size_t mathex_trim(const char *text, size_t length);
 
 // (owner) Defines a function from three-address assembly. On false nothing has changed.
-// Its `print` instruction calls the function named print.
+// Its `print` and `printf` instructions call the functions of those names.
 bool mathex_assemble(struct mathex *mathex, const char *name, const char *text, size_t length,
                      struct mathex_diagnostic *diagnostic);
 

@@ -162,6 +162,14 @@ static void parse_number(struct compiler *c)
     }
 }
 
+static void parse_text(struct compiler *c)
+{
+    mx_call_take_text(c, c->lexer.start);
+    advance(c);
+    if (c->lexer.token != TOKEN_INVALID && c->lexer.token < TOKEN_COMMA)
+        mx_refuse_token(c, "expected ',' or ')'");
+}
+
 // Returns true if that is a whole operand. No keyword is as short as most names are.
 static bool parse_name_or_statement(struct compiler *c)
 {
@@ -177,6 +185,9 @@ static void parse_operand(struct compiler *c)
         switch (c->lexer.token) {
         case TOKEN_NUMBER:
             parse_number(c);
+            return;
+        case TOKEN_TEXT:
+            parse_text(c);
             return;
         case TOKEN_NAME:
         case TOKEN_OPEN_BRACE:

@@ -76,6 +76,8 @@ void mx_refuse_after_operand(struct compiler *c, const char *expected)
         expected = "only a variable can be assigned to; f(x) = ... stands outside any expression";
     } else if (token == TOKEN_NOT) {
         expected = "for a factorial, write fact(n)";
+    } else if (token == TOKEN_TEXT || (token >= TOKEN_NUMBER && c->lexer.previous_end[-1] == '"')) {
+        expected = "expected ','"; // a text is never quoted, since it may hold any byte
     } else if (token >= TOKEN_NUMBER) {
         expected = "expected an operator before '%s', such as *";
         if (c->value.mode == MODE_VARIABLE)

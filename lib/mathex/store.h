@@ -35,6 +35,7 @@ struct mathex {
     // Both are NULL unless the arena is a pool.
     const struct mathex_host *host;
     const struct pool *pool;
+    const struct text_compiler *text; // NULL unless mathex_text is listed
 
     struct hole *holes;  // free memory, in order of address
     struct hole *latest; // the one before the last block to come back, or NULL
@@ -234,6 +235,8 @@ void mx_append(char *line, const char *pattern, struct span name, unsigned numbe
 void mx_append_text(char *line, struct span text, size_t most);
 
 // Messages that more than one stage gives. %s is the operator.
+#define TEXT_MISPLACED "text can only be a whole argument of the built-in print or printf"
+#define FORMAT_MISSING "printf needs a format in quotes as its first argument"
 #define NOT_PERCENT "%s is the remainder, not percent; for a share, write /100"
 #define NOT_INCREMENT "%s%s is two signs, and changes no variable; write %s= 1"
 #define XOR_OF_FRACTION "^ is xor, and drops the fraction; ** is power"

@@ -268,5 +268,6 @@ TEST(a_syntax_error_says_what_was_expected_and_changes_nothing)
         {"1e+@x", "exponent"},
         {"1 @` 2", "unexpected '`'"},
     };
+    calculator_start(NULL);
     check_refusals(cases, sizeof cases / sizeof *cases);
 }

@@ -54,6 +54,7 @@ TEST(a_habit_from_elsewhere_is_told_what_to_write)
         {"(interest)@2", "such as *"},
         {"=@", "expected a number"},
     };
+    calculator_start(NULL);
     check_refusals(cases, sizeof cases / sizeof *cases);
     FAULT("(uint8_t)-1", "no casts", "(@uint8_t)-1");
     FAULT("LOG(100)", "log10(x), ln(x)", "@LOG(100)");

@@ -141,5 +141,6 @@ TEST(a_faulty_statement_is_refused_at_its_place)
         {"{return 1}; @f() = 2", "cannot be defined here"},
         {"1;@;", "expected a number"},
     };
+    calculator_start(NULL);
     check_refusals(cases, sizeof cases / sizeof *cases);
 }

@@ -15,11 +15,23 @@ DIAGNOSTIC = re.compile(JOB + r"(?P<message>(?P<kind>fatal|error|warning|note): 
 TOO_LONG = re.compile(r"error: line too long")
 STARTED = re.compile(r"\[(?P<job>\d+)\] started")
 NO_VALUE = re.compile(r"(defined|patched|unpatched) \S+|\[\d+\] (killed|paused|resumed)")
+LINE_IN_BLOCK = re.compile(r"(?P<message>.*) \(line (?P<number>\d+)\)")
 CONTINUED = "\\"
+# The firmware puts this before printed text that could pass for a reply.
+GUARD = "\\"
+BRACKETS = ("}", "]")
 # An application may leave jobs out of its console.
 NO_JOBS = "error: unknown command ':wait'"
 # A native patch may go on in the next file, and the firmware refuses one that is cut short.
 MAY_SPAN_FILES = ":native end"
+
+
+def locate(message: str, place: str, starts: list[str]) -> tuple[str, str]:
+    """The place that a message is about, and the message without the number of a block's line."""
+    found = LINE_IN_BLOCK.fullmatch(message)
+    if found and 0 < int(found["number"]) <= len(starts):
+        return starts[int(found["number"]) - 1], found["message"]
+    return starts[-1] if TOO_LONG.match(message) else place, message
 
 
 class Report:
@@ -28,21 +40,23 @@ class Report:
         self.clean = True
         self.job_places: dict[str, str] = {}
 
-    def show(self, replies: Iterator[str], place: str, first_place: str) -> None:
-        """`first_place` is where the line began, if it was continued."""
+    def show(self, replies: Iterator[str], place: str, starts: list[str]) -> None:
+        """`starts` is where each line of the block so far began. Without a block it has only this
+        line, which may have been continued."""
         quoting = False  # indented lines after a diagnostic are its source and caret
         for reply in replies:
             quoting = quoting and reply.startswith("  ")
             if quoting:
                 print(reply, file=sys.stderr)
+            elif reply.startswith(GUARD):
+                print(reply.removeprefix(GUARD), flush=True)
             elif found := DIAGNOSTIC.fullmatch(reply):
-                origin = first_place if TOO_LONG.match(reply) else place
-                origin = self.job_places.get(found["job"], origin)
-                print(f"{origin}: {found['message']}", file=sys.stderr)
+                origin, message = locate(found["message"], place, starts)
+                print(f"{self.job_places.get(found['job'], origin)}: {message}", file=sys.stderr)
                 self.clean &= found["kind"] == "note"
                 quoting = True
             elif found := STARTED.fullmatch(reply):
-                self.job_places[found["job"]] = place
+                self.job_places[found["job"]] = starts[0] if len(starts) > 1 else place
             elif found := VALUE.fullmatch(reply):
                 print(reply if self.marks else found["value"], flush=True)
             elif not NO_VALUE.fullmatch(reply):
@@ -51,12 +65,16 @@ class Report:
 
 def run_script(session: Session, report: Report, script: Script) -> str:
     """Returns the place of its last line, if it has one."""
-    place = line_start = block_start = ""
+    place = block_start = ""
+    starts: list[str] = []
     for line in script:
         place = line.place
-        line_start = line_start if session.lacking == CONTINUED else place
+        if session.lacking in BRACKETS:
+            starts.append(place)
+        elif session.lacking != CONTINUED:
+            starts = [place]
         block_start = block_start if session.lacking else place
-        report.show(session.replies(line), place, line_start)
+        report.show(session.replies(line), place, starts)
     if session.lacking == CONTINUED:
         raise Failure(f"{place}: the last line ends in \\, so it was not run")
     if session.lacking not in ("", MAY_SPAN_FILES):
@@ -73,7 +91,7 @@ def run(session: Session, report: Report, scripts: list[Script], wait_for_jobs: 
             place = run_script(session, report, script) or place
         if wait_for_jobs:
             replies = session.replies(Line(place, ":wait"))
-            report.show((each for each in replies if not each.startswith(NO_JOBS)), place, place)
+            report.show((each for each in replies if not each.startswith(NO_JOBS)), place, [place])
     except PoweredOff:
         return False
     finally:

@@ -15,7 +15,6 @@
 // Each case is a text with @ put in at its fault, and words of the error. None may take memory.
 static inline void check_refusals(const char *const (*cases)[2], size_t count)
 {
-    calculator_start(NULL);
     size_t bytes = bytes_in_use();
     for (size_t i = 0; i < count; i++) {
         char line[48];

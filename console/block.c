@@ -1,0 +1,94 @@
+// Gathers the lines of a block, in memory that is borrowed from the calculator.
+//
+// A block that cannot be kept is still read to its end. Its remaining lines would otherwise run on
+// their own, outside the if or the function that they belong to.
+#include "console/block.h"
+
+#include "console/console.h"
+#include "console/run/calculator.h"
+#include "console/run/reply.h"
+#include "console/terminal/out.h"
+#include "mathex_pool.h"
+
+#include <string.h>
+
+enum { MOST_BYTES = UINT16_MAX }; // that the calculator compiles
+
+static struct {
+    void *text; // NULL in a block that is spoiled
+    ptrdiff_t depth;
+    uint16_t length;
+    bool is_list; // it was opened by a [
+} block;
+
+const char *block_awaited(void)
+{
+    return block.depth <= 0 ? NULL : block.is_list ? "]" : "}";
+}
+
+static void drop_text(void)
+{
+    reply_number_lines(NULL, 0);
+    if (block.text != NULL)
+        mathex_borrow(calculator, &block.text, 0);
+    block.length = 0;
+}
+
+void block_end(void)
+{
+    drop_text();
+    block.depth = 0;
+    block.is_list = false;
+}
+
+static void append(const char *line, size_t length)
+{
+    size_t total = block.length + length + 1;
+    if (total > MOST_BYTES) {
+        console_print("error: block too long: the limit is %d bytes\n", MOST_BYTES);
+    } else if (!mathex_borrow(calculator, &block.text, total)) {
+        out_string("error: out of memory for this block; see :limits\n");
+    } else {
+        char *end = (char *)block.text + block.length;
+        memcpy(end, line, length);
+        end[length] = '\n';
+        block.length = (uint16_t)total;
+        return;
+    }
+    drop_text();
+}
+
+// Returns whether the block is whole, and can be carried out.
+static bool follow(ptrdiff_t depth)
+{
+    block.depth += depth;
+    if (block.depth <= 0 && block.text == NULL)
+        out_string("error: the block was not run, since a line of it was refused\n");
+    return block.depth <= 0 && block.text != NULL;
+}
+
+char *block_take(char *line)
+{
+    size_t length = strlen(line);
+    ptrdiff_t depth = mathex_depth(line, length);
+    bool is_first = block.depth <= 0;
+    if (is_first && depth <= 0)
+        return line;
+    if (is_first)
+        block.is_list = memchr(line, '{', mathex_trim(line, length)) == NULL;
+    if (is_first || block.text != NULL)
+        append(line, length);
+    if (!follow(depth))
+        return NULL;
+    char *text = block.text;
+    text[block.length - 1] = '\0';
+    reply_number_lines(text, block.length);
+    return text;
+}
+
+void block_spoil(ptrdiff_t depth)
+{
+    drop_text();
+    if (block.depth > 0 || depth > 0)
+        follow(depth);
+}

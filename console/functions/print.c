@@ -1,0 +1,96 @@
+// print and printf. The console task does the printing, so a line is never torn, not even by
+// killing its job.
+#include "console/functions/print.h"
+
+#include "console/console.h"
+#include "console/run/calculation.h"
+#include "console/run/reply.h"
+#include "console/terminal/out.h"
+
+#include <string.h>
+
+struct printing {
+    const struct mathex_call *call;
+    bool formatted;
+    const char *error;
+};
+
+// How a line starts.
+struct head {
+    char text[REPLY_HEAD_BYTES];
+    size_t length;
+};
+
+static void keep_head(void *context, const char *text, size_t length)
+{
+    struct head *head = context;
+    for (; length > 0 && head->length < sizeof head->text; length--)
+        head->text[head->length++] = *text++;
+}
+
+static void show_text(void *context, const char *text, size_t length)
+{
+    (void)context;
+    out_text(text, length);
+}
+
+static void show_values(const struct mathex_call *call)
+{
+    for (unsigned i = 0; i < call->count; i++) {
+        out_string(i > 0 ? " " : "");
+        if (!mathex_write_text(call, i, show_text, NULL))
+            console_print_value(call->arguments[i]);
+    }
+}
+
+// No reply has a number in it so early, so the head ends at the first.
+static void find_head_of_values(const struct mathex_call *call, struct head *head)
+{
+    for (unsigned i = 0; i < call->count && mathex_write_text(call, i, keep_head, head); i++)
+        keep_head(head, " ", i + 1 < call->count);
+}
+
+// The line is made twice: first to learn how it starts, and whether it can be made at all.
+static void print_line(void *context)
+{
+    struct printing *printing = context;
+    struct head head = {.length = 0};
+    if (printing->formatted)
+        printing->error = mathex_write_formatted(printing->call, keep_head, &head);
+    else
+        find_head_of_values(printing->call, &head);
+    if (printing->error != NULL)
+        return;
+    reply_guard(head.text, head.length);
+    if (printing->formatted)
+        mathex_write_formatted(printing->call, show_text, NULL);
+    else
+        show_values(printing->call);
+    out_string("\n");
+}
+
+// An application's own evaluation has no calculation, and must not be held up.
+static const char *print(const struct mathex_call *call, bool formatted)
+{
+    struct printing printing = {call, formatted, NULL};
+    if (call->user == NULL)
+        return "print works only at the console and in jobs";
+    calculation_ask(call->user, &(struct console_request){print_line, &printing, true});
+    return printing.error;
+}
+
+fxp print_values(const struct mathex_call *call)
+{
+    const char *error = print(call, false);
+    if (error != NULL)
+        return mathex_fail(call, error);
+    if (call->count == 0 || mathex_is_text(call, call->count - 1))
+        return fxp_from_int64(0);
+    return call->arguments[call->count - 1];
+}
+
+fxp print_formatted(const struct mathex_call *call)
+{
+    const char *error = print(call, true);
+    return error != NULL ? mathex_fail(call, error) : fxp_from_int64(0);
+}
