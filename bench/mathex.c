@@ -108,6 +108,14 @@ static void measure_fib20(void)
 
 #ifdef WITH_EXAMPLES
 
+static void measure_counting(void)
+{
+    static const char loop[] = "t = 0; for (i = 0; i < 1000; i += 1) { t += i }; t";
+    fxp result;
+    report("count", run_once(loop, sizeof loop - 1, &result), 1000);
+    expect(result, "499500");
+}
+
 static void measure_compile(void)
 {
     uint32_t before = bench_instructions();
@@ -163,6 +171,7 @@ int main(void)
     measure_fib20();
 #ifdef WITH_EXAMPLES
     measure_compile();
+    measure_counting();
     measure_examples();
 #endif
     return 0;

@@ -18,6 +18,7 @@ static struct job {
     fxp result;
     struct mathex_formula *formula;
     uint8_t state;
+    bool is_quiet;
     char label[LABEL_BYTES + sizeof "..."];
 } jobs[CAPACITY_JOBS];
 
@@ -66,6 +67,7 @@ static bool start(unsigned number, struct mathex_formula *formula, const char *t
     struct job *job = job_of(number);
     set_label(job, text);
     job->formula = formula;
+    job->is_quiet = words_end_quietly(text);
     job->calculation.work = evaluate;
     job->calculation.context = job;
     job->calculation.label = job->label;
@@ -129,7 +131,7 @@ static void report(struct job *job)
 {
     if (job->state == JOB_KILLED) {
         console_print("[%u] killed\n", job->calculation.job);
-    } else if (calculation_report(&job->calculation, REPORT_WARNING_AND_ERROR)) {
+    } else if (calculation_report(&job->calculation, REPORT_WARNING_AND_ERROR) && !job->is_quiet) {
         console_print("[%u] ", job->calculation.job);
         reply_result(job->result);
     }

@@ -1,4 +1,4 @@
-// Compiles and runs any text as formulas and patches, with ';' between them.
+// Compiles and runs any text as formulas and patches, with '`' between them.
 #include "mathex_trial.h"
 
 static void run_part(const char *text, size_t length)
@@ -22,7 +22,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         return 0;
     begin_trial(data[0]);
     for (size_t start = 1, end; start < size; start = end + 1) {
-        for (end = start; end < size && data[end] != ';';)
+        for (end = start; end < size && data[end] != '`';)
             end++;
         // A block of its own shows any read past the part's end.
         char *part = memcpy(malloc(end > start ? end - start : 1), data + start, end - start);

@@ -13,17 +13,34 @@ static struct mathex_evaluation *evaluation;
 static void *arena, *memory;
 static size_t bytes_when_empty;
 
+static void check_text(void *unused, const char *text, size_t length)
+{
+    (void)unused;
+    for (size_t i = 0; i < length; i++)
+        assert((unsigned char)text[i] >= ' ' && text[i] != 0x7F);
+}
+
+static fxp print_formatted(const struct mathex_call *call)
+{
+    const char *error = mathex_write_formatted(call, check_text, NULL);
+    return error ? mathex_fail(call, error) : fxp_from_int64(0);
+}
+
 static fxp print(const struct mathex_call *call)
 {
+    mathex_write_text(call, 0, check_text, NULL);
     return fxp_is_negative(call->arguments[0]) ? mathex_fail(call, "negative") : call->arguments[0];
 }
 
 // The first byte of the input picks the size of the arena, so that memory runs out everywhere.
 static void begin_trial(uint8_t choice)
 {
-    static const struct mathex_function own[] = {{"print", 1, 1, .call = print}, {0}};
-    static const struct mathex_function *const tables[] = {mathex_rounding, mathex_basic, own,
-                                                           NULL};
+    static const struct mathex_function own[] = {
+        {"print", 1, 1, .call = print},
+        {"printf", 1, 9, mathex_gives_way, .call = print_formatted},
+        {0}};
+    static const struct mathex_function *const tables[] = {mathex_rounding, mathex_basic,
+                                                           mathex_text, own, NULL};
     size_t size = 900 + 48 * (size_t)choice;
     arena = malloc(size);
     memory = malloc(MATHEX_EVALUATION_SIZE(6));
@@ -46,16 +63,20 @@ static void end_trial(void)
 
 static void check_line(void *unused, const char *line)
 {
-    (void)unused;
     assert(*line);
-    for (; *line; line++)
-        assert((unsigned char)*line >= ' ' && *line != 0x7F);
+    check_text(unused, line, strlen(line));
 }
 
 static void check_diagnostic(const struct mathex_diagnostic *diagnostic)
 {
     assert(diagnostic->kind != MATHEX_NONE && diagnostic->offset <= diagnostic->length);
     check_line(NULL, diagnostic->message);
+}
+
+static void check_note(void *unused, const struct mathex_diagnostic *note)
+{
+    (void)unused;
+    check_diagnostic(note);
 }
 
 static void run(const char *text, size_t length)
@@ -69,6 +90,8 @@ static void run(const char *text, size_t length)
         return;
     }
     fxp result;
+    assert(mathex_depth(text, length) == 0);
+    mathex_review(mathex, text, length, check_note, NULL);
     mathex_disassemble(mathex, formula, check_line, NULL);
     bool succeeded = mathex_evaluate(evaluation, formula, NULL, &result);
     assert(!succeeded || fxp_fault_of(result) == FXP_OK);
