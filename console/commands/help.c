@@ -90,7 +90,8 @@ static void overview(void)
                   parts_find_command("jobs") != NULL ? " &" : "");
     name_functions();
     name_commands();
-    out_string("More       :help round   :help :list   :help angles   :help");
+    out_string("More       :help round   :help :list   :help angles\n"
+               "           :help");
     for (const struct page *page = pages; page->name != NULL; page++)
         console_print(page == pages ? " %s" : "|%s", page->name);
     out_string("\n");

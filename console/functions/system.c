@@ -71,7 +71,7 @@ static const struct mathex_function functions[] = {
 };
 
 static const struct mathex_help help[] = {
-    {"print", "...", "Prints numbers and texts on one line, and yields the last.",
+    {"print", "...", "Prints a line of numbers and texts; yields the last.",
      "print(\"total\", 12.5)"},
     {"printf", "format, ...", "Prints one line, and yields 0; see :help text.",
      "printf(\"%.2f,0x%04X\", 1/3, 255)"},

@@ -9,7 +9,8 @@ static char printed[600];
 static void keep(void *unused, const char *text, size_t length)
 {
     (void)unused;
-    strncat(printed, text, length);
+    size_t used = strlen(printed);
+    snprintf(printed + used, sizeof printed - used, "%.*s", (int)length, text);
 }
 
 static fxp print(const struct mathex_call *call)
@@ -76,7 +77,8 @@ TEST(flags_width_and_precision_are_those_of_c)
     for (unsigned i = 0; i < 32 * sizeof sizes / sizeof *sizes; i++) {
         char flags[8] = "", format[24], expected[64];
         for (unsigned bit = 0; bit < 5; bit++)
-            strncat(flags, &"-+ #0"[bit], i >> bit & 1);
+            if (i >> bit & 1)
+                flags[strlen(flags)] = "-+ #0"[bit];
         for (const char *kind = "dxXfe"; *kind; kind++) {
             snprintf(format, sizeof format, "<%%%s%s%c>", flags, sizes[i / 32], *kind);
             bool is_real = *kind == 'f' || *kind == 'e';
