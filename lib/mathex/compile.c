@@ -16,8 +16,8 @@ static bool starts_function(const struct compiler *c)
 {
     if (c->lexer.token != TOKEN_NAME)
         return false;
-    struct lexer ahead = c->lexer;
-    mx_lexer_next(&ahead);
+    struct lexer ahead;
+    mx_lexer_peek(&ahead, &c->lexer);
     if (ahead.after_newline || !accept(&ahead, TOKEN_OPEN))
         return false;
     while (accept(&ahead, TOKEN_NAME) && accept(&ahead, TOKEN_COMMA))

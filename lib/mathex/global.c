@@ -30,17 +30,16 @@ bool mx_parse_globals(struct compiler *c, struct lexer *lexer)
 {
     if (lexer->token != TOKEN_NAME || !mx_span_is(lexer->name, "global"))
         return false;
-    struct lexer ahead = *lexer;
-    mx_lexer_next(&ahead);
+    struct lexer ahead;
+    mx_lexer_peek(&ahead, lexer);
     if (ahead.token != TOKEN_NAME || ahead.after_newline)
         return false;
     do {
-        declare(c, &ahead);
-        mx_lexer_next(&ahead);
-        *lexer = ahead;
-        mx_lexer_next(&ahead);
+        mx_lexer_next(lexer);
+        declare(c, lexer);
+        mx_lexer_next(lexer);
+        mx_lexer_peek(&ahead, lexer);
     } while (lexer->token == TOKEN_COMMA && *lexer->start == ',' && ahead.token == TOKEN_NAME);
-    mx_set_constant(c, fxp_whole(0), token_place(c));
     return true;
 }
 

@@ -82,14 +82,6 @@ static enum fxp_syntax parse_pasted_exponent(struct lexer *lexer, size_t *used)
     return syntax;
 }
 
-unsigned mx_literal_base(const struct lexer *lexer)
-{
-    if (lexer->token != TOKEN_NUMBER || is_letter(*lexer->start))
-        return 0;
-    int letter = lexer->next - lexer->start > 2 ? lexer->start[1] | 0x20 : 0;
-    return letter == 'x' ? 16 : letter == 'b' ? 2 : letter == 'o' ? 8 : 10;
-}
-
 // Whether the suffix is one of C's for a whole number: l or ll, with or without a u.
 static bool is_integer_suffix(struct span suffix)
 {
@@ -113,8 +105,8 @@ static bool is_before_shift(const struct lexer *lexer)
 static enum token read_suffix(struct lexer *lexer, struct span suffix)
 {
     static const char prefixes[] = "pnum kMG"; // in steps of 1000, from 1e-12
-    lexer->token = TOKEN_NUMBER;
-    bool is_decimal = mx_literal_base(lexer) == 10, is_whole = true;
+    char base = lexer->start[1] | 0x20;
+    bool is_decimal = base != 'x' && base != 'b' && base != 'o', is_whole = true;
     for (const char *digit = lexer->start; is_decimal && digit < suffix.text; digit++)
         is_whole &= is_digit(*digit) || *digit == '_';
     char letter = suffix.length == 1 ? *suffix.text : '?';
@@ -126,10 +118,11 @@ static enum token read_suffix(struct lexer *lexer, struct span suffix)
 
     if (mx_span_is(suffix, "\u00B5") || mx_span_is(suffix, "\u03BC"))
         letter = 'u';
-    const char *prefix = is_decimal ? strchr(prefixes, letter) : NULL;
-    if (prefix)
-        lexer->number =
-            fxp_mul(lexer->number, (fxp){1, (prefix - prefixes - 4) * 3 * FXP_TAG_UNIT});
+    int step = 0;
+    while (prefixes[step] && prefixes[step] != letter)
+        step++;
+    if (is_decimal && prefixes[step])
+        lexer->number = fxp_mul(lexer->number, (fxp){1, (intptr_t)(3 * step - 12) * FXP_TAG_UNIT});
     else
         lexer->next = suffix.text;
     return TOKEN_NUMBER;
@@ -338,6 +331,13 @@ void mx_lexer_next(struct lexer *lexer)
         read_any_token(lexer);
 }
 
+void mx_lexer_peek(struct lexer *ahead, const struct lexer *lexer)
+{
+    ahead->next = lexer->next;
+    ahead->end = lexer->end;
+    mx_lexer_next(ahead);
+}
+
 void mx_lexer_start(struct lexer *lexer, const char *text, size_t length)
 {
     lexer->next = text;
@@ -354,6 +354,13 @@ bool mx_name_parse(const char *string, struct span *name)
         return false;
     *name = lexer.name;
     return lexer.start == string && lexer.next == lexer.end && length <= MOST_NAME_BYTES;
+}
+
+bool mx_is_type_of_c(struct span name)
+{
+    size_t start = name.length > 3 && *name.text == 'u';
+    return name.length >= 3 && mx_span_is((struct span){name.text + start, 3}, "int") &&
+           (name.length == start + 3 || name.text[name.length - 2] == '_');
 }
 
 const char mx_keywords[KEYWORD_NONE][6] = {"while", "sum", "solve"};

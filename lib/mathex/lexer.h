@@ -104,7 +104,7 @@ bool mx_has_fraction(const fxp *x);
 // The outcomes of a comparison for which the operator holds; 0 if it is no comparison.
 int mx_outcomes_of(enum token token);
 
-// The current token of a text. Copy it to look ahead.
+// The current token of a text.
 struct lexer {
     const char *start, *next; // of the token, and just past it
     const char *previous_end; // of the token before
@@ -125,14 +125,13 @@ struct lexer {
 
 void mx_lexer_start(struct lexer *lexer, const char *text, size_t length);
 void mx_lexer_next(struct lexer *lexer);
+// Sets `ahead` at the next token, and leaves the lexer where it is.
+void mx_lexer_peek(struct lexer *ahead, const struct lexer *lexer);
 
 static inline struct span token_text(const struct lexer *lexer)
 {
     return (struct span){lexer->start, (size_t)(lexer->next - lexer->start)};
 }
-
-// The base that the current token is written in; 0 unless it is a number in digits.
-unsigned mx_literal_base(const struct lexer *lexer);
 
 // Where the text that opens at `quote` ends; NULL unless that is on the same line.
 const char *mx_closing_quote(const char *quote, const char *end);
@@ -143,6 +142,9 @@ struct span mx_next_name(const char *text, const char *end);
 
 // Whether the string is one name and nothing else. π gives pi.
 bool mx_name_parse(const char *string, struct span *name);
+
+// Whether it is int, or like uint8_t.
+bool mx_is_type_of_c(struct span name);
 
 // while, sum and solve look like functions, but are syntax.
 enum keyword { KEYWORD_WHILE, KEYWORD_SUM, KEYWORD_SOLVE, KEYWORD_NONE };

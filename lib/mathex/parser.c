@@ -57,7 +57,7 @@ struct symbol *mx_find_variable(struct compiler *c, struct span name, bool is_as
 // A global is never an instruction's operand, since only its own instructions reach it.
 static void load_if_global(struct compiler *c)
 {
-    if (!c->unit.globals || c->value.mode != MODE_VARIABLE || !mx_is_global(c, c->value.offset))
+    if (c->value.mode != MODE_VARIABLE || !mx_is_global(c, c->value.offset))
         return;
     mx_save_held(c);
     mx_emit(c, OP_LOAD_GLOBAL, c->value.offset, 0, c->value.place);
@@ -128,7 +128,7 @@ static bool parse_name(struct compiler *c)
     c->value.place = place;
     if (is_assigned)
         begin_assignment(c, symbol);
-    else
+    else if (c->unit.globals)
         load_if_global(c);
     return !is_assigned;
 }
@@ -156,8 +156,8 @@ static void parse_number(struct compiler *c)
     mx_set_constant(c, c->lexer.number, token_place(c));
     advance(c);
     if (c->lexer.token == TOKEN_BIT_XOR && !newline_separates(c)) {
-        struct lexer ahead = c->lexer;
-        mx_lexer_next(&ahead);
+        struct lexer ahead;
+        mx_lexer_peek(&ahead, &c->lexer);
         c->xor_of_literals |= ahead.token == TOKEN_NUMBER;
     }
 }

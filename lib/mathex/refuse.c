@@ -1,6 +1,4 @@
 // Records why a compilation fails. Only the first reason is kept.
-#include <string.h>
-
 #include "compiler.h"
 
 void mx_refuse_with(struct compiler *c, enum mathex_kind kind, size_t place, const char *message,
@@ -52,23 +50,6 @@ void mx_refuse_operand(struct compiler *c)
     mx_refuse_token(c, message);
 }
 
-// The operand so far is a variable, but is named as C's whole types are.
-static void refuse_cast(struct compiler *c)
-{
-    struct span name = mx_name_at(c->text + c->value.place, c->lexer.end);
-    bool is_unsigned = name.length > 0 && *name.text == 'u';
-    const char *next = name.text + is_unsigned, *end = name.text + name.length;
-    if (end - next < 3 || memcmp(next, "int", 3) != 0)
-        return;
-    unsigned width = 0;
-    for (next += 3; next < end && *next >= '0' && *next <= '9'; next++)
-        width = 10 * width + (unsigned)(*next - '0');
-    if (next == end || *next == '_')
-        mx_refuse_with(c, MATHEX_SYNTAX, c->value.place,
-                       "there are no types or casts; %s%u(x) wraps x", (struct span){name.text, 1},
-                       width ? width : 32);
-}
-
 void mx_refuse_after_operand(struct compiler *c, const char *expected)
 {
     enum token token = c->lexer.token;
@@ -80,8 +61,9 @@ void mx_refuse_after_operand(struct compiler *c, const char *expected)
         expected = "expected ','"; // a text is never quoted, since it may hold any byte
     } else if (token >= TOKEN_NUMBER) {
         expected = "expected an operator before '%s', such as *";
-        if (c->value.mode == MODE_VARIABLE)
-            refuse_cast(c);
+        if (c->value.mode == MODE_VARIABLE &&
+            mx_is_type_of_c(mx_name_at(c->text + c->value.place, c->lexer.end)))
+            mx_refuse_with(c, MATHEX_SYNTAX, c->value.place, NO_CASTS, NO_NAME, 0);
     }
     mx_refuse_token(c, expected);
 }

@@ -43,6 +43,15 @@ static bool is_sign(enum token token)
     return token == TOKEN_PLUS || token == TOKEN_MINUS;
 }
 
+// The base that the token is written in; 0 unless it is a number in digits.
+static unsigned base_of(const struct lexer *lexer)
+{
+    if (lexer->token != TOKEN_NUMBER || *lexer->start > '9')
+        return 0;
+    int letter = lexer->next - lexer->start > 2 ? lexer->start[1] | 0x20 : 0;
+    return letter == 'x' ? 16 : letter == 'b' ? 2 : letter == 'o' ? 8 : 10;
+}
+
 static bool is_fraction(const struct lexer *literal)
 {
     return literal->token == TOKEN_NUMBER && mx_has_fraction(&literal->number);
@@ -54,7 +63,7 @@ static void review_xor(struct review *r)
     struct lexer right = r->after;
     if (is_sign(right.token))
         mx_lexer_next(&right);
-    unsigned left_base = mx_literal_base(left), right_base = mx_literal_base(&right);
+    unsigned left_base = base_of(left), right_base = base_of(&right);
     if (left_base == 2 || left_base == 16 || right_base == 2 || right_base == 16)
         return;
     // Outside a definition the evaluation is about to give this warning itself.
@@ -70,8 +79,8 @@ static bool looks_like_increment(const struct review *r)
 {
     if (r->after.token != r->now.token || r->after.start != r->now.next)
         return false;
-    struct lexer third = r->after;
-    mx_lexer_next(&third);
+    struct lexer third;
+    mx_lexer_peek(&third, &r->after);
     if (third.start == r->after.next && third.token == TOKEN_NAME)
         return !ends_operand(r->before.token) || r->now.after_newline;
     return r->before.token == TOKEN_NAME && r->before.next == r->now.start &&
@@ -149,7 +158,7 @@ static void review_token(struct review *r)
     } else if (is_sign(token)) {
         if (looks_like_increment(r))
             note(r, NOT_INCREMENT);
-    } else if (mx_literal_base(&r->now) == 10) {
+    } else if (base_of(&r->now) == 10) {
         review_leading_zero(r);
         review_prefix(r);
     } else if (token == TOKEN_NAME && r->now.name.length == 1) {

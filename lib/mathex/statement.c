@@ -107,7 +107,6 @@ static void begin_block(struct compiler *c, struct pending *statement, enum part
 static void begin_header(struct compiler *c, struct pending *statement)
 {
     advance(c);
-    set_whole(c, 0);
     if (statement->token == WORD_FOR)
         statement->mode = PART_START;
     else
@@ -145,8 +144,8 @@ static void end_condition(struct compiler *c, struct pending *statement)
 // Whether the current token is an else that is no name.
 static bool at_else(const struct compiler *c)
 {
-    struct lexer ahead = c->lexer;
-    mx_lexer_next(&ahead);
+    struct lexer ahead;
+    mx_lexer_peek(&ahead, &c->lexer);
     return word_of(&c->lexer) == WORD_ELSE &&
            (ahead.token == TOKEN_OPEN_BRACE || (ahead.token == TOKEN_NAME && !ahead.after_newline));
 }
@@ -298,11 +297,12 @@ static bool is_header(struct lexer *ahead, enum word word)
 enum opening mx_statement_begin(struct compiler *c)
 {
     enum word word = word_of(&c->lexer);
+    set_whole(c, 0); // what most statements yield, and what a part that is left out does
     if (word == WORD_NONE && c->lexer.token == TOKEN_NAME)
         return is_in_block(c->pending) && mx_parse_globals(c, &c->lexer) ? OPENING_WHOLE
                                                                          : OPENING_NONE;
-    struct lexer ahead = c->lexer;
-    mx_lexer_next(&ahead);
+    struct lexer ahead;
+    mx_lexer_peek(&ahead, &c->lexer);
     if (word == WORD_NONE || (word <= WORD_FOR && is_header(&ahead, word))) {
         open_statement(c, word);
         return OPENING_PENDING;
@@ -321,7 +321,6 @@ enum opening mx_statement_begin(struct compiler *c)
     }
     if (!is_alone)
         return OPENING_NONE;
-    set_whole(c, 0);
     if (word == WORD_RETURN)
         mx_emit_return(c, token_place(c));
     else

@@ -80,9 +80,7 @@ static const char *advice_on(struct span name, bool is_called)
                                                                  : NULL;
     if (mx_span_is(name, "break") || mx_span_is(name, "continue") || mx_span_is(name, "return"))
         return "; %s starts a statement, inside braces";
-    bool is_type = name.length > 2 && memcmp(name.text + name.length - 2, "_t", 2) == 0 &&
-                   (memcmp(name.text, "int", 3) == 0 || memcmp(name.text, "uin", 3) == 0);
-    return is_type ? "; there are no casts, but u8(x), i16(x) and the like" : NULL;
+    return mx_is_type_of_c(name) ? "; " NO_CASTS : NULL;
 }
 
 static struct span name_at_fault(const struct mathex_diagnostic *error)

@@ -238,8 +238,9 @@ bool mx_vm_run(struct mathex_evaluation *e, const parcel *pc, fxp *registers)
             store(&e->accumulator, accumulator);
             store(&e->operand, operand);
             mx_check_xor(e, pc - 1);
-            accumulator = load(&e->accumulator);
-            operand = load(&e->operand);
+            result = fxp_xor(e->accumulator, e->operand); // so no register need outlast the check
+            accumulator = load(&result);
+            goto check;
         }
         operate = b == TOKEN_POWER ? e->mathex->config.power : mx_operators[b];
         result = operate(load(&accumulator), load(&operand));

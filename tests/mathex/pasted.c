@@ -49,14 +49,14 @@ TEST(a_habit_from_elsewhere_is_told_what_to_write)
         {"20@!", "fact(n)"},
         {"7/@/2", "idiv"},
         {"x@--", "write -= 1"},
-        {"(@uint16_t)x", "u16(x)"},
-        {"(@int8_t)(x)", "i8(x)"},
+        {"(@uint16_t)x", "u16"},
+        {"(@int8_t)(x)", "i8"},
         {"(interest)@2", "such as *"},
         {"=@", "expected a number"},
     };
     calculator_start(NULL);
     check_refusals(cases, sizeof cases / sizeof *cases);
-    FAULT("(uint8_t)-1", "no casts", "(@uint8_t)-1");
+    FAULT("(uint8_t)-1", "casts; u8(x)", "(@uint8_t)-1");
     FAULT("LOG(100)", "log10(x), ln(x)", "@LOG(100)");
     FAULT("(-8)**0.5", "cbrt", "(-8)@**0.5");
     FAULT("pow(-8, 1/3)", "cbrt", "@pow(-8, 1/3)");
