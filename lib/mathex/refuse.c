@@ -55,6 +55,8 @@ void mx_refuse_after_operand(struct compiler *c, const char *expected)
     enum token token = c->lexer.token;
     if (token == TOKEN_ASSIGN) {
         expected = "only a variable can be assigned to; f(x) = ... stands outside any expression";
+    } else if (token == TOKEN_OPEN_BRACE) {
+        expected = "expected if, else, while, for or = before '{'";
     } else if (token == TOKEN_NOT) {
         expected = "for a factorial, write fact(n)";
     } else if (token == TOKEN_TEXT || (token >= TOKEN_NUMBER && c->lexer.previous_end[-1] == '"')) {

@@ -12,10 +12,11 @@ enum word {
     WORD_IF,
     WORD_WHILE,
     WORD_FOR,
-    WORD_BREAK,
+    WORD_ELSE,
+    WORD_BREAK, // from here on they stand only inside braces
     WORD_CONTINUE,
     WORD_RETURN,
-    WORD_ELSE,
+    WORD_GLOBAL,
     WORD_NONE
 };
 
@@ -33,8 +34,8 @@ enum part { PART_START, PART_CONDITION, PART_STEP, PART_BODY, PART_PLAIN };
 
 static enum word word_of(const struct lexer *lexer)
 {
-    static const char words[WORD_NONE][9] = {"if",       "while",  "for", "break",
-                                             "continue", "return", "else"};
+    static const char words[WORD_NONE][9] = {"if",    "while",    "for",    "else",
+                                             "break", "continue", "return", "global"};
     if (lexer->token != TOKEN_NAME)
         return WORD_NONE;
     enum word word = WORD_IF;
@@ -294,37 +295,45 @@ static bool is_header(struct lexer *ahead, enum word word)
                                 : ahead->token >= TOKEN_NUMBER;
 }
 
+// break, continue, return or global, at the start of a statement in braces.
+static enum opening begin_word(struct compiler *c, enum word word, const struct lexer *ahead)
+{
+    if (word == WORD_GLOBAL)
+        return mx_parse_globals(c, &c->lexer) ? OPENING_WHOLE : OPENING_NONE;
+    bool is_alone =
+        ahead->after_newline || (ahead->token >= TOKEN_COMMA && ahead->token <= TOKEN_END);
+    if (!is_alone && (word != WORD_RETURN || !starts_operand(ahead->token)))
+        return OPENING_NONE;
+    c->unit.may_return |= word == WORD_RETURN;
+    if (word != WORD_RETURN)
+        leave_turn(c, word);
+    else if (is_alone)
+        mx_emit_return(c, token_place(c));
+    else
+        mx_pending_push(c, PENDING_RETURN, PRIORITY_ASSIGN, token_place(c));
+    advance(c);
+    return is_alone ? OPENING_WHOLE : OPENING_PENDING;
+}
+
 enum opening mx_statement_begin(struct compiler *c)
 {
     enum word word = word_of(&c->lexer);
-    set_whole(c, 0); // what most statements yield, and what a part that is left out does
     if (word == WORD_NONE && c->lexer.token == TOKEN_NAME)
-        return is_in_block(c->pending) && mx_parse_globals(c, &c->lexer) ? OPENING_WHOLE
-                                                                         : OPENING_NONE;
+        return OPENING_NONE;
+    set_whole(c, 0); // what most statements yield, and what a part that is left out does
     struct lexer ahead;
     mx_lexer_peek(&ahead, &c->lexer);
-    if (word == WORD_NONE || (word <= WORD_FOR && is_header(&ahead, word))) {
+    bool is_no_name =
+        (ahead.token == TOKEN_NAME || ahead.token == TOKEN_NUMBER) && !ahead.after_newline;
+    if (word == WORD_NONE || (word <= WORD_FOR && (is_no_name || is_header(&ahead, word)))) {
         open_statement(c, word);
         return OPENING_PENDING;
     }
     if (at_else(c))
         mx_refuse_token(c, "else belongs on the line of the '}' that ends an if");
-    if (word <= WORD_FOR || word == WORD_ELSE || !is_in_block(c->pending))
-        return OPENING_NONE;
-
-    bool is_alone = ahead.after_newline || (ahead.token >= TOKEN_COMMA && ahead.token <= TOKEN_END);
-    c->unit.may_return |= word == WORD_RETURN;
-    if (word == WORD_RETURN && !is_alone && starts_operand(ahead.token)) {
-        mx_pending_push(c, PENDING_RETURN, PRIORITY_ASSIGN, token_place(c));
-        advance(c);
-        return OPENING_PENDING;
-    }
-    if (!is_alone)
-        return OPENING_NONE;
-    if (word == WORD_RETURN)
-        mx_emit_return(c, token_place(c));
-    else
-        leave_turn(c, word);
-    advance(c);
-    return OPENING_WHOLE;
+    if (word > WORD_ELSE && is_in_block(c->pending))
+        return begin_word(c, word, &ahead);
+    if (is_no_name)
+        mx_refuse_token(c, STARTS_STATEMENT);
+    return OPENING_NONE;
 }

@@ -72,14 +72,16 @@ static void consider(void *context, const struct mathex_entry *entry)
         mathex_offer(&search->nearest, entry->name);
 }
 
-// What the name means in C, where it was read as a variable or a call here.
+// What the name means elsewhere, where it was read as a variable or a call here.
 static const char *advice_on(struct span name, bool is_called)
 {
     if (is_called)
         return mx_span_is(name, "if") || mx_span_is(name, "for") ? "; write %s (...) { ... }"
                                                                  : NULL;
     if (mx_span_is(name, "break") || mx_span_is(name, "continue") || mx_span_is(name, "return"))
-        return "; %s starts a statement, inside braces";
+        return "; " STARTS_STATEMENT;
+    if (name.length >= 3 && memcmp(name.text, "\u201C", 3) == 0)
+        return "; text stands between plain \" quotes";
     return mx_is_type_of_c(name) ? "; " NO_CASTS : NULL;
 }
 

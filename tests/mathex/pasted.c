@@ -57,6 +57,7 @@ TEST(a_habit_from_elsewhere_is_told_what_to_write)
     calculator_start(NULL);
     check_refusals(cases, sizeof cases / sizeof *cases);
     FAULT("(uint8_t)-1", "casts; u8(x)", "(@uint8_t)-1");
+    FAULT("abs(\u201Ca\u201D)", "plain \" quotes", "abs(@\u201Ca\u201D)");
     FAULT("LOG(100)", "log10(x), ln(x)", "@LOG(100)");
     FAULT("(-8)**0.5", "cbrt", "(-8)@**0.5");
     FAULT("pow(-8, 1/3)", "cbrt", "@pow(-8, 1/3)");

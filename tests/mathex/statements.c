@@ -139,6 +139,10 @@ TEST(a_faulty_statement_is_refused_at_its_place)
         {"{f(x) @= 1}", "outside any expression"},
         {"{{{{{{{{{{{{{{{{@{", "nesting"},
         {"{return 1}; @f() = 2", "cannot be defined here"},
+        {"if @x > 2 {}", "expected '('"},
+        {"f(x) @{x}", "or = before '{'"},
+        {"f() = (@global x, x = 1)", "inside braces"},
+        {"{1 && @return 2}", "starts a statement"},
         {"1;@;", "expected a number"},
     };
     calculator_start(NULL);
