@@ -7,6 +7,8 @@ CROSS_COMPILE ?= riscv64-unknown-elf-
 # Debian's python3-* packages belong to this interpreter, which may not be first on PATH.
 PYTHON ?= /usr/bin/python3
 
+VERSION := $(shell sed -n 's/^VERSION = "\(.*\)"/\1/p' tools/rvcalc/__init__.py)
+
 BOARDS := $(patsubst boards/%/board.mk,%,$(wildcard boards/*/board.mk))
 # The FU740 is the one chip that QEMU has no model of.
 EMULATED_BOARDS := $(filter-out unmatched,$(BOARDS))
@@ -26,8 +28,8 @@ endif
 # Progress goes to stderr, so that a piped `make run` prints results alone.
 say = printf '  %-6s %s\n' $(1) $(2) >&2
 
-LIBRARY_SOURCES := $(wildcard lib/fxp/*.c lib/mathex/*.c)
-INCLUDES := -I. -Ilib/fxp -Ilib/mathex -Ilib/coro
+LIBRARY_SOURCES := $(wildcard lib/fxp/*.c lib/store/*.c lib/mathex/*.c)
+INCLUDES := -I. -Ilib/fxp -Ilib/mathex -Ilib/coro -Ilib/store
 # CI sets STRICT=1. Without it, a newer compiler's new warning does not stop a build.
 WARNINGS := -Wall -Wextra -Wconversion $(if $(STRICT),-Werror)
 COMMON_CFLAGS := -std=c11 -g -ffunction-sections -fdata-sections $(WARNINGS) $(INCLUDES)
@@ -45,5 +47,5 @@ help: ## list the targets
 		$(filter Makefile mk/%,$(MAKEFILE_LIST))
 	echo
 	echo 'Settings: BOARD=$(subst $() ,|,$(BOARDS))|folder APP=folder'
-	echo '          SMP=1..8 ICOUNT=1 LOCKED=1 STRICT=1 CHECKS=1'
+	echo '          SMP=1..8 ICOUNT=1 STORE=file LOCKED=1 STRICT=1 CHECKS=1'
 	echo '          V=1 CROSS_COMPILE=prefix- NEWLIB=folder PYTHON=interpreter'

@@ -2,7 +2,6 @@
 
 PREFIX ?= /usr/local
 INSTALL_BOARDS ?= $(BOARDS)
-VERSION := $(shell sed -n 's/^VERSION = "\(.*\)"/\1/p' tools/rvcalc/__init__.py)
 
 # Through the environment, so that any folder's name is one word to the shell.
 install uninstall install-board: export INSTALL_ROOT = $(DESTDIR)$(patsubst ~/%,$(HOME)/%,$(PREFIX))

@@ -40,14 +40,16 @@ def test_gcc_and_cxx_with_fetchcontent(tmp_path):
 
 def test_cortex_m0_links_with_no_heap_and_no_floating_point(tmp_path):
     chip = "-mcpu=cortex-m0 -mthumb"
-    cmake(ROOT, tmp_path, *cross("arm-none-eabi-gcc", chip), targets=["rvcalc_mathex"])
+    cmake(ROOT, tmp_path, *cross("arm-none-eabi-gcc", chip),
+          targets=["rvcalc_mathex", "rvcalc_store"])
     succeed([
         "arm-none-eabi-gcc", *chip.split(), "-nostartfiles", "-Wl,--entry=mathex_evaluate",
         "-Wl,--whole-archive", *tmp_path.glob("lib/*/*.a"), "-Wl,--no-whole-archive",
         "-o", tmp_path / "all.elf",
     ])
     names = succeed(["arm-none-eabi-nm", tmp_path / "all.elf"])
-    assert "fxp_sin" in names and not re.search(r"malloc|__aeabi_[df]", names)
+    assert "fxp_sin" in names and "store_save" in names
+    assert not re.search(r"malloc|__aeabi_[df]", names)
 
 
 def test_coro_for_machine_mode(tmp_path):
@@ -60,9 +62,9 @@ def test_coro_for_machine_mode(tmp_path):
 
 @pytest.mark.parametrize("compiler", ["g++", "clang++"])
 def test_cxx_can_include_every_public_header(compiler):
-    source = "".join(f'#include "{name}.h"\n' for name in ("fxp", "mathex", "coro"))
+    source = "".join(f'#include "{name}.h"\n' for name in ("fxp", "mathex", "coro", "flash_store"))
     result = run([
         compiler, "-std=c++11", "-Wpedantic", *STRICT.split(), "-fsyntax-only", "-xc++", "-",
-        "-Ilib/fxp", "-Ilib/mathex", "-Ilib/coro",
+        "-Ilib/fxp", "-Ilib/mathex", "-Ilib/coro", "-Ilib/store",
     ], input=source)
     assert result.returncode == 0, result.stderr

@@ -1,0 +1,164 @@
+// Appends a record to the ring: its magic, its data, its header and, once those read back, its
+// seal.
+#include "ring.h"
+
+// Call it for each place that a save comes to. Past a sector's end it makes the next one ready.
+static void reach(struct store *store, uint32_t place)
+{
+    if (place - ring_sector(store, place) != STORE_SLOT)
+        return;
+    if (store->record != 0 && ring_sector(store, place) == ring_sector(store, store->record))
+        store_fail(store, STORE_FULL);
+    ring_renew(store, place);
+}
+
+// Programs the slot that holds the last of the bytes so far.
+static void flush(struct store_writer *writer)
+{
+    uint32_t size = (writer->length - 1) % STORE_SLOT + 1;
+    uint32_t place = ring_after(writer->store, writer->place, STORE_SLOT + writer->length - size);
+    reach(writer->store, place);
+    ring_program(writer->store, place, writer->slot, size);
+}
+
+static void compare(struct store_writer *writer, uint8_t byte)
+{
+    struct store *store = writer->store;
+    writer->differs |= writer->length >= store->length;
+    if (!writer->differs && writer->length % STORE_SLOT == 0)
+        ring_read(store, ring_after(store, store->record, STORE_SLOT + writer->length),
+                  writer->slot, STORE_SLOT);
+    writer->differs = writer->differs || writer->slot[writer->length % STORE_SLOT] != byte;
+}
+
+void store_put(struct store_writer *writer, const void *data, size_t size)
+{
+    if (size > store_capacity(writer->store->flash) - writer->length)
+        store_fail(writer->store, STORE_FULL);
+    if (writer->store->state != STORE_OK)
+        return;
+    writer->crc = store_crc32(writer->crc, data, size);
+    for (const uint8_t *byte = data; size > 0; size--, byte++) {
+        if (writer->place == 0)
+            compare(writer, *byte);
+        else
+            writer->slot[writer->length % STORE_SLOT] = *byte;
+        if (++writer->length % STORE_SLOT == 0 && writer->place != 0)
+            flush(writer);
+    }
+}
+
+static void seal(struct store *store, uint32_t place, const struct store_header *header)
+{
+    ring_program(store, place + offsetof(struct store_header, seal), &header->sequence,
+                 sizeof header->seal);
+    ring_sync(store);
+}
+
+// Returns the place for the header. Whatever a cut save has left at the head cannot be programmed
+// over, so the rest of that sector is given up.
+//
+// Half a seal may read as blank at one boot and not at the next. So another save may have begun in
+// between, with no trace after this record; and before the record is relied on, its seal is
+// finished.
+static uint32_t start_record(struct store *store, const struct store_header *last)
+{
+    static const uint32_t magic = STORE_MAGIC;
+    uint32_t place = store->head;
+    bool half_sealed = last->seal != last->sequence, is_marked = ring_is_marked(store, place);
+    bool was_cut = half_sealed || (is_marked && !ring_is_blank(store, place));
+    if (store->sequence >= STORE_BLANK - 1)
+        store_fail(store, STORE_FULL);
+    if (store->flash->shared) {
+        ring_claim(store, was_cut);
+        is_marked = true;
+    }
+    if (is_marked)
+        ring_program(store, place, &magic, sizeof magic);
+    if (half_sealed)
+        seal(store, store->record, last);
+    if (is_marked && !was_cut)
+        return place;
+    place = ring_next_sector(store, place);
+    reach(store, place);
+    ring_program(store, place, &magic, sizeof magic);
+    return place;
+}
+
+static void finish(struct store_writer *writer, struct store_header *header)
+{
+    struct store *store = writer->store;
+    uint32_t place = writer->place, head = record_end(store, place, writer->length);
+    if (writer->length % STORE_SLOT != 0)
+        flush(writer);
+    reach(store, head);
+    if (store->state != STORE_OK)
+        return; // and no number is used up
+    *header = (struct store_header){
+        STORE_MAGIC, STORE_VERSION, ++store->sequence, writer->length, writer->crc, 0, STORE_BLANK};
+    header->header_crc = store_header_crc(header, place);
+    ring_program(store, place, header, offsetof(struct store_header, seal));
+    ring_sync(store);
+    if (!record_header(store, place, header) || header->sequence != store->sequence ||
+        !record_is_whole(store, place, header))
+        store_fail(store, STORE_FAILED);
+    seal(store, place, header);
+    if (!record_header(store, place, header) || header->seal != store->sequence)
+        store_fail(store, STORE_FAILED);
+    if (store->state != STORE_OK)
+        return;
+    store->record = place;
+    store->length = writer->length;
+    store->head = head;
+}
+
+void store_begin(struct store_writer *writer, struct store *store)
+{
+    *writer = (struct store_writer){.store = store};
+    store->state = store->refusal;
+}
+
+// The same bytes are written again if a later save has begun, since that one might yet count.
+enum store_result store_end(struct store_writer *writer)
+{
+    struct store *store = writer->store;
+    struct store_header header = {0};
+    if (writer->place != 0) {
+        finish(writer, &header);
+        return store->state;
+    }
+    if (store->record != 0 && !record_header(store, store->record, &header))
+        header.seal = header.sequence = 0;
+    if (!writer->differs && writer->length == store->length && header.seal == header.sequence &&
+        header.sequence == store->sequence)
+        return store->state;
+    writer->place = start_record(store, &header);
+    writer->length = writer->crc = 0;
+    return store->state == STORE_OK ? STORE_AGAIN : store->state;
+}
+
+enum store_result store_save(struct store *store, const void *data, size_t size)
+{
+    struct store_writer writer;
+    enum store_result result;
+    store_begin(&writer, store);
+    do
+        store_put(&writer, data, size);
+    while ((result = store_end(&writer)) == STORE_AGAIN);
+    return result;
+}
+
+// The old record is forgotten first, so that nothing about it can stand in the way.
+enum store_result store_erase(struct store *store)
+{
+    if (store->refusal == STORE_FAILED)
+        return STORE_FAILED;
+    struct store emptied = *store;
+    if (store->length != 0 || store->refusal == STORE_NEWER)
+        emptied.record = emptied.length = emptied.refusal = 0;
+    enum store_result result = store_save(&emptied, NULL, 0);
+    if (result == STORE_OK)
+        *store = emptied;
+    store->sequence = emptied.sequence;
+    return result;
+}
