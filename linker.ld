@@ -10,7 +10,12 @@ SECTIONS
         image_start = .;
         KEEP(*(.entry))
         *(.text .text.*)
+        /* drivers/flash/sifive_spi.c copies this to the stack. */
+        ram_routine_start = .;
+        *(ram_routine)
+        ram_routine_end = .;
     } > CODE
+    ASSERT(ram_routine_end - ram_routine_start <= 224, "the RAM routine outgrows its copy")
 
     .note.gnu.build-id : {
         /* The hash follows the note's three words and the name "GNU". */

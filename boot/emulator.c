@@ -45,3 +45,13 @@ void emulator_exit(int status)
     semihost_exit(status);
     exit_by_board(status);
 }
+
+// The sign is that the console's UART has no baud rate. The spare one still shows it.
+void emulator_restore_sign(void)
+{
+#ifdef BOARD_QEMU_EXIT_UART
+    enum { SIFIVE_DIVISOR = 0x18 };
+    if (!uart_has_baud_rate(BOARD_QEMU_EXIT_UART))
+        mmio_write32(BOARD_UART + SIFIVE_DIVISOR, 0);
+#endif
+}

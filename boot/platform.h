@@ -31,4 +31,7 @@ void platform_sync_page_tables(void);
 // Ends the emulator with that exit status, or powers off. Returns if the board can do neither.
 void platform_power_off(int status);
 
+// Restarts the board, as its reset button would. Returns if it cannot.
+void platform_reset(void);
+
 #endif

@@ -15,6 +15,12 @@ uint64_t clint_time(uintptr_t clint)
     return (uint64_t)high << 32 | low;
 }
 
+void clint_zero_time(uintptr_t clint)
+{
+    mmio_write32(clint + MTIME, 0);
+    mmio_write32(clint + MTIME + HIGH, 0);
+}
+
 // In this order no value on the way is below both the old and the new, so no alarm comes early.
 void clint_set_alarm(uintptr_t clint, unsigned hart, uint64_t time)
 {

@@ -6,6 +6,7 @@
 #include <stdint.h>
 
 uint64_t clint_time(uintptr_t clint);
+void clint_zero_time(uintptr_t clint);
 
 // The hart's timer interrupt is pending from that time on. Two calls for one hart must not overlap.
 void clint_set_alarm(uintptr_t clint, unsigned hart, uint64_t time);

@@ -72,3 +72,14 @@ void fe310_select_iof0(uint32_t pins)
     clear_bits(IOF_SELECT, pins);
     set_bits(IOF_ENABLE, pins);
 }
+
+// Each write to the watchdog must come straight after its key.
+void fe310_trip_watchdog(uintptr_t watchdog)
+{
+    enum { CONFIG = 0x00, KEY = 0x1c, COMPARE = 0x20, UNLOCK = 0x51f15e };
+    enum { RESETS = 1 << 8, ALWAYS_COUNTS = 1 << 12 };
+    mmio_write32(watchdog + KEY, UNLOCK);
+    mmio_write32(watchdog + COMPARE, 1);
+    mmio_write32(watchdog + KEY, UNLOCK);
+    mmio_write32(watchdog + CONFIG, RESETS | ALWAYS_COUNTS);
+}

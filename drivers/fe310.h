@@ -1,4 +1,4 @@
-// The FE310's clock generator and pin multiplexer.
+// The FE310's clock generator, pin multiplexer and watchdog.
 #ifndef DRIVERS_FE310_H
 #define DRIVERS_FE310_H
 
@@ -10,5 +10,8 @@ void fe310_start_clock(uintptr_t clint, uint32_t timer_hz);
 
 // Gives the GPIO pins in the mask to their first hardware function.
 void fe310_select_iof0(uint32_t pins);
+
+// Has the watchdog reset the chip, within a few counts of the slow clock.
+void fe310_trip_watchdog(uintptr_t watchdog);
 
 #endif

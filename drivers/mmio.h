@@ -32,6 +32,12 @@ static inline void mmio_fence(void)
     __asm__ volatile("fence iorw, iorw" ::: "memory");
 }
 
+// Makes this hart fetch its instructions anew.
+static inline void mmio_fence_instructions(void)
+{
+    __asm__ volatile("fence.i" ::: "memory");
+}
+
 #else
 
 uint8_t mmio_read8(uintptr_t address);
@@ -39,6 +45,7 @@ void mmio_write8(uintptr_t address, uint8_t value);
 uint32_t mmio_read32(uintptr_t address);
 void mmio_write32(uintptr_t address, uint32_t value);
 void mmio_fence(void);
+void mmio_fence_instructions(void);
 
 #endif
 

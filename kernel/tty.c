@@ -31,6 +31,7 @@ static struct coro_spinlock lock;
 static coro_id reader;
 static struct coro_queue writers;
 static bool sender_stopped; // XOFF was sent last, not XON
+static uint8_t holds;       // tasks that want the sender stopped, however empty the ring is
 
 static struct {
     uint16_t first, count;
@@ -130,8 +131,8 @@ static bool receive(void)
 
 static bool flow_control_due(void)
 {
-    return BOARD_TTY_XON_XOFF &&
-           (sender_stopped ? input.count <= XON_LEVEL : input.count >= XOFF_LEVEL);
+    return BOARD_TTY_XON_XOFF && (sender_stopped ? input.count <= XON_LEVEL && holds == 0
+                                                 : input.count >= XOFF_LEVEL || holds > 0);
 }
 
 // XON and XOFF go ahead of the ring.
@@ -212,6 +213,26 @@ bool tty_take_ctrl_c(void)
     while (waiting && tty_read() != TTY_CTRL_C)
         continue;
     return waiting;
+}
+
+// Only the reader takes bytes out, so those that have been counted stay put without the lock.
+bool tty_has_byte(int byte)
+{
+    acquire();
+    unsigned count = input.count;
+    release();
+    while (count-- > 0)
+        if (input.bytes[wrap(input.first + count, INPUT_SLOTS)] == byte)
+            return true;
+    return false;
+}
+
+void tty_hold_sender(bool held)
+{
+    acquire();
+    holds = (uint8_t)(held ? holds + 1 : holds - 1);
+    update_interrupts();
+    release();
 }
 
 // Takes a little at a time, since interrupts are off and the receive FIFO is filling.

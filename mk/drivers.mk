@@ -1,7 +1,8 @@
 # Builds the HiFive1's drivers and tty for the host, where tests/drivers models their registers.
 
 MODELLED_OBJECTS := $(call host_objects,boards/hifive1/board.c drivers/clint.c drivers/fe310.c \
-	drivers/plic.c drivers/uart/sifive.c kernel/irq.c kernel/tty.c)
+	drivers/plic.c drivers/uart/sifive.c drivers/flash/sifive_spi.c drivers/flash/spi_nor.c \
+	kernel/flash.c kernel/irq.c kernel/time.c kernel/tty.c)
 DRIVER_TESTS := $(filter $(HOST_BUILD)/tests/drivers/%,$(HOST_TESTS))
 
 $(DRIVER_TESTS): $(MODELLED_OBJECTS)

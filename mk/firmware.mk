@@ -17,7 +17,7 @@ FIRMWARE_LDFLAGS = $(ARCH_FLAGS) -nostdlib -static -T linker.ld -L$(BOARD_FOLDER
 	-Wl,--gc-sections,--build-id $(ALLOW_RWX) $(EXTRA_LDFLAGS)
 
 KERNEL_SOURCES := $(wildcard $(addsuffix /*.[cS],boot boot/$(MODE) $(BOARD_FOLDER) kernel \
-	lib/coro lib/coro/riscv)) $(SOURCES)
+	drivers/flash lib/coro lib/coro/riscv)) $(SOURCES)
 # All that a program with a main() links against; the linker drops what it does not use.
 SYSTEM = $(call objects,$(KERNEL_SOURCES) $(LIBRARY_SOURCES)) linker.ld \
 	$(wildcard $(BOARD_FOLDER)/*.ld)
@@ -29,6 +29,12 @@ $(BUILD)/flags: FORCE | need-build
 	echo '$(CROSS_CC) $(FIRMWARE_CFLAGS)' | cmp -s - $@ || echo '$(CROSS_CC) $(FIRMWARE_CFLAGS)' >$@
 $(BUILD)/flags: private FIRMWARE_CFLAGS := $(FIRMWARE_CFLAGS)
 .PHONY: FORCE
+
+$(BUILD)/console/commands/board.o: tools/rvcalc/__init__.py
+$(BUILD)/console/commands/board.o tidy/console/commands/board.c: private \
+	FIRMWARE_CPPFLAGS += -DRVCALC_VERSION='"$(VERSION)"'
+# Whatever the build, the routine that is copied to RAM must be small and call nothing.
+$(BUILD)/drivers/flash/sifive_spi.o: private FIRMWARE_CFLAGS += -Os
 
 define compile
 mkdir -p $(@D)
@@ -64,7 +70,8 @@ $(BUILD)/%.hex: $(BUILD)/%.elf
 
 launch = $(if $(QEMU_BOARD),,$(error QEMU has no model of $(BOARD_NAME); see QEMU_BOARD in \
 	docs/boards.md)) PYTHONPATH=tools $(PYTHON) -m rvcalc --board $(QEMU_BOARD) \
-	--image $(EMULATED_BUILD)/$(APP_NAME).elf $(if $(SMP),--harts $(SMP)) $(if $(ICOUNT),--icount)
+	--image $(EMULATED_BUILD)/$(APP_NAME).elf $(if $(SMP),--harts $(SMP)) $(if $(ICOUNT),--icount) \
+	$${STORE:+--store="$$STORE"}
 
 .PHONY: all emulated run debug
 all: $(addprefix $(IMAGE).,$(IMAGES)) ## build APP's image for BOARD (the default target)

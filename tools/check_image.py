@@ -1,4 +1,5 @@
-"""Fails if an image holds floating point, an allocator, or instructions that its chip lacks.
+"""Fails if an image holds floating point, an allocator, or instructions that its chip lacks,
+or if the routine that writes flash refers to anything outside itself.
 
 Instructions are told by their bits, since objdump names only those of the image's own -march.
 The limits on flash and RAM are the linker's to enforce, from the board's memory.ld.
@@ -19,6 +20,8 @@ ATOMIC_OPCODE, LOAD_RESERVED, STORE_CONDITIONAL = 0x2F, 2, 3
 SOFT_FLOAT = re.compile(r"__[a-z]+([hsdt]f([sdt]i|[23])?|[sdt]c3)")
 # kernel/newlib.c's _malloc_r only refuses, and a real one would bring sbrk with it.
 ALLOCATOR = re.compile(r"malloc|calloc|realloc|free|aligned_alloc|memalign|_?sbrk|_sbrk_r")
+# What a machine-mode board copies to RAM, to write the flash that it runs from.
+RAM_ROUTINE = "sifive_spi_run"
 
 
 def is_floating_point(instruction: Instruction, width: int) -> bool:
@@ -35,12 +38,24 @@ def is_lrsc(instruction: Instruction) -> bool:
     return bits & 0x7F == ATOMIC_OPCODE and bits >> 27 in (LOAD_RESERVED, STORE_CONDITIONAL)
 
 
+def reaches_outside(instruction: Instruction, routine: range) -> bool:
+    """Whether an instruction would go wrong in a copy of the routine, with the flash unreadable."""
+    mnemonic, operands = instruction.mnemonic, instruction.operands.split()[:1]
+    words = re.split(r"[,()]", operands[0]) if operands else []
+    if re.fullmatch(r"j|b[a-z]+", mnemonic):
+        return int(words[-1], 16) not in routine
+    is_flash_address = mnemonic == "lui" and int(words[1], 16) << 12 >> 28 == routine.start >> 28
+    return mnemonic in ("auipc", "jal", "jalr", "jr") or "gp" in words or is_flash_address
+
+
 def faults(objdump: str, elf: str, forbid_lrsc: bool) -> Iterator[str]:
     for _, _, name in functions(objdump, elf):
         if SOFT_FLOAT.fullmatch(name):
             yield f"soft-float routine {name}"
         elif ALLOCATOR.fullmatch(name):
             yield f"allocator {name}"
+    routine = next((range(address, address + size) for address, size, name
+                    in functions(objdump, elf) if name == RAM_ROUTINE and forbid_lrsc), range(0))
     width = xlen(objdump, elf)
     for instruction in instructions(objdump, elf):
         place = f"in {instruction.function} at {instruction.address:#x}"
@@ -48,6 +63,8 @@ def faults(objdump: str, elf: str, forbid_lrsc: bool) -> Iterator[str]:
             yield f"floating-point instruction {place}"
         elif forbid_lrsc and is_lrsc(instruction):
             yield f"LR/SC {place}, which faults on this chip's RAM"
+        elif instruction.address in routine and reaches_outside(instruction, routine):
+            yield f"reference to flash {place}, which runs while that cannot be read"
 
 
 def main() -> None:

@@ -32,6 +32,15 @@
 #define BOARD_UART_DIVISOR 2222
 #define BOARD_UART_HOLDS_SENDER 0
 
+#define BOARD_WATCHDOG 0x10000000
+
+#define BOARD_FLASH_SPI 0x10014000
+#define BOARD_FLASH_WINDOW 0x20000000
+#define BOARD_FLASH_MIB 4
+// Far past the image, whose own sectors are all that `make flash` erases.
+#define BOARD_STORE_START 0x300000
+#define BOARD_STORE_SHARED 0
+
 #define BOARD_QEMU_EXIT_UART 0x10023000
 
 #define BOARD_TTY_XON_XOFF 1

@@ -19,6 +19,12 @@
 #define BOARD_UART_DIVISOR 0
 #define BOARD_UART_HOLDS_SENDER 0
 
+#define BOARD_FLASH_SPI 0x10040000
+#define BOARD_FLASH_MIB 32
+// In the last MiB: far past the boot firmware, and short of the backup GPT at the very end.
+#define BOARD_STORE_START 0x1f00000
+#define BOARD_STORE_SHARED 1
+
 #define BOARD_TTY_XON_XOFF 1
 #define BOARD_TTY_INPUT_BYTES 4096
 #define BOARD_TTY_OUTPUT_BYTES 1024

@@ -2,8 +2,10 @@
 #include "boot/platform.h"
 
 #include "board.h"
+#include "boot/csr.h"
 #include "boot/emulator.h"
 #include "drivers/clint.h"
+#include "drivers/fe310.h"
 #include "drivers/mmio.h"
 
 _Static_assert(BOARD_HARTS == 1, "start.S and this file know of one hart");
@@ -38,10 +40,28 @@ void platform_clear_ipi(void)
 
 void platform_sync_instructions(void)
 {
-    __asm__ volatile("fence.i" ::: "memory");
+    mmio_fence_instructions();
 }
 
 void platform_power_off(int status)
 {
     emulator_exit(status);
+}
+
+// With no watchdog, as in older QEMU, the image starts over, and the devices stay as they are.
+// That cannot be done once PMP has locked the stacks' guards, which start-up would clear.
+void platform_reset(void)
+{
+#ifdef BOARD_WATCHDOG
+    fe310_trip_watchdog(BOARD_WATCHDOG);
+    for (uint64_t start = platform_time(); platform_time() - start < BOARD_TIMER_HZ / 10;)
+        continue;
+#endif
+#if BOARD_PMP_ENTRIES == 0
+    extern _Noreturn void _start(void);
+    interrupts_off();
+    clint_zero_time(BOARD_CLINT);
+    emulator_restore_sign();
+    _start();
+#endif
 }

@@ -68,3 +68,8 @@ void platform_power_off(int status)
     emulator_exit(status);
     sbi_call(SBI_SRST, SBI_SRST_RESET, SBI_SRST_SHUTDOWN, status != 0 ? SBI_SRST_FAILURE : 0);
 }
+
+void platform_reset(void)
+{
+    sbi_call(SBI_SRST, SBI_SRST_RESET, SBI_SRST_COLD_REBOOT, 0);
+}

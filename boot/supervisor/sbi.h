@@ -19,6 +19,7 @@
 #define SBI_SRST 0x53525354
 #define SBI_SRST_RESET 0
 #define SBI_SRST_SHUTDOWN 0
+#define SBI_SRST_COLD_REBOOT 1
 #define SBI_SRST_FAILURE 1
 
 // As the base of a hart mask.

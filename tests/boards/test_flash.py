@@ -40,7 +40,7 @@ def test_openocd_fails(tmp_path, says, message):
     assert result.returncode != 0 and message in result.stderr
 
 
-def test_nothing_is_loaded_outside_the_128_kib_after_the_boot_loader():
+def test_nothing_is_loaded_outside_the_256_kib_between_the_boot_loader_and_the_store():
     make("BOARD=hifive1", "all")
     ranges = []
     for record in (ROOT / "build/hifive1/rvcalc.hex").read_text().split():

@@ -3,7 +3,7 @@
 import sys
 
 import pytest
-from harness import CROSS_COMPILE, run
+from harness import CROSS_COMPILE, image, run
 
 RV32 = ["-march=rv32imac", "-mabi=ilp32"]
 RV64 = ["-march=rv64imac", "-mabi=lp64"]
@@ -59,6 +59,26 @@ def test_lrsc_is_refused_on_request(tmp_path):
     source = "int _start(int *p) { return __sync_val_compare_and_swap(p, 1, 2); }"
     assert check(tmp_path, source, RV32).returncode == 0
     assert check(tmp_path, source, RV32, "--no-lrsc").stderr.count("LR/SC in _start") == 2
+
+
+@pytest.mark.parametrize(("body", "status"), [
+    ("while (--*p) continue; return 0;", 0),
+    ("return other() + 1;", 1), ("return other();", 1), ("return table[*p];", 1),
+    ("return *(volatile int *)0x20010000;", 1), ("return ((int (*)(void))p)();", 1),
+], ids=["alone", "call", "tail", "constant", "address", "pointer"])
+def test_the_ram_routine_may_refer_to_nothing_in_flash(tmp_path, body, status):
+    source = f"""const int table[] = {{3, 1, 4}};
+        __attribute__((noipa)) int other(void) {{ return 1; }}
+        int sifive_spi_run(volatile int *p) {{ {body} }}"""
+    flags = [*RV32, "-mcmodel=medany", "-T", "linker.ld", "-Lboards/hifive1"]
+    result = check(tmp_path, source, flags, "--no-lrsc")
+    assert result.returncode == status
+    assert ("reference to flash in sifive_spi_run" in result.stderr) == bool(status)
+
+
+def test_the_hifive1_image_has_the_routine_that_is_checked():
+    symbols = run([f"{CROSS_COMPILE}nm", image("hifive1", emulated=False)]).stdout
+    assert " T sifive_spi_run\n" in symbols
 
 
 def test_integer_code_passes(tmp_path):

@@ -5,6 +5,7 @@
 #include "tests/check.h"
 
 uint64_t chip_now;
+unsigned chip_masks;
 void (*chip_before_access)(void);
 struct clint_model clint;
 struct gpio_model gpio;
@@ -16,6 +17,7 @@ void chip_reset(void)
     clint = (struct clint_model){.compare = 0x0000000500000007};
     gpio = (struct gpio_model){0};
     clock_model_reset();
+    spi_model_reset();
     plic = (struct plic_model){.threshold = 7, .enabled = UINT64_MAX};
     for (unsigned source = 1; source <= PLIC_SOURCES; source++)
         plic.priority[source] = source == UART0_SOURCE ? 0 : 5;
@@ -51,9 +53,10 @@ uint32_t clint_model_access(uint32_t offset, const uint32_t *value)
     return (uint32_t)(clint.compare >> shift);
 }
 
-static uint32_t bus_access(uint32_t address, const uint32_t *value)
+static uint32_t bus_access(uint32_t address, const uint32_t *value, const void *caller)
 {
     CHECK(address % 4 == 0);
+    spi_model_check_fetch(caller);
     chip_now += 100;
     if (chip_before_access != NULL)
         chip_before_access();
@@ -63,6 +66,8 @@ static uint32_t bus_access(uint32_t address, const uint32_t *value)
         return plic_model_access(address - PLIC, value);
     if (address - UART0 < 0x1000)
         return uart_model_access(address - UART0, value);
+    if (address - QSPI0 - 4 < 0x1000 - 4) // its first register is a clock divider
+        return spi_model_access(address - QSPI0, value);
     if (address == GPIO + 0x38)
         return chip_access_plain(&gpio.iof_enable, value);
     if (address == GPIO + 0x3c)
@@ -72,14 +77,23 @@ static uint32_t bus_access(uint32_t address, const uint32_t *value)
 
 uint32_t mmio_read32(uintptr_t address)
 {
-    return bus_access((uint32_t)address, NULL);
+    return bus_access((uint32_t)address, NULL, __builtin_return_address(0));
 }
 
 void mmio_write32(uintptr_t address, uint32_t value)
 {
-    bus_access((uint32_t)address, &value);
+    bus_access((uint32_t)address, &value, __builtin_return_address(0));
 }
 
 void mmio_fence(void)
 {
+}
+
+void mmio_fence_instructions(void)
+{
+}
+
+uint8_t mmio_read8(uintptr_t address)
+{
+    return spi_model_read_window((uint32_t)address - FLASH_WINDOW);
 }

@@ -19,6 +19,7 @@
 #define GPIO 0x10012000u
 #define UART0 0x10013000u
 #define QSPI0 0x10014000u
+#define FLASH_WINDOW 0x20000000u
 
 // In nanoseconds. Every access takes a little while.
 extern uint64_t chip_now;
@@ -81,11 +82,24 @@ extern struct terminal {
 } terminal;
 void terminal_type(const char *bytes, size_t count);
 
+extern struct spi_model {
+    uint32_t window, format, select_mode;
+    struct fifo replies;
+    uint64_t reply_at;
+} spi;
+
+// How many spinlocks are held, each of which masks interrupts.
+extern unsigned chip_masks;
+
 // Between the bus and the devices. `value` is NULL for a read.
 uint32_t clint_model_access(uint32_t offset, const uint32_t *value);
 uint32_t clock_model_access(uint32_t address, const uint32_t *value);
 uint32_t plic_model_access(uint32_t offset, const uint32_t *value);
 uint32_t uart_model_access(uint32_t offset, const uint32_t *value);
+uint32_t spi_model_access(uint32_t offset, const uint32_t *value);
+uint8_t spi_model_read_window(uint32_t offset);
+void spi_model_check_fetch(const void *instruction);
+void spi_model_reset(void);
 uint32_t chip_access_plain(uint32_t *reg, const uint32_t *value);
 void clock_model_reset(void);
 

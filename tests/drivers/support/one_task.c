@@ -30,11 +30,13 @@ void coro_spin_lock(struct coro_spinlock *lock)
 {
     CHECK(!lock->held);
     lock->held = 1;
+    chip_masks++;
 }
 
 void coro_spin_unlock(struct coro_spinlock *lock)
 {
     lock->held = 0;
+    chip_masks--;
     take_interrupt();
 }
 

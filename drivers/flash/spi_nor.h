@@ -1,0 +1,24 @@
+// A NOR flash chip with 4 KiB sectors, on a SiFive SPI controller. The caller does the locking.
+#ifndef DRIVERS_SPI_NOR_H
+#define DRIVERS_SPI_NOR_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+struct spi_nor {
+    uintptr_t spi;
+    // Where the chip appears in memory if the program runs from it, and otherwise 0.
+    uintptr_t window;
+    bool long_addresses; // of four bytes, for a chip of more than 16 MiB
+};
+
+// Whether a chip answers with a maker's number.
+bool spi_nor_answers(const struct spi_nor *chip);
+
+// These are as lib/store asks: at most STORE_SLOT bytes, which lie within one page.
+bool spi_nor_read(const struct spi_nor *chip, uint32_t address, void *data, size_t size);
+bool spi_nor_program(const struct spi_nor *chip, uint32_t address, const void *data, size_t size);
+bool spi_nor_erase(const struct spi_nor *chip, uint32_t address);
+
+#endif

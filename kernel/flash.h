@@ -1,0 +1,16 @@
+// The board's flash, as two regions for lib/store. Any task may use them, but no interrupt handler.
+//
+// On the HiFive1 the program runs from the same chip. So no task runs and no interrupt is served
+// while a sector is erased, which may take 300 ms. The clock goes on.
+#ifndef KERNEL_FLASH_H
+#define KERNEL_FLASH_H
+
+#include "flash_store.h"
+
+// The first is where :save writes. The second is for a record of the application's own.
+extern const struct store_flash flash_for_console, flash_for_application;
+
+// Why nothing can be saved on this board, in words for the user; or NULL.
+const char *flash_problem(void);
+
+#endif
