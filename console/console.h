@@ -64,6 +64,9 @@ extern const struct console_part console_help, // :help
     console_dump,      // :dump, unless the build is LOCKED
     console_watch,     // :watch
     console_extras,    // the functions of mathex_extras
+    console_store,     // :save :erase save(), and restoring at boot
+    console_autostart, // :autostart; it needs console_jobs and console_store
+    console_board,     // :reset :version
     console_formulas;  // for console_compile()
 
 // The parts that hardly any console goes without.
@@ -80,6 +83,11 @@ void console_open(const struct console_part *const *parts);
 // Runs definitions and assignments, such as "rate = 0.25, cost(kwh) = kwh*rate", with no reply.
 // Their calls nest at most two deep. False after an error, which it has printed.
 bool console_define(const char *text);
+
+// Carries out the last :save, as console_run() does if this has not been called. Call it after
+// console_define(), and before starting a task that must not see the defaults. False if the store
+// holds a save that was skipped or does not fit; it has said so.
+bool console_restore(void);
 
 // Prints the title in a banner, and serves the line for good.
 _Noreturn void console_run(const char *title);

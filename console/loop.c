@@ -74,6 +74,7 @@ void console_run(const char *title)
     terminal_greet();
     console_print("%s\n%s, %u hart%s\n", title, BOARD_NAME, hart_count(),
                   hart_count() == 1 ? "" : "s");
+    parts_start();
     out_string("Type :help for help, and :quit or Ctrl-D to leave.\n");
 
     for (;;) {

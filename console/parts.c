@@ -2,6 +2,7 @@
 #include "console/parts.h"
 
 #include "console/block.h"
+#include "console/terminal/terminal.h"
 
 #include <string.h>
 
@@ -94,7 +95,7 @@ void parts_serve(void (*wipe)(void))
     void (*outer)(void) = wipe_screen;
     wipe_screen = wipe;
     EACH_PART(part) {
-        if (part->news != NULL)
+        if (part->news != NULL && !terminal.restoring)
             part->news();
     }
     wipe_screen = outer;
@@ -107,6 +108,22 @@ void parts_notify(enum console_event event)
     EACH_PART(part) {
         if (part->hooks != NULL && part->hooks->on[event] != NULL)
             part->hooks->on[event]();
+    }
+}
+
+void parts_start(void)
+{
+    EACH_PART(part) {
+        if (part->hooks != NULL && part->hooks->start != NULL)
+            part->hooks->start();
+    }
+}
+
+void parts_save(names_writer *write, void *context)
+{
+    EACH_PART(part) {
+        if (part->hooks != NULL && part->hooks->save != NULL)
+            part->hooks->save(write, context);
     }
 }
 

@@ -2,6 +2,7 @@
 #ifndef CONSOLE_PARTS_H
 #define CONSOLE_PARTS_H
 
+#include "console/commands/names.h"
 #include "console/console.h"
 
 enum console_event {
@@ -12,6 +13,8 @@ enum console_event {
     CONSOLE_IDLE,      // no line is being carried out, so a part may use the foreground
     CONSOLE_SILENT,    // the console woke between two lines of batch mode, and must print nothing
     CONSOLE_LIMITS,    // :limits wants the part's rows
+    CONSOLE_SAVED,     // by :save, so a part may say what was left out
+    CONSOLE_RESTORED,  // every line of the last save has been carried out
     CONSOLE_EVENTS
 };
 
@@ -24,6 +27,10 @@ struct console_hooks {
     void (*take_line)(char *line);
     // Sees each other line that is not empty, trimmed. Returns true if it has carried that out.
     bool (*take_text)(char *text);
+    // Runs within the banner, and may carry out lines.
+    bool (*start)(void);
+    // Writes the lines that bring the part's state back.
+    void (*save)(names_writer *write, void *context);
 };
 
 // `wipe_prompt` is how console_make_room() clears the screen, unless parts_serve() says otherwise.
@@ -39,6 +46,8 @@ const struct console_command *parts_find_command(const char *name);
 void parts_serve(void (*wipe)(void));
 
 void parts_notify(enum console_event event);
+void parts_start(void);
+void parts_save(names_writer *write, void *context);
 
 // The hooks of the first part that awaits a line, or NULL. An open block counts as one.
 const struct console_hooks *parts_awaiting(void);

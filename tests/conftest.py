@@ -1,4 +1,12 @@
-"""The closing line of `make test`."""
+"""The closing line of `make test`, and a folder for the stores of tests that use a terminal."""
+
+import pytest
+
+
+# No test may read or write the user's own stores, nor meet those of another test.
+@pytest.fixture(autouse=True)
+def own_state_folder(tmp_path_factory, monkeypatch):
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path_factory.mktemp("state")))
 
 
 def pytest_unconfigure(config):

@@ -1,5 +1,5 @@
 // The commands that set how results are shown.
-#include "console/console.h"
+#include "console/parts.h"
 #include "console/run/reply.h"
 #include "console/words.h"
 
@@ -38,6 +38,21 @@ static bool command_base(char *arguments)
     return true;
 }
 
+static void save_setting(names_writer *write, void *context, const char *command, int8_t number)
+{
+    const char digits[] = {(char)('0' + number / 10), (char)('0' + number % 10), '\n'};
+    write(context, command, strlen(command));
+    write(context, digits + (number < 10), sizeof digits - (number < 10));
+}
+
+static void save_settings(names_writer *write, void *context)
+{
+    save_setting(write, context, ":digits ", display.digits);
+    save_setting(write, context, ":base ", display.base);
+    if (display.places != DISPLAY_NOT_FIXED)
+        save_setting(write, context, ":fix ", display.places);
+}
+
 static const struct console_command commands[] = {
     {"digits", command_digits, "1..19", "Sets how many digits of a rounded result are shown.",
      "19"},
@@ -46,4 +61,6 @@ static const struct console_command commands[] = {
     {0},
 };
 
-const struct console_part console_display = {.commands = commands};
+static const struct console_hooks hooks = {.save = save_settings};
+
+const struct console_part console_display = {commands, .hooks = &hooks};

@@ -79,9 +79,13 @@ static bool none_in_state(void *context)
 static bool command_wait(char *arguments)
 {
     struct choice choice;
+    bool is_bare = arguments[0] == '\0';
     if (!choose(arguments, true, &choice))
         return false;
     choice.awaited = JOB_RUNNING;
+    // One that was started at boot is meant to run for good, and would hang every script.
+    for (unsigned number = 1; is_bare && number <= CAPACITY_JOBS; number++)
+        choice.has[number] = choice.has[number] && jobs_origin(number) == JOB_TYPED;
     foreground_wait(none_in_state, &choice);
     for (unsigned number = 1; number <= CAPACITY_JOBS; number++)
         if (choice.has[number] && jobs_state(number) == JOB_PAUSED)

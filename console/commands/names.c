@@ -18,7 +18,7 @@ struct listing {
     bool found;
 };
 
-static void show_lines(void *context, const char *text, size_t length)
+void names_show(void *context, const char *text, size_t length)
 {
     (void)context;
     reply_lines(text, length);
@@ -27,7 +27,7 @@ static void show_lines(void *context, const char *text, size_t length)
 // Ctrl-C cuts short what is shown, but never what is saved.
 static bool is_stopped(const struct listing *listing)
 {
-    return listing->write == show_lines && input_interrupted_lately();
+    return listing->write == names_show && input_interrupted_lately();
 }
 
 static void list_string(const struct listing *listing, const char *text)
@@ -80,15 +80,17 @@ bool names_write(const char *name, names_writer *write, void *context)
     struct listing listing = {name, write, context, false};
     mathex_walk(calculator, list_entry, &listing);
     // ans comes last, since each line before it sets ans when it is pasted back.
-    fxp ans;
-    if (name == NULL && !is_stopped(&listing) && mathex_get(calculator, "ans", &ans))
-        list_variable(&listing, "ans", ans);
+    if (name == NULL) {
+        listing.only = "ans";
+        listing.found = false;
+        mathex_walk(calculator, list_entry, &listing);
+    }
     return listing.found;
 }
 
 bool names_list(const char *name)
 {
-    return names_write(name, show_lines, NULL);
+    return names_write(name, names_show, NULL);
 }
 
 static void offer_own_name(void *nearest, const struct mathex_entry *entry)

@@ -1,5 +1,5 @@
 // The commands that patch functions from formulas, take patches off and list them.
-#include "console/console.h"
+#include "console/parts.h"
 #include "console/run/calculator.h"
 #include "console/run/reply.h"
 #include "console/terminal/input.h"
@@ -59,6 +59,38 @@ static bool command_patches(char *arguments)
     return true;
 }
 
+struct destination {
+    names_writer *write;
+    void *context;
+};
+
+static void save_patch(void *context, const struct mathex_patch_entry *entry)
+{
+    const struct destination *to = context;
+    if (entry->state == MATHEX_LEAVING || entry->source == NULL)
+        return;
+    to->write(to->context, ":patch ", strlen(":patch "));
+    to->write(to->context, entry->source, entry->length);
+    to->write(to->context, "\n", 1);
+}
+
+static void save_patches(names_writer *write, void *context)
+{
+    mathex_walk_patches(calculator, save_patch, &(struct destination){write, context});
+}
+
+static void note_native(void *context, const struct mathex_patch_entry *entry)
+{
+    (void)context;
+    if (entry->state != MATHEX_LEAVING && entry->source == NULL)
+        console_print("note: the native patch of %s is not saved\n", entry->name);
+}
+
+static void note_unsaved(void)
+{
+    mathex_walk_patches(calculator, note_native, NULL);
+}
+
 static const struct console_command commands[] = {
     {"patch", command_patch, "NAME(x) = BODY",
      "Replaces a function, also in running jobs; orig() is the old one.", "sqrt(x) = orig(abs(x))"},
@@ -67,4 +99,9 @@ static const struct console_command commands[] = {
     {0},
 };
 
-const struct console_part console_patches = {.commands = commands};
+static const struct console_hooks hooks = {
+    .on = {[CONSOLE_SAVED] = note_unsaved},
+    .save = save_patches,
+};
+
+const struct console_part console_patches = {commands, .hooks = &hooks};

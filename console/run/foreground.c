@@ -71,6 +71,22 @@ bool foreground_is_running(void)
     return foreground.evaluation != NULL;
 }
 
+// It shares the console's hart, so while the console runs it stays as it is found here.
+bool foreground_hold(void)
+{
+    struct coro_info info;
+    if (!foreground_is_running() || has_finished(NULL) || foreground.request != NULL)
+        return true;
+    return coro_inspect(foreground.task.id, &info) == CORO_OK && info.state == CORO_PAUSED &&
+           task_suspend(&foreground.task) == CORO_OK;
+}
+
+void foreground_let_go(void)
+{
+    if (foreground_is_running())
+        task_continue(&foreground.task);
+}
+
 bool foreground_run(calculation_work *work, void *context, enum report what)
 {
     foreground.work = work;

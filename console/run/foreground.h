@@ -12,6 +12,11 @@ bool foreground_run(calculation_work *work, void *context, enum report what);
 // While this is true, the foreground task is the calculator's owner and the console task is not.
 bool foreground_is_running(void);
 
+// Keeps the foreground from changing anything, until it is let go. False if it is in the middle of
+// calculating, where it may have written half a number.
+bool foreground_hold(void);
+void foreground_let_go(void);
+
 // Waits until done(context), or Ctrl-C. That must turn true by something that wakes the console.
 void foreground_wait(bool (*done)(void *context), void *context);
 

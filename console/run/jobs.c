@@ -17,7 +17,7 @@ static struct job {
     struct calculation calculation;
     fxp result;
     struct mathex_formula *formula;
-    uint8_t state;
+    uint8_t state, origin;
     bool is_quiet;
     char label[LABEL_BYTES + sizeof "..."];
 } jobs[CAPACITY_JOBS];
@@ -38,6 +38,11 @@ enum job_state jobs_state(unsigned number)
 bool jobs_is_live(unsigned number)
 {
     return jobs_state(number) != JOB_FREE && jobs_state(number) != JOB_REPORTED;
+}
+
+enum job_origin jobs_origin(unsigned number)
+{
+    return job_of(number)->origin;
 }
 
 struct task *jobs_task(unsigned number)
@@ -62,12 +67,10 @@ static void set_label(struct job *job, const char *text)
         job->label[length] = '\0';
 }
 
-static bool start(unsigned number, struct mathex_formula *formula, const char *text)
+static bool start(unsigned number, struct mathex_formula *formula)
 {
     struct job *job = job_of(number);
-    set_label(job, text);
     job->formula = formula;
-    job->is_quiet = words_end_quietly(text);
     job->calculation.work = evaluate;
     job->calculation.context = job;
     job->calculation.label = job->label;
@@ -80,7 +83,23 @@ static bool start(unsigned number, struct mathex_formula *formula, const char *t
     return true;
 }
 
-static void compile_and_start(const char *text)
+struct mathex_formula *jobs_compile(const char *text)
+{
+    struct mathex_formula *formula = calculator_compile(NULL, text);
+    if (formula == NULL)
+        return NULL;
+    struct mathex_outline outline = mathex_inspect(formula);
+    if (outline.empty)
+        out_string("error: expected a formula before &\n");
+    else if (outline.defines)
+        out_string("error: a job cannot define a function\n");
+    else
+        return formula;
+    mathex_free(calculator, formula);
+    return NULL;
+}
+
+void jobs_start(const char *text, enum job_origin origin)
 {
     unsigned number = 1;
     while (jobs_state(number) != JOB_FREE)
@@ -89,26 +108,28 @@ static void compile_and_start(const char *text)
         console_print("error: too many jobs: the limit is %d\n", CAPACITY_JOBS);
         return;
     }
-    struct mathex_formula *formula = calculator_compile(NULL, text);
-    if (formula == NULL)
-        return;
-    struct mathex_outline outline = mathex_inspect(formula);
-    if (outline.empty)
-        out_string("error: expected a formula before &\n");
-    else if (outline.defines)
-        out_string("error: a job cannot define a function\n");
-    else if (start(number, formula, text))
-        return;
-    mathex_free(calculator, formula);
+    job_of(number)->origin = origin;
+    job_of(number)->is_quiet = words_end_quietly(text);
+    set_label(job_of(number), text); // now, since compiling may move a borrowed text
+    struct mathex_formula *formula = jobs_compile(text);
+    if (formula != NULL && !start(number, formula))
+        mathex_free(calculator, formula);
 }
 
-bool jobs_take(char *text)
+bool jobs_cut_ampersand(char *text)
 {
     size_t length = strlen(text);
     if (text[0] == ':' || text[length - 1] != '&' || (length > 1 && text[length - 2] == '&'))
         return false;
     text[length - 1] = '\0';
-    compile_and_start(words_trim(text));
+    return true;
+}
+
+bool jobs_take(char *text)
+{
+    if (!jobs_cut_ampersand(text))
+        return false;
+    jobs_start(words_trim(text), JOB_TYPED);
     return true;
 }
 

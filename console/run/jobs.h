@@ -3,6 +3,7 @@
 #define CONSOLE_JOBS_H
 
 #include "kernel/task.h"
+#include "mathex.h"
 
 enum job_state {
     JOB_FREE,
@@ -11,6 +12,15 @@ enum job_state {
     JOB_KILLED,   // and its task has not ended yet
     JOB_REPORTED, // it has ended, and what it holds goes back once the foreground has finished
 };
+
+enum job_origin { JOB_TYPED, JOB_AUTOSTARTED };
+
+// Compiles a formula that a job may run, and the same and starts it. Each prints its errors.
+struct mathex_formula *jobs_compile(const char *text);
+void jobs_start(const char *text, enum job_origin origin);
+
+// Takes the final & off a formula that is not empty, and returns whether it had one.
+bool jobs_cut_ampersand(char *text);
 
 // Starts a job if the text is a formula that ends in &, and returns whether it is.
 bool jobs_take(char *text);
@@ -27,6 +37,7 @@ enum job_state jobs_state(unsigned number);
 bool jobs_is_live(unsigned number);
 
 // These need a live job.
+enum job_origin jobs_origin(unsigned number);
 struct task *jobs_task(unsigned number);
 void jobs_kill(unsigned number);
 void jobs_set_paused(unsigned number, bool paused);

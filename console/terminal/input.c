@@ -1,6 +1,7 @@
 // Reads the serial line, and watches it for Ctrl-C while a line is being carried out.
 #include "console/terminal/input.h"
 
+#include "console/terminal/terminal.h"
 #include "kernel/time.h"
 #include "kernel/tty.h"
 
@@ -40,7 +41,7 @@ int input_peek_soon(void)
 
 bool input_interrupted(void)
 {
-    if (!interrupted && (peeked == TTY_CTRL_C || tty_take_ctrl_c())) {
+    if (!interrupted && !terminal.restoring && (peeked == TTY_CTRL_C || tty_take_ctrl_c())) {
         interrupted = true;
         unread = peeked = TTY_EMPTY;
     }

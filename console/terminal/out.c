@@ -6,14 +6,49 @@
 
 #include <string.h>
 
+static enum __attribute__((packed)) { SPEAKING, AT_LINE_START, DROPPING_LINE, PASSING_LINE } state;
+static bool passed_error;
+
+void out_hush(bool hushed)
+{
+    state = hushed ? AT_LINE_START : SPEAKING;
+    passed_error = false;
+}
+
+bool out_passed_error(void)
+{
+    return passed_error;
+}
+
+// A message's first word always comes in one piece, and a line's end is always that of a piece.
+static __attribute__((noinline)) void send_hushed(const char *bytes, size_t count)
+{
+    if (state == AT_LINE_START)
+        state = count >= 5 && memcmp(bytes, "error", 5) == 0 ? PASSING_LINE : DROPPING_LINE;
+    bool passes = state == PASSING_LINE;
+    passed_error |= passes;
+    if (bytes[count - 1] == '\n')
+        state = AT_LINE_START;
+    if (passes)
+        tty_write(bytes, count);
+}
+
+static void send(const char *bytes, size_t count)
+{
+    if (state == SPEAKING)
+        tty_write(bytes, count);
+    else if (count > 0)
+        send_hushed(bytes, count);
+}
+
 void out_lines(const char *text, size_t length)
 {
     for (const char *newline; (newline = memchr(text, '\n', length)) != NULL; text = newline + 1) {
-        tty_write(text, (size_t)(newline - text));
-        tty_write("\r\n", 2);
+        send(text, (size_t)(newline - text));
+        send("\r\n", 2);
         length -= (size_t)(newline + 1 - text);
     }
-    tty_write(text, length);
+    send(text, length);
 }
 
 void out_string(const char *text)
@@ -24,7 +59,7 @@ void out_string(const char *text)
 void out_repeat(char c, size_t count)
 {
     while (count-- > 0)
-        tty_write(&c, 1);
+        send(&c, 1);
 }
 
 void out_wipe_row(size_t columns)
@@ -40,13 +75,13 @@ void out_text(const char *text, size_t length)
     for (size_t at = 0; at < length;) {
         struct utf8_char next = utf8_first(text + at, length - at);
         if (!next.printable) {
-            tty_write(text + written, at - written);
-            tty_write(text[at] == '\t' || text[at] == '\n' ? " " : "?", 1);
+            send(text + written, at - written);
+            send(text[at] == '\t' || text[at] == '\n' ? " " : "?", 1);
             written = at + next.size;
         }
         at += next.size;
     }
-    tty_write(text + written, length - written);
+    send(text + written, length - written);
 }
 
 void out_within(const char *text, size_t columns)

@@ -3,6 +3,7 @@
 #ifndef CONSOLE_OUT_H
 #define CONSOLE_OUT_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 // Our own text, in which "\n" ends a line.
@@ -26,5 +27,10 @@ struct out_flow {
     size_t column;
 };
 void out_flow_word(struct out_flow *flow, const char *before, const char *name, const char *after);
+
+// While hushed, only the lines that start with "error" are sent. The second call tells whether one
+// has been, since the first.
+void out_hush(bool hushed);
+bool out_passed_error(void);
 
 #endif

@@ -5,9 +5,10 @@
 #include <stdbool.h>
 
 struct terminal {
-    bool batch;   // a program: no echo, prompt or escape code
-    bool script;  // batch mode for lines that the program did not write; see docs/console.md
-    bool answers; // it has told its size, so it understands escape codes
+    bool batch;     // a program: no echo, prompt or escape code
+    bool script;    // batch mode for lines that the program did not write; see docs/console.md
+    bool answers;   // it has told its size, so it understands escape codes
+    bool restoring; // the lines come from the store, so Ctrl-C and news must wait
     unsigned rows, columns;
 };
 

@@ -7,11 +7,13 @@ import select
 import subprocess
 import sys
 import time
+from collections import ChainMap
 from pathlib import Path
 
 from harness import ROOT, TIMEOUT, image, run
 
-ENVIRONMENT = {**os.environ, "PYTHONPATH": str(ROOT / "tools")}
+# A view, since each test has its own XDG_STATE_HOME.
+ENVIRONMENT = ChainMap({"PYTHONPATH": str(ROOT / "tools")}, os.environ)
 
 
 def command(*arguments, board="hifive1"):

@@ -6,9 +6,9 @@ import signal
 import sys
 from contextlib import ExitStack, suppress
 from pathlib import Path
-from typing import Callable, NoReturn
+from typing import Callable, NoReturn, Optional
 
-from . import VERSION, Failure, batch, terminal
+from . import VERSION, Failure, batch, store, terminal
 from .emulator import open_emulator
 from .link import Link
 from .machines import MACHINES, qemu_command
@@ -36,6 +36,8 @@ def make_parser() -> argparse.ArgumentParser:
     add("--board", choices=MACHINES, help="the board to emulate (default: virt)")
     add("--harts", type=int, metavar="N", help="how many harts it has")
     add("--image", type=Path, metavar="ELF", help="the firmware that it boots")
+    add("--store", type=Path, metavar="FILE",
+        help="the file that :save writes (default: none, or at a terminal one for each board)")
     add("--icount", action="store_true", default=None,
         help="count instructions exactly, for :time (one hart only)")
     add("--gdb", action="store_true", default=None, help=f"wait for gdb on {GDB_ADDRESS}")
@@ -65,7 +67,7 @@ def parse_options() -> argparse.Namespace:
     arguments, last_files = split_arguments(sys.argv[1:])
     options = parser.parse_intermixed_args(arguments)
     options.files += last_files
-    for name in ("board", "harts", "image", "icount", "gdb"):
+    for name in ("board", "harts", "image", "store", "icount", "gdb"):
         if options.port is not None and getattr(options, name) is not None:
             parser.error(f"--{name} is for QEMU, and cannot go with --port")
     options.board = options.board or "virt"
@@ -88,6 +90,17 @@ def open_scripts(options: argparse.Namespace) -> list[Script]:
     return scripts + [from_file(name) for name in files]
 
 
+def claim_store(
+    options: argparse.Namespace, image: Path, stack: ExitStack
+) -> Optional[tuple[Path, int]]:
+    """A script has none unless it is given one, so that it does the same each time."""
+    if options.store is not None:
+        return options.store, store.claim(options.board, options.store, stack)
+    if options.files or options.eval or not os.isatty(0):
+        return None
+    return store.claim_default(options.board, image, stack)
+
+
 def open_link(options: argparse.Namespace, find_image: ImageFinder, stack: ExitStack) -> Link:
     if options.port is not None:
         return open_port(options.port, stack)
@@ -97,6 +110,8 @@ def open_link(options: argparse.Namespace, find_image: ImageFinder, stack: ExitS
     harts = options.harts or (1 if options.icount else None)
     # Semihosting would let a script's poke open the user's files.
     command = qemu_command(options.board, image, harts=harts, semihosting=None)
+    path, lock = claim_store(options, image, stack) or (None, None)
+    command += store.qemu_options(options.board, path, stack)
     if options.icount:
         command += ["-icount", "shift=0"]  # unlike the benchmarks', it lets an idle machine sleep
     if options.gdb:
@@ -104,7 +119,7 @@ def open_link(options: argparse.Namespace, find_image: ImageFinder, stack: ExitS
         options.timeout = float("inf")
         print(f"Waiting for: gdb-multiarch {image} -ex 'target remote {GDB_ADDRESS}'",
               file=sys.stderr)
-    return open_emulator(command, stack)
+    return open_emulator(command, stack, lock)
 
 
 def run(options: argparse.Namespace, find_image: ImageFinder) -> int:

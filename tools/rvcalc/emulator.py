@@ -3,10 +3,12 @@
 import ctypes
 import os
 import re
+import select
 import signal
 import subprocess
 import sys
 import tempfile
+import time
 from contextlib import ExitStack
 from typing import IO, Optional
 
@@ -15,13 +17,15 @@ from .link import Link, PoweredOff
 
 # How boot/emulator.c asks for the end, with a status; or the start of that, if more is to come.
 EXIT_REQUEST = re.compile(rb"\xff\xfe(?P<status>.)|\xff\xfe?\Z", re.DOTALL)
+ENDING_SECONDS = 30
 
 
 class Emulator(Link):
-    def __init__(self, qemu: "subprocess.Popen[bytes]", log: IO[bytes], pipe: tuple[int, int]):
+    def __init__(self, qemu: "subprocess.Popen[bytes]", log: IO[bytes], pipe: tuple[int, int],
+                 has_store: bool):
         assert qemu.stdin
         super().__init__("QEMU", pipe[0], qemu.stdin.fileno())
-        self.qemu, self.log = qemu, log
+        self.qemu, self.log, self.has_store = qemu, log, has_store
         self.qemu_output: Optional[int] = pipe[1]
         self.held_back = b""
         self.requested_status: Optional[int] = None
@@ -52,29 +56,44 @@ class Emulator(Link):
             self.held_back = request[0]
         else:
             self.requested_status = request["status"][0]
-            self.qemu.kill()
+            self.end()
         return data[:request.start()]
+
+    def end(self) -> None:
+        """QEMU writes the Unleashed's flash to its file some time after the firmware wrote it.
+        Asked to end, it finishes that first, provided that its output is not left to back up."""
+        if self.has_store:
+            self.qemu.terminate()
+            deadline = time.monotonic() + ENDING_SECONDS
+            while self.qemu.poll() is None and time.monotonic() < deadline:
+                if select.select([self.incoming], [], [], 0.01)[0]:
+                    os.read(self.incoming, 65536)
+        self.qemu.kill()
 
     def why_closed(self) -> Failure:
         status = self.qemu.wait()
-        if self.requested_status is not None:
-            status = self.requested_status
         self.log.seek(0)
         lines = self.log.read().decode(errors="replace").splitlines()
+        if self.requested_status is not None:
+            status = self.requested_status
+            lines = [line for line in lines if "terminating on signal" not in line]
         reasons = [f": {line}" for line in lines if "warning:" not in line]
         if status == 0 and not reasons:  # QEMU gives 0 also when a signal ends it, but says so
             return PoweredOff("the firmware powered off")
         return Failure(f"QEMU ended with status {status}{reasons[0] if reasons else ''}")
 
 
-def die_with_parent() -> None:
+def die_with_parent(by_signal: int) -> None:
     """Covers the one way out that runs none of our code: SIGKILL."""
     if sys.platform == "linux":
         set_parent_death_signal = 1
-        ctypes.CDLL(None).prctl(set_parent_death_signal, signal.SIGKILL)
+        ctypes.CDLL(None).prctl(set_parent_death_signal, by_signal)
 
 
-def open_emulator(command: list[str], stack: ExitStack) -> Emulator:
+def open_emulator(
+    command: list[str], stack: ExitStack, store_lock: Optional[int] = None
+) -> Emulator:
+    locks = [] if store_lock is None else [store_lock]
     log = stack.enter_context(tempfile.TemporaryFile())
     pipe = os.pipe()
     # The second UART shares the console's pipe, so its exit request comes after the last words.
@@ -82,8 +101,10 @@ def open_emulator(command: list[str], stack: ExitStack) -> Emulator:
                   "-chardev", "file,id=spare,path=/dev/fdset/1,append=on"]
     qemu = subprocess.Popen(
         command + spare_uart, stdin=subprocess.PIPE, stdout=pipe[1], stderr=log,
-        pass_fds=pipe[1:], preexec_fn=die_with_parent,
+        pass_fds=[pipe[1], *locks],
+        preexec_fn=lambda: die_with_parent(signal.SIGTERM if locks else signal.SIGKILL),
     )
     stack.enter_context(qemu)
-    stack.callback(qemu.kill)
-    return Emulator(qemu, log, pipe)
+    emulator = Emulator(qemu, log, pipe, bool(locks))
+    stack.callback(emulator.end)
+    return emulator

@@ -87,7 +87,7 @@ def qemu_command(
             *release(machine.qemu), *OLDEST_QEMU))
     command = [machine.qemu, "-M", machine.model, "-kernel", str(image)]
     command += ["-smp", str((harts or machine.harts) + machine.monitor_harts)]
-    command += ["-display", "none", "-monitor", "none", "-nic", "none", "-no-reboot"]
+    command += ["-display", "none", "-monitor", "none", "-nic", "none"]
     command += ["-chardev", f"{serial},id=console", "-serial", "chardev:console"]
     if machine.cpu:
         cpu = machine.cpu + without_zfa(machine.qemu)

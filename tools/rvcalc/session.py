@@ -16,6 +16,8 @@ REPLY_END = re.compile(r"\.(?P<lacking>:[a-z ]+|[\\})\]]?)")
 CANNOT_QUIT = "error: this board cannot power itself off"
 CANNOT_BATCH = "error: a script cannot use :batch"
 COMPLAINT = re.compile(r"(fatal|error): .*")
+RESTARTING = "restarting"
+BOOT_MESSAGE = re.compile(r"warning: the store\b.*|error: this board cannot restart.*")
 POLL_SECONDS = 0.25
 
 
@@ -27,6 +29,8 @@ class Session:
         self.lacking = ""
         # The first message that came during the greeting, which may be why that fails.
         self.complaint = ""
+        # What the firmware said of its store while it booted, until that has been passed on.
+        self.warnings: list[str] = []
         # Seconds since the start. A long gap between polls, as after Ctrl-Z, counts for little.
         self.clock = 0.0
         self.last_poll = time.monotonic()
@@ -67,21 +71,26 @@ class Session:
                     return True
                 if not self.complaint and (found := COMPLAINT.search(line)):
                     self.complaint = found[0]
+                self.warnings += BOOT_MESSAGE.findall(line)
                 quoted |= line == f"  {marker}"
         return False
 
     def start(self) -> None:
         """A board that is still booting loses what is sent, so this tries again, ever slower."""
-        patience = 1.0
+        patience, deadline = 1.0, self.clock + self.timeout
         try:
-            while not self.greet(min(self.clock + patience, self.timeout)):
+            while not self.greet(min(self.clock + patience, deadline)):
                 patience *= 2
-                if self.clock >= self.timeout:
+                if self.clock >= deadline:
                     raise Failure(f"no answer from the firmware on {self.link.name}")
         except Failure as failure:
             if not self.complaint:
                 raise
             raise Failure(f"{failure}; it had said: {self.complaint}") from None
+
+    def take_warnings(self) -> Iterator[str]:
+        while self.warnings:
+            yield self.warnings.pop(0)
 
     def read_line(self, place: str) -> str:
         """The firmware is late only once a heartbeat is due."""
@@ -100,6 +109,10 @@ class Session:
                 raise PoweredOff
             if reply == CANNOT_BATCH:
                 raise Failure(f"{line.place}: {reply.removeprefix('error: ')}")
+            if reply == RESTARTING:
+                self.start()
+                yield from self.take_warnings()
+                return
             if reply != HEARTBEAT:
                 yield reply
         self.lacking = end["lacking"]

@@ -1,0 +1,89 @@
+// :autostart, and the jobs that it starts at boot.
+#include "console/parts.h"
+#include "console/run/calculator.h"
+#include "console/run/jobs.h"
+#include "console/terminal/out.h"
+#include "console/words.h"
+#include "mathex_pool.h"
+
+#include <string.h>
+
+// Borrowed from the pool, so it may move: each formula with a NUL after it, and then one more NUL.
+static void *formulas;
+
+static const char *formula_at(size_t offset)
+{
+    return formulas != NULL ? (const char *)formulas + offset : "";
+}
+
+#define EACH_FORMULA(offset) \
+    for (size_t offset = 0; *formula_at(offset) != '\0'; offset += strlen(formula_at(offset)) + 1)
+
+static void list_formulas(names_writer *write, void *context)
+{
+    EACH_FORMULA(offset)
+    {
+        write(context, ":autostart ", strlen(":autostart "));
+        write(context, formula_at(offset), strlen(formula_at(offset)));
+        write(context, "\n", 1);
+    }
+}
+
+// It is compiled now so that a mistake shows now, and not at a boot that nobody watches.
+static void add(const char *text)
+{
+    size_t used = 0, count = 0, size = strlen(text) + 1;
+    EACH_FORMULA(offset)
+    {
+        if (strcmp(formula_at(offset), text) == 0)
+            return; // a script that sets a board up may be run twice
+        used += strlen(formula_at(offset)) + 1;
+        count++;
+    }
+    if (count == CAPACITY_JOBS) {
+        console_print("error: too many jobs: the limit is %d; see :autostart\n", CAPACITY_JOBS);
+        return;
+    }
+    struct mathex_formula *formula = jobs_compile(text);
+    if (formula == NULL)
+        return;
+    mathex_free(calculator, formula);
+    if (!mathex_borrow(calculator, &formulas, used + size + 1)) {
+        out_string("error: out of memory; see :limits\n");
+        return;
+    }
+    memcpy((char *)formulas + used, text, size);
+    ((char *)formulas)[used + size] = '\0';
+}
+
+static bool command_autostart(char *arguments)
+{
+    if (arguments[0] == '\0')
+        list_formulas(names_show, NULL);
+    else if (strcmp(arguments, "off") == 0)
+        mathex_borrow(calculator, &formulas, 0);
+    else
+        add(jobs_cut_ampersand(arguments) ? words_trim(arguments) : arguments);
+    return true;
+}
+
+static void start_formulas(void)
+{
+    EACH_FORMULA(offset)
+    {
+        jobs_start(formula_at(offset), JOB_AUTOSTARTED);
+    }
+}
+
+static const struct console_command commands[] = {
+    {"autostart", command_autostart, "[EXPR|off]",
+     "Adds a job for each boot after :save, or lists or removes them.", "off"},
+    {0},
+};
+
+static const struct console_hooks hooks = {
+    .on = {[CONSOLE_RESTORED] = start_formulas},
+    .save = list_formulas,
+};
+
+const struct console_part console_autostart = {commands, .hooks = &hooks};

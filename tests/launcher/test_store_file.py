@@ -1,0 +1,83 @@
+"""The launcher's --store, and the stores that it keeps for a terminal."""
+
+import os
+import signal
+
+import pytest
+from launching import (ENVIRONMENT, command, eventually, has_ended, qemu_of, read_until, rvcalc,
+                       started, terminal)
+
+WRITERS = ["virt", "unleashed"]
+
+
+@pytest.mark.parametrize("board", WRITERS)
+@pytest.mark.parametrize("ending", ["0", ":quit"])
+def test_a_new_file_holds_the_save_that_ended_the_run(tmp_path, board, ending):
+    store = ["--store", tmp_path / "odd, name:1"]
+    status, output, errors = rvcalc(*store, "-e", "x = 6", "-e", ":save", "-e", ending, board=board)
+    assert (status, output.split()[:2], errors) == (0, ["6", "saved"], "")
+    assert rvcalc(*store, "-e", "x*7", board=board) == (0, "42\n", "")
+
+
+@pytest.mark.parametrize("board", WRITERS)
+def test_a_script_has_no_store_unless_it_is_given_one(tmp_path, board):
+    environment = ENVIRONMENT | {"XDG_STATE_HOME": str(tmp_path)}
+    status, _, errors = rvcalc("-e", ":save", board=board, env=environment)
+    assert status == 1 and "there is no store" in errors and not any(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("board", WRITERS)
+def test_a_script_goes_on_after_a_reset_and_waits_for_no_autostarted_job(tmp_path, board):
+    script = "x = 1\n:autostart while(1, sleep(1))\n:save\nx = 2\n:reset\nx\n"
+    assert rvcalc("--store", tmp_path / "s", board=board, input=script) == (
+        0, "1\nsaved\n2\n1\n", "")
+
+
+def test_the_hifive1_restores_what_virt_saved_and_a_script_hears_of_damage(tmp_path):
+    store = tmp_path / "s"
+    rvcalc("--store", store, board="virt", input="x = 1111\n:save\nx = 2222\n:save\n")
+    assert rvcalc("--store", store, input="x\nx = 0\n:reset\nx\n") == (0, "2222\n0\n2222\n", "")
+    store.write_bytes(store.read_bytes().replace(b"2222", b"2223"))
+    status, output, errors = rvcalc("--store", store, "-e", "x")
+    assert (status, output) == (1, "1111\n")
+    assert errors.startswith("rvcalc: warning: the store's last save is damaged")
+
+
+def test_a_file_that_is_no_store_is_left_alone(tmp_path):
+    (tmp_path / "notes").write_text("mine")
+    status, _, errors = rvcalc("--store", tmp_path / "notes", "-e", ":save", board="virt")
+    assert status == 2 and "not a store" in errors and (tmp_path / "notes").read_text() == "mine"
+    status, _, errors = rvcalc("--store", tmp_path / "none/s", "-e", "1")
+    assert status == 2 and "No such file" in errors
+
+
+@pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGKILL])
+def test_a_second_user_is_refused_until_the_first_has_been_killed(tmp_path, ending):
+    store = ["--store", tmp_path / "s"]
+    with started(command(*store, board="unleashed")) as first:
+        qemu = qemu_of(first)
+        print("x = 5", file=first.stdin, flush=True)
+        assert first.stdout.readline() == "5\n"
+        status, _, errors = rvcalc(*store, "-e", "1", board="unleashed")
+        assert status == 2 and "in use by another rvcalc" in errors
+        print(":save", file=first.stdin, flush=True)
+        assert first.stdout.readline() == "saved\n"
+        first.send_signal(ending)
+        first.wait()
+        eventually(lambda: has_ended(qemu))
+    assert rvcalc(*store, "-e", "x", board="unleashed") == (0, "5\n", "")
+
+
+def test_a_terminal_keeps_a_store_and_a_second_one_runs_without(tmp_path):
+    words = ["env", f"XDG_STATE_HOME={tmp_path}", *command(board="virt")]
+    for line, reply in ((b"x = 77\r:save\r", rb"saved"), (b"x+1\r", rb"= 78")):
+        with terminal() as (ours, theirs), started(words, stdin=theirs, stdout=theirs) as first:
+            read_until(ours, rb"leave\.\r\n> ")
+            with terminal() as (other, its), started(words, stdin=its, stdout=its) as second:
+                assert "this run cannot save" in second.stderr.readline()
+                read_until(other, rb"leave\.\r\n> ")
+            os.write(ours, line)
+            read_until(ours, reply)
+            os.write(ours, b"\x1d")
+            assert first.wait() == 0
+    assert os.listdir(tmp_path / "rvcalc") == ["rvcalc-virt.store"]

@@ -1,0 +1,263 @@
+""":save and its kin, on the firmware."""
+
+import os
+import random
+import re
+import signal
+import time
+from pathlib import Path
+
+import pytest
+from flash_image import Flash, build, newest_text
+from harness import ROOT
+from rvcalc import VERSION
+from serial_console import Batch, Console
+
+WRITERS = ["virt-smp", "unleashed-smp"]
+RESTORED = "Restored the last save."
+SETTINGS = ":digits 16\n:base 10\n"
+
+
+@pytest.fixture(params=WRITERS)
+def flash(request, tmp_path):
+    return Flash(tmp_path, request.param)
+
+
+@pytest.fixture
+def virt(tmp_path):
+    return Flash(tmp_path, "virt-smp")
+
+
+def reset(console):
+    console.send(":reset\n")
+    console.expect(rb"restarting\r\n")
+    console.greet()
+
+
+def test_everything_comes_back(flash):
+    with flash.boot() as console:
+        assert "Ctrl-X" not in console.banner
+        console.run("price = 19.99", "third = 1/3", "big = -9.999999999999999999e999", "pi = 3",
+                    "größe = inf", "gross(net) = round(net*1.19, 2)", ":asm twice", "; doubles",
+                    "add #0 #0 #0", ":end", ":patch gross(x) = orig(x) + 1", ":patch sqrt(x) = 7",
+                    ":patch gross(x) = 2*orig(x)", ":unpatch sqrt", ":digits 5", ":fix 12",
+                    ":base 16", "255")
+        listing = console.ask(":list")
+        assert len(listing) == 11 and console.ask(":save") == ["saved"]
+    with flash.boot() as console:
+        assert RESTORED in console.banner and console.ask(":list") == listing
+        assert console.run("ans", ":base 10", "gross(100)", ":fix off", "third", "sqrt(4)",
+                           ":digits 19", "third") == [
+            "= 0xff", "= 240.000000000000", "~ 0.33333", "= 2", "~ 0.3333333333333333333"]
+
+
+def test_the_record_is_as_documented(flash):
+    with flash.boot() as console:
+        console.run("f(x) = x", "b = 2, a = 0.10", ":autostart f(a) &", ":save")
+    assert newest_text(flash.read()) == (
+        f"a = 0.1\nb = 2\nf(x) = x\nans = 0.1\n{SETTINGS}:autostart f(a)\n")
+
+
+@pytest.mark.parametrize("machine", [*WRITERS, "hifive1"])
+def test_an_image_of_version_1_keeps_opening(tmp_path, machine):
+    """Never write version1.bin anew: it stands for what is in the field."""
+    region = (ROOT / "tests/store/version1.bin").read_bytes()
+    with Flash(tmp_path, machine, region).boot() as console:
+        assert RESTORED in console.banner and "[1] started" in console.banner
+        assert console.run("bill(100)", "third", ":autostart") == [
+            "= 32.00", "~ 0.33", ":autostart sleep(3600)"]
+
+
+def test_an_alarm_runs_again_after_a_reset_and_with_no_input(flash):
+    with flash.boot(Console) as console:
+        console.type("limit = 40")
+        console.type("alarm(x) = x > limit ? print(911, x) : 0")
+        console.type(":autostart while(1, (sleep(0.2), alarm(42)))")
+        assert console.type(":jobs") == [] and console.type(":save") == ["saved"]
+        console.type("limit = 50")
+        reset(console)
+        console.expect(rb"911 42\r\n")
+    with flash.boot(Console) as console:
+        console.expect(rb"911 42\r\n")
+
+
+def test_saving_the_same_writes_nothing_even_after_a_boot(flash):
+    with flash.boot() as console:
+        assert console.run("x = 1/7", ":clear ans", ":save")[-1] == "saved"
+    before = flash.read()
+    with flash.boot() as console:
+        assert console.run(":save", ":save") == ["saved", "saved"]
+    assert flash.read() == before
+
+
+def test_erase(flash):
+    with flash.boot() as console:
+        assert console.run("x = 1", ":save", ":erase", "x") == ["= 1", "saved", "erased", "= 1"]
+        reset(console)
+        assert "Ctrl-X" not in console.banner and console.ask(":list") == []
+
+
+def test_a_job_saves_the_live_variables_even_while_the_prompt_sleeps(virt):
+    with virt.boot() as console:
+        console.run("total = 1", "total = 99, sleep(0.2), save() &")
+        assert "[1] = 0" in console.run("total = 2, sleep(2), total = 3", ":wait")
+    assert newest_text(virt.read()).startswith(("total = 2\n", "total = 1\n"))
+
+
+def test_a_job_waits_with_its_save_for_a_busy_prompt_and_can_be_killed(virt):
+    with virt.boot() as console:
+        reply = console.run("sleep(0.3), save() &",
+                            "t = uptime(), while(uptime() < t + 1, x = 1), x = 2", ":wait")
+        assert "[1] = 0" in reply and "x = 2\n" in newest_text(virt.read())
+        assert console.run("while(1, save()) &", ":kill 1")[-1] == "[1] killed"
+
+
+def test_autostart_checks_lists_and_forgets(virt):
+    with virt.boot() as console:
+        assert console.ask(":autostart 1 +")[0].startswith("error: ")
+        assert "cannot define" in console.ask(":autostart f(x) = 1")[0]
+        assert console.run(":autostart sleep(1e6)", ":autostart sleep(99) &",
+                           ":autostart sleep(99)", ":autostart", ":save") == [
+            ":autostart sleep(1e6)", ":autostart sleep(99)", "saved"]
+        reset(console)
+        console.ask(":wait")  # which would otherwise take eleven days
+        assert "sleep(1e6)" in console.ask(":jobs")[0]
+        assert console.run(":autostart off", ":autostart") == []
+
+
+def test_the_hifive1_restores_and_says_that_it_cannot_save(tmp_path):
+    with Flash(tmp_path, "hifive1", build("x = 1\n", "x = 2\n")).boot() as console:
+        assert console.value("x") == "2"
+        for line in (":save", ":erase", "save()"):
+            assert "QEMU's cannot be written" in console.ask(line)[0]
+        console.run("x = 3")
+        assert "the limit is" in console.run(*(f":autostart {n}" for n in range(2, 9)))[-1]
+        reset(console)
+        assert console.value("x") == "2"
+
+
+def test_with_no_store_saving_is_an_error():
+    with Batch("virt") as console:
+        assert "--store" in console.ask(":save")[0] and "--store" in console.ask("save()")[0]
+        assert console.run("save() = 5", "save()")[-1] == "= 5"
+
+
+class HoldingTheKey(Batch):
+    def greet(self):
+        self.expect(rb"Hold Ctrl-X")
+        self.send("\x18" * 5)
+        super().greet()
+
+
+class Impatient(Batch):
+    def greet(self):
+        self.expect(rb"Hold Ctrl-X")
+        self.send("\x03\x03")
+        super().greet()
+
+
+@pytest.mark.parametrize("machine", ["virt-smp", "hifive1"])
+def test_ctrl_x_skips_a_save_that_locks_the_console(tmp_path, machine):
+    flash = Flash(tmp_path, machine, build("x = 1\nwhile(1, 0)\n"))
+    with flash.boot(HoldingTheKey) as console:
+        assert "was skipped" in console.banner and console.ask(":list") == []
+        assert "only :save" in console.ask("save()")[0]
+
+
+def test_ctrl_c_does_not_cut_a_restore_short(tmp_path):
+    with Flash(tmp_path, "virt", build("x = sleep(0.1) + 1\ny = 2\n")).boot(Impatient) as console:
+        assert RESTORED in console.banner and console.ask("x + y") == ["= 3"]
+
+
+def test_a_damaged_save_falls_back_and_is_left_alone(tmp_path):
+    region = build("x = 1\n", "x = 2\n").replace(b"x = 2", b"x = 3")
+    flash = Flash(tmp_path, "virt", region)
+    with flash.boot() as console:
+        assert "last save is damaged" in console.banner and console.value("x") == "1"
+        assert console.ask("x = 4, save()") == ["= 0"]
+    assert flash.read()[:160] == region[:160] and newest_text(flash.read()).startswith("x = 4\n")
+
+
+def test_a_newer_format_is_left_alone(tmp_path):
+    flash = Flash(tmp_path, "virt", build("x = 1\n", "x = 2\n", version=2))
+    before = flash.read()
+    with flash.boot() as console:
+        assert "later release" in console.banner and console.ask(":list") == []
+        assert "later release" in console.ask(":save")[0] and "error" in console.ask("save()")[0]
+        assert flash.read() == before
+        assert console.run(":erase", ":save") == ["erased", "saved"]
+
+
+@pytest.mark.parametrize(("rest", "cause"), [
+    ("".join(f"v{n} = {n}\n" for n in range(5000)), "variables|memory"),
+    ("x = " + "1+" * 600 + "1\n", "line too long"), (":later on\n", "unknown command"),
+    (":asm f\n", ""), ("x = 2", ""),
+], ids=["variables", "line", "command", "block", "unfinished"])
+def test_a_save_that_does_not_fit_is_replaced_only_by_the_user(tmp_path, rest, cause):
+    flash = Flash(tmp_path, "virt", build(f"x = 1\n:autostart save()\n{rest}"))
+    before = flash.read()
+    with flash.boot() as console:
+        assert re.search(f"({cause})(.*\n)?warning: .* does not fit this build", console.banner)
+        assert "started" not in console.banner and "only :save" in console.ask("save()")[0]
+        assert flash.read() == before
+        assert console.run(":clear", ":save", "save()") == ["saved", "= 0"]
+
+
+def test_a_line_that_could_not_be_read_back_is_not_saved(virt):
+    with virt.boot() as console:
+        assert console.ask("v" * 1018 + "=1/3")[0].startswith("~")
+        assert "too long to be read back" in console.ask(":save")[0]
+    assert set(virt.read()) == {0xff}
+
+
+def test_too_much_leaves_the_last_save(virt):
+    with virt.boot() as console:
+        console.run("x = 1", ":save")
+        before = virt.read()
+        console.run(*(f"f{n}({'x' * 490}) = {'x' * 490}{' ' * 25}+1" for n in range(127)))
+        assert "too much for the store" in console.ask(":save")[0] and virt.read() == before
+
+
+def test_the_unleashed_touches_only_its_own_blank_region(tmp_path):
+    flash = Flash(tmp_path, "unleashed", b"\xff" * 70000 + b"a boot loader")
+    before = flash.path.read_bytes()
+    with flash.boot() as console:
+        assert "holds other data" in console.ask(":save")[0]
+    assert flash.path.read_bytes() == before
+
+    flash = Flash(tmp_path, "unleashed")
+    with flash.boot() as console:
+        assert console.ask(":save") == ["saved"]
+    chip = flash.path.read_bytes()
+    assert not chip[:31 << 20].strip(b"\0") and not chip[-(1 << 19):].strip(b"\0")
+
+
+def test_killing_qemu_loses_nothing_that_was_confirmed(virt):
+    """KILLS=100 is the full run. Each save is over 10 KB, so the ring turns every two dozen."""
+    chance = random.Random(1)
+    with virt.boot() as console:
+        console.run(*(f"f{n}(x) = x{'+x' * 450}" for n in range(11)), "a = 0, z = 0", ":save")
+    confirmed = in_flight = 0
+    for _ in range(int(os.environ.get("KILLS", 6))):
+        with virt.boot() as console:
+            assert "warning" not in console.banner and console.value("f10(1)") == "451"
+            count = int(console.value("a"))
+            assert count == int(console.value("z")) and count in (confirmed, confirmed + 1)
+            in_flight += count - confirmed
+            console.send("while(1, (a += 1, z += 1, save(), print(a)))\n")
+            console.until(lambda: re.search(rb"\d\r\n", console.unread), "save")
+            time.sleep(chance.uniform(0, 0.2))
+            pid = console.process.pid  # of `timeout`, whose child is QEMU
+            os.kill(int(Path(f"/proc/{pid}/task/{pid}/children").read_text()), signal.SIGKILL)
+            console.process.wait()
+            console.receive()
+            confirmed = int(re.findall(rb"(\d+)\r\n", console.unread)[-1])
+    print(f"{confirmed} saves; {in_flight} came back that had not been confirmed")
+    assert int(re.search(r"z = (\d+)", newest_text(virt.read()))[1]) - confirmed in (0, 1)
+
+
+@pytest.mark.parametrize(("machine", "name"), [("virt", "QEMU virt"), ("hifive1", "HiFive1 Rev B")])
+def test_version(machine, name):
+    with Batch(machine) as console:
+        (reply,) = console.ask(":version")
+    assert re.fullmatch(rf"rvcalc {re.escape(VERSION)}, {name}, build [0-9a-f]{{12}}", reply)

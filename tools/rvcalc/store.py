@@ -1,0 +1,89 @@
+"""The file that stands for an emulated board's flash."""
+
+import fcntl
+import os
+import stat
+import struct
+import sys
+import tempfile
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Optional
+
+from . import Failure
+from .script import printable
+
+# The two regions of kernel/flash.c, one after the other.
+REGIONS_BYTES = (64 + 16) * 4096
+# Where they start in the file. The Unleashed's is its whole chip; the others hold nothing else.
+STARTS = {"virt": 0, "unleashed": 0x1F00000, "hifive1": 0}
+UNLEASHED_CHIP_BYTES = 32 << 20
+HIFIVE1_ADDRESS = 0x20300000
+
+
+def file_size(board: str) -> int:
+    return UNLEASHED_CHIP_BYTES if board == "unleashed" else REGIONS_BYTES
+
+
+def claim(board: str, path: Path, stack: ExitStack) -> int:
+    """Locks the file, and makes it blank flash if it is new. Returns the descriptor that holds the
+    lock: QEMU inherits that, so the lock lasts for as long as QEMU may write."""
+    descriptor = os.open(path, os.O_RDWR | os.O_CREAT, 0o600)
+    stack.callback(os.close, descriptor)
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        raise Failure(f"the store {path} is in use by another rvcalc") from None
+    found = os.fstat(descriptor)
+    if not stat.S_ISREG(found.st_mode) or found.st_size not in (0, file_size(board)):
+        raise Failure(f"{path} is not a store for {board}, which has {file_size(board)} bytes")
+    if found.st_size == 0:
+        if os.pwrite(descriptor, b"\xff" * REGIONS_BYTES, STARTS[board]) < REGIONS_BYTES:
+            os.ftruncate(descriptor, 0)
+            raise Failure(f"there is no room for the store {path}")
+        os.ftruncate(descriptor, file_size(board))
+    return descriptor
+
+
+def claim_default(board: str, image: Path, stack: ExitStack) -> Optional[tuple[Path, int]]:
+    """Each application has one for each board. The console is still of use without it."""
+    state = Path(os.environ.get("XDG_STATE_HOME", ""))
+    if not state.is_absolute():
+        state = Path(os.path.expanduser("~/.local/state"))
+    path = state / "rvcalc" / f"{image.stem}-{board}.store"
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        return path, claim(board, path, stack)
+    except (Failure, OSError) as reason:
+        print(f"rvcalc: this run cannot save: {printable(str(reason))}", file=sys.stderr)
+        return None
+
+
+def as_elf(path: Path, stack: ExitStack) -> Path:
+    """QEMU can only preload the HiFive1's flash, and refuses a raw file larger than its RAM."""
+    header_bytes, segment_bytes, executable, risc_v, loaded = 52, 32, 2, 243, 1
+    header = struct.pack("<16s2H5I6H", b"\x7fELF\1\1\1", executable, risc_v, 1, 0, header_bytes,
+                         0, 0, header_bytes, segment_bytes, 1, 0, 0, 0)
+    segment = struct.pack("<8I", loaded, header_bytes + segment_bytes, HIFIVE1_ADDRESS,
+                          HIFIVE1_ADDRESS, REGIONS_BYTES, REGIONS_BYTES, 0, 0)
+    elf = Path(stack.enter_context(tempfile.TemporaryDirectory()), "store.elf")
+    elf.write_bytes(header + segment + path.read_bytes())
+    return elf
+
+
+def quoted(path: Path) -> str:
+    return str(path.absolute()).replace(",", ",,")
+
+
+def qemu_options(board: str, path: Optional[Path], stack: ExitStack) -> list[str]:
+    if path is None:
+        # This model always has a chip. If that were blank, :save would seem to work.
+        zeros = f"if=mtd,driver=null-co,size={UNLEASHED_CHIP_BYTES},read-zeroes=on"
+        return ["-drive", zeros] if board == "unleashed" else []
+    if board == "hifive1":
+        return ["-device", f"loader,file={quoted(as_elf(path, stack))}"]
+    drive = f"format=raw,file.driver=file,file.locking=off,file.filename={quoted(path)}"
+    if board == "unleashed":
+        return ["-drive", f"if=mtd,{drive}"]
+    return ["-drive", f"if=none,id=store,{drive}", "-global", "virtio-mmio.force-legacy=false",
+            "-device", "virtio-blk-device,drive=store,bus=virtio-mmio-bus.0,werror=report"]
