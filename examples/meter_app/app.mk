@@ -2,4 +2,4 @@
 ifeq ($(wildcard $(APP_FOLDER)/pulse_$(QEMU_BOARD).c),)
 $(error The meter has no pulse input for $(BOARD_NAME); it runs on virt and hifive1)
 endif
-APP_SOURCES := main.c meter.c pulse_$(QEMU_BOARD).c
+APP_SOURCES := main.c meter.c total.c pulse_$(QEMU_BOARD).c

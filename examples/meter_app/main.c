@@ -43,6 +43,13 @@ static void report_fault(void)
         console_make_room();
         console_print("warning: billing waits for a tariff that works: %s\n", fault.message);
     }
+    static bool was_saving = true;
+    if (meter_is_saving() != was_saving) {
+        was_saving = !was_saving;
+        console_make_room();
+        console_print(was_saving ? "note: saving works again\n"
+                                 : "warning: the reading is not saved\n");
+    }
 }
 
 static const struct console_command commands[] = {
@@ -54,7 +61,7 @@ static const struct console_command commands[] = {
 static const struct mathex_function functions[] = {{"kwh", 0, 0, .call = kwh}, {0}};
 
 static const struct mathex_help help[] = {
-    {"kwh", "", "The energy used since reset. tariff(kwh) is the price of one.", "kwh()"},
+    {"kwh", "", "The energy used in all. tariff(kwh) is the price of one.", "kwh()"},
     {0},
 };
 
@@ -62,13 +69,17 @@ static const struct console_part meter_part = {commands, functions, help, .seale
                                                .news = report_fault};
 
 static const struct console_part *const parts[] = {
-    CONSOLE_BASICS, &console_top, &console_system, &console_formulas, &meter_part, NULL,
+    CONSOLE_BASICS, &console_top,   &console_system, &console_formulas,
+    &console_store, &console_board, &meter_part,     NULL,
 };
 
 int main(void)
 {
     console_open(parts);
-    if (!console_define("rate = 0.25, tariff(kwh) = rate") || !meter_start())
+    if (!console_define("rate = 0.25, tariff(kwh) = rate"))
         return 1;
-    console_run("An energy meter. Try :meter, kwh() and :list.");
+    console_restore(); // now, so that nothing is billed at the default tariff
+    if (!meter_start())
+        return 1;
+    console_run("An energy meter. Try :meter, kwh(), :list and :save.");
 }

@@ -5,11 +5,12 @@
 #include "kernel/irq.h"
 #include "kernel/time.h"
 #include "pulse.h"
+#include "total.h"
 
-enum { PERIOD_MS = 100, MOST_BILLED_A_PERIOD = 50 };
+enum { PERIOD_MS = 100, MOST_BILLED_A_PERIOD = 50, PERIODS_A_SAVE = 100 };
 
 static struct console_formula price = CONSOLE_FORMULA("kwh", "tariff(kwh)", 3, 200);
-static atomic_bool testing = true;
+static atomic_bool testing = true, saving_fails;
 
 // The lock covers the rest. The handler, the meter's task and the console all use it.
 static struct coro_spinlock lock;
@@ -86,6 +87,23 @@ static void bill(void)
     }
 }
 
+bool meter_is_saving(void)
+{
+    return !saving_fails;
+}
+
+// A reading that has not changed is not written again.
+static void keep(void)
+{
+    static unsigned periods;
+    if (++periods % PERIODS_A_SAVE != 0)
+        return;
+    struct reading now = meter_read();
+    saving_fails = !total_save(&now);
+    if (saving_fails)
+        console_wake();
+}
+
 // Each deadline is a period after the last, so the time that the work takes does not add up.
 static void meter_main(void *unused)
 {
@@ -94,6 +112,7 @@ static void meter_main(void *unused)
         if (testing)
             pulse_make_one();
         bill();
+        keep();
     }
 }
 
@@ -107,6 +126,7 @@ bool meter_start(void)
                                  .stack = &stack,
                                  .stack_size = sizeof stack,
                                  .hart = TASK_ANY_HART};
+    reading = total_load();
     handler.source = pulse_start();
     return console_compile(&price) && irq_attach(&handler) && task_start(&task, &config) == CORO_OK;
 }

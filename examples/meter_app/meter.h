@@ -23,6 +23,9 @@ void meter_set_testing(bool on);
 // True once each time that the tariff begins to fail.
 bool meter_take_fault(struct mathex_diagnostic *fault);
 
+// False while the reading, which is saved every ten seconds, cannot be.
+bool meter_is_saving(void);
+
 static inline fxp meter_kwh(uint32_t wh)
 {
     return fxp_from_scaled(wh, 3);

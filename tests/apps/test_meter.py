@@ -1,12 +1,14 @@
 """The example meter, copied out of the tree, on both of its boards."""
 
 import re
+from contextlib import ExitStack
 from decimal import Decimal
 
 import pytest
 
 from harness import ROOT, run
 from outside import attempt, build, copy_out, edited
+from rvcalc import store
 from serial_console import Batch, Terminal
 
 
@@ -75,6 +77,26 @@ def test_the_console_knows_the_additions_and_keeps_them(meter):
     assert "cannot be cleared" in meter.ask(":clear kwh")[0]
     assert "cannot be redefined" in meter.ask("kwh() = 0")[0]
     assert meter.run(":clear", "kwh() >= 0") == ["= 1"] and meter.limits()["variables"][0] == 8
+
+
+def test_the_tariff_and_the_total_outlast_a_power_cut(folder, tmp_path):
+    def boot(board):
+        return Batch(board, build(folder, board), store.qemu_options(board, file, stack))
+
+    file = tmp_path / "meter.store"
+    file.write_bytes(b"\xff" * store.REGIONS_BYTES)
+    with ExitStack() as stack:
+        with boot("virt") as meter:
+            assert meter.run("rate = 0.31", "tariff(k) = 2*rate", ":save")[-1] == "saved"
+            run_until(meter, Decimal("0.03"))
+            used, _, cost = settle(meter)
+            meter.poll("0", lambda _: str(cost).encode() + b"\0" in file.read_bytes())
+            assert meter.run(":erase", ":save") == ["erased", "saved"]
+        for board in ("virt", "hifive1"):
+            with boot(board) as meter:
+                run_until(meter, used + Decimal("0.001"))
+                more, _, total = settle(meter)
+                assert total == cost + (more - used) * Decimal("0.62")
 
 
 def test_completion_knows_them_too(folder):
