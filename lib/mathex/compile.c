@@ -186,8 +186,8 @@ struct code *mx_compile_definition(struct compiler *c)
 // Spreadsheets start a formula with the =.
 static void parse_sequence(struct compiler *c)
 {
-    if (*c->lexer.start == '=')
-        accept(&c->lexer, TOKEN_ASSIGN);
+    if (c->lexer.token == TOKEN_ASSIGN && c->lexer.compound == TOKEN_ASSIGN)
+        advance(c);
     while (!c->failed) {
         uint16_t place = token_place(c);
         struct code *definition = mx_compile_definition(c);

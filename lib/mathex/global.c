@@ -39,7 +39,7 @@ bool mx_parse_globals(struct compiler *c, struct lexer *lexer)
         declare(c, lexer);
         mx_lexer_next(lexer);
         mx_lexer_peek(&ahead, lexer);
-    } while (lexer->token == TOKEN_COMMA && *lexer->start == ',' && ahead.token == TOKEN_NAME);
+    } while (is_separator(lexer, ',') && ahead.token == TOKEN_NAME);
     return true;
 }
 

@@ -133,6 +133,12 @@ static inline struct span token_text(const struct lexer *lexer)
     return (struct span){lexer->start, (size_t)(lexer->next - lexer->start)};
 }
 
+// Tells , from ; where it matters.
+static inline bool is_separator(const struct lexer *lexer, char which)
+{
+    return lexer->token == TOKEN_COMMA && *lexer->start == which;
+}
+
 // Where the text that opens at `quote` ends; NULL unless that is on the same line.
 const char *mx_closing_quote(const char *quote, const char *end);
 

@@ -208,7 +208,7 @@ static enum token closer_of(const struct pending *statement)
 
 static bool at_closer(const struct compiler *c, const struct pending *statement)
 {
-    return c->lexer.token == closer_of(statement) && *c->lexer.start != ',';
+    return c->lexer.token == closer_of(statement) && !is_separator(&c->lexer, ',');
 }
 
 static bool end_part(struct compiler *c, struct pending *statement)
@@ -240,8 +240,9 @@ bool mx_statement_go_on(struct compiler *c, struct pending *statement, enum toke
         mx_bracket_pop(c);
         return false;
     }
-    bool separates = closer == TOKEN_CLOSE_BRACE ? token == TOKEN_COMMA || follows_block(c)
-                                                 : token == TOKEN_COMMA && *c->lexer.start != ';';
+    bool separates = closer == TOKEN_CLOSE_BRACE
+                         ? token == TOKEN_COMMA || follows_block(c)
+                         : token == TOKEN_COMMA && !is_separator(&c->lexer, ';');
     if (separates && !is_closing(c->lexer.token) && c->lexer.token != TOKEN_END)
         mx_parse_sequence_comma(c);
     else
