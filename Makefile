@@ -28,7 +28,7 @@ endif
 # Progress goes to stderr, so that a piped `make run` prints results alone.
 say = printf '  %-6s %s\n' $(1) $(2) >&2
 
-LIBRARY_SOURCES := $(wildcard lib/fxp/*.c lib/store/*.c lib/mathex/*.c)
+LIBRARY_SOURCES := $(wildcard lib/fxp/*.c lib/store/*.c lib/mathex/*.c lib/mathex/*/*.c)
 INCLUDES := -I. -Ilib/fxp -Ilib/mathex -Ilib/coro -Ilib/store
 # CI sets STRICT=1. Without it, a newer compiler's new warning does not stop a build.
 WARNINGS := -Wall -Wextra -Wconversion $(if $(STRICT),-Werror)

@@ -63,6 +63,7 @@ extern const struct console_part console_help, // :help
     console_inspect,   // crc32() csr(), unless the build is LOCKED
     console_dump,      // :dump, unless the build is LOCKED
     console_watch,     // :watch
+    console_lists,     // lists, with len() push() sort() mean() and the rest
     console_extras,    // the functions of mathex_extras
     console_store,     // :save :erase save(), and restoring at boot
     console_autostart, // :autostart; it needs console_jobs and console_store

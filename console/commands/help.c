@@ -41,6 +41,11 @@ static const struct page {
              "  %f %e                     with a point, with an exponent\n"
              "  %s %%                     a text, a %\n"
              "Flags, width and precision are C's, as in %-8s, %+.3e and %#06x.\n"},
+    {"lists", "v = [1, 2, 3]    makes a list, which all jobs share; v = [] is empty\n"
+              "v += [4, 5]      adds to it\n"
+              "v[0]             is its first element, to read or assign\n"
+              "v                alone on a line prints it\n"
+              "sum(v), min(v) and max(v) take a list too, and so do these:\n"},
     {"keys", "Left Right Home End     move; with Ctrl or Alt, Left and Right go by words\n"
              "Ctrl-W Ctrl-U Ctrl-K    erase a word, to the start, to the end\n"
              "Up Down                 recall lines\n"
@@ -90,8 +95,7 @@ static void overview(void)
                   parts_find_command("jobs") != NULL ? " &" : "");
     name_functions();
     name_commands();
-    out_string("More       :help round   :help :list   :help angles\n"
-               "           :help");
+    out_string("More       :help NAME, :help GROUP, :help");
     for (const struct page *page = pages; page->name != NULL; page++)
         console_print(page == pages ? " %s" : "|%s", page->name);
     out_string("\n");

@@ -35,14 +35,52 @@ static void list_string(const struct listing *listing, const char *text)
     listing->write(listing->context, text, strlen(text));
 }
 
+enum { EXACT_TEXT_SIZE = sizeof "approx()" + FXP_TEXT_SIZE };
+
+// Writes a formula for just that value, and returns its length.
+static size_t format_exactly(char text[EXACT_TEXT_SIZE], fxp value)
+{
+    strcpy(text, fxp_is_marked(value) ? "approx(" : "");
+    fxp_format(text + strlen(text), FXP_TEXT_SIZE, value);
+    return strlen(strcat(text, fxp_is_marked(value) ? ")" : ""));
+}
+
 static void list_variable(const struct listing *listing, const char *name, fxp value)
 {
-    char text[FXP_TEXT_SIZE];
-    fxp_format(text, sizeof text, value);
+    char text[EXACT_TEXT_SIZE];
+    format_exactly(text, value);
     list_string(listing, name);
-    list_string(listing, fxp_is_marked(value) ? " = approx(" : " = ");
+    list_string(listing, " = ");
     list_string(listing, text);
-    list_string(listing, fxp_is_marked(value) ? ")\n" : "\n");
+    list_string(listing, "\n");
+}
+
+// As lines that fit a screen and the limit of a line, and that take little memory to run. Those
+// after the first use +=, which unlike push() cannot have been redefined.
+static void list_elements(const struct listing *listing, const struct mathex_entry *list)
+{
+    enum { COLUMNS = CAPACITY_LINE < 79 ? CAPACITY_LINE : 79, MOST_IN_A_LINE = 10 };
+    size_t margin = strlen(list->name) + strlen(" += ["), column = margin, in_line = 0;
+    list_string(listing, list->name);
+    list_string(listing, " = [");
+    for (size_t i = 0; i < list->length && !is_stopped(listing); i++) {
+        fxp element;
+        char text[EXACT_TEXT_SIZE];
+        if (!mathex_list_get(calculator, list->name, i, &element))
+            break;
+        size_t width = format_exactly(text, element) + strlen(", ");
+        if (in_line == MOST_IN_A_LINE || (in_line > 0 && column + width > COLUMNS)) {
+            list_string(listing, "]\n");
+            list_string(listing, list->name);
+            list_string(listing, " += [");
+            column = margin;
+            in_line = 0;
+        }
+        list_string(listing, in_line++ > 0 ? ", " : "");
+        list_string(listing, text);
+        column += width;
+    }
+    list_string(listing, "]\n");
 }
 
 static void list_source(const struct listing *listing, const struct mathex_entry *entry)
@@ -70,6 +108,8 @@ static void list_entry(void *context, const struct mathex_entry *entry)
         list_string(listing, "\n");
         list_source(listing, entry);
         list_string(listing, ":end\n");
+    } else if (entry->kind == MATHEX_LIST) {
+        list_elements(listing, entry);
     } else {
         list_variable(listing, entry->name, entry->value);
     }

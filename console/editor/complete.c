@@ -36,7 +36,8 @@ static void consider(struct search *search, const char *name, const char *ending
 
 static void consider_entry(void *search, const struct mathex_entry *entry)
 {
-    bool is_value = entry->kind == MATHEX_VARIABLE || entry->kind == MATHEX_PRESET;
+    bool is_value = entry->kind == MATHEX_VARIABLE || entry->kind == MATHEX_PRESET ||
+                    entry->kind == MATHEX_LIST;
     consider(search, entry->name, is_value ? "" : "(");
 }
 

@@ -47,6 +47,12 @@ void console_print_value(fxp value)
     out_string(text);
 }
 
+bool reply_is_near(fxp value)
+{
+    char text[FXP_BASE_TEXT_SIZE];
+    return format(text, value);
+}
+
 void reply_result(fxp value)
 {
     char text[FXP_BASE_TEXT_SIZE];

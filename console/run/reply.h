@@ -15,6 +15,8 @@ extern struct display {
 
 // A line that starts with = or ~.
 void reply_result(fxp value);
+// Whether that would be ~.
+bool reply_is_near(fxp value);
 
 // Which of these a diagnostic is, is told by the call that gave it.
 enum reply_severity { REPLY_ERROR, REPLY_WARNING, REPLY_NOTE };

@@ -2,7 +2,7 @@
 cmake_minimum_required(VERSION 3.14)
 project(rvcalc_mathex LANGUAGES C)
 
-file(GLOB sources CONFIGURE_DEPENDS *.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c */*.c)
 add_library(rvcalc_mathex STATIC ${sources})
 add_library(rvcalc::mathex ALIAS rvcalc_mathex)
 target_include_directories(rvcalc_mathex PUBLIC .)

@@ -105,38 +105,44 @@ enum mode {
     X(TEST, "test", SMALL, true) /* skips the ELSE behind it if the comparison is in mask b */
 
 // The others: name, mnemonic, fields a and b, and whether there is a place.
-#define PLAIN_OPCODES(X)                                                                        \
-    X(SAVE, "save", REGISTER, NONE, false)                                                      \
-    X(STORE, "store", VARIABLE, NONE, true)                                                     \
-    X(LOAD_GLOBAL, "gload", VARIABLE, NONE, true) /* the arena's variable, not a copy */        \
-    X(STORE_GLOBAL, "gstore", VARIABLE, NONE, true)                                             \
-    X(UNSET, "unset", REGISTER, REGISTER, false) /* takes the value from registers a to b */    \
-    X(CHECK, "check", REGISTER, NONE, true)      /* fails if the register has no value */       \
-    X(NEGATE, "neg", NONE, NONE, true)                                                          \
-    X(NOT, "not", NONE, NONE, true)                                                             \
-    X(COMPLEMENT, "compl", NONE, NONE, true)                                                    \
-    X(APPLY, "", CELL, REGISTER, true) /* an operator that only assembly has */                 \
-    X(JUMP, "jump", NONE, JUMP, false) /* forward, as are the next three */                     \
-    X(ELSE, "else", NONE, JUMP, false)                                                          \
-    X(JUMP_IF, "jumpif", NONE, JUMP, true)                                                      \
-    X(JUMP_UNLESS, "jumpnot", NONE, JUMP, true)                                                 \
-    X(LOOP, "loop", NONE, JUMP, true)   /* any way, and costs a step */                         \
-    X(SUM, "sum", REGISTER, JUMP, true) /* its state starts at a; b leads to its NEXT */        \
-    X(SUM_NEXT, "next", REGISTER, JUMP, true)                                                   \
-    X(SOLVE, "solve", REGISTER, JUMP, true)                                                     \
-    X(SOLVE_NEXT, "next", REGISTER, JUMP, true)                                                 \
-    X(CALL, "call", CALLEE, REGISTER, true) /* the callee's frame starts at b */                \
-    X(TAIL_CALL, "tailcall", CALLEE, REGISTER, true)                                            \
-    X(CALL_ORIGINAL, "original", CALLEE, REGISTER, true)                                        \
-    X(BEGIN, "begin", NONE, NONE, false) /* starts the function of the top frame */             \
-    X(RETURN, "return", NONE, NONE, false)                                                      \
-    X(RETURN_NOW, "return", NONE, UNUSED, false) /* was a JUMP to a RETURN */                   \
-    X(GOSUB, "gosub", NONE, JUMP, true)          /* assembly's call and ret */                  \
-    X(RESUME, "resume", NONE, NONE, true)                                                       \
-    X(HALT, "halt", NONE, NONE, false) /* leaves every GOSUB */                                 \
-    X(DEFINE, "define", BLOCK, NONE, true)                                                      \
-    X(PAGE, "page", SMALL, NONE, false)     /* gives the upper bits of the places after it */   \
-    X(ENTER, "enter", PADDING, NONE, false) /* sets up a formula's frame, unless it is small */ \
+#define PLAIN_OPCODES(X)                                                                         \
+    X(SAVE, "save", REGISTER, NONE, false)                                                       \
+    X(STORE, "store", VARIABLE, NONE, true)                                                      \
+    X(LOAD_GLOBAL, "gload", VARIABLE, NONE, true) /* the arena's variable, not a copy */         \
+    X(STORE_GLOBAL, "gstore", VARIABLE, NONE, true)                                              \
+    X(UNSET, "unset", REGISTER, REGISTER, false) /* takes the value from registers a to b */     \
+    X(CHECK, "check", REGISTER, NONE, true)      /* fails if the register has no value */        \
+    X(NEGATE, "neg", NONE, NONE, true)                                                           \
+    X(NOT, "not", NONE, NONE, true)                                                              \
+    X(COMPLEMENT, "compl", NONE, NONE, true)                                                     \
+    X(APPLY, "", CELL, REGISTER, true) /* an operator that only assembly has */                  \
+    X(JUMP, "jump", NONE, JUMP, false) /* forward, as are the next three */                      \
+    X(ELSE, "else", NONE, JUMP, false)                                                           \
+    X(JUMP_IF, "jumpif", NONE, JUMP, true)                                                       \
+    X(JUMP_UNLESS, "jumpnot", NONE, JUMP, true)                                                  \
+    X(LOOP, "loop", NONE, JUMP, true)   /* any way, and costs a step */                          \
+    X(SUM, "sum", REGISTER, JUMP, true) /* its state starts at a; b leads to its NEXT */         \
+    X(SUM_NEXT, "next", REGISTER, JUMP, true)                                                    \
+    X(SOLVE, "solve", REGISTER, JUMP, true)                                                      \
+    X(SOLVE_NEXT, "next", REGISTER, JUMP, true)                                                  \
+    X(CALL, "call", CALLEE, REGISTER, true) /* the callee's frame starts at b */                 \
+    X(TAIL_CALL, "tailcall", CALLEE, REGISTER, true)                                             \
+    X(CALL_ORIGINAL, "original", CALLEE, REGISTER, true)                                         \
+    X(BEGIN, "begin", NONE, NONE, false) /* starts the function of the top frame */              \
+    X(RETURN, "return", NONE, NONE, false)                                                       \
+    X(RETURN_NOW, "return", NONE, UNUSED, false) /* was a JUMP to a RETURN */                    \
+    X(GOSUB, "gosub", NONE, JUMP, true)          /* assembly's call and ret */                   \
+    X(RESUME, "resume", NONE, NONE, true)                                                        \
+    X(HALT, "halt", NONE, NONE, false) /* leaves every GOSUB */                                  \
+    X(DEFINE, "define", BLOCK, NONE, true)                                                       \
+    X(ELEMENT, "get", VARIABLE, NONE, true) /* of the list a; from here on, see lists/steps.c */ \
+    X(SET_ELEMENT, "set", VARIABLE, REGISTER, true) /* b holds the index */                      \
+    X(LIST, "list", VARIABLE, REGISTER, true)       /* of so many registers from b on */         \
+    X(EXTEND, "extend", VARIABLE, REGISTER, true)                                                \
+    X(NAME, "name", VARIABLE, SMALL, true) /* loads a number or a list; b if it is global */     \
+    X(LIST_CALL, "listcall", REGISTER, SMALL, true) /* function b, with arguments from a on */   \
+    X(PAGE, "page", SMALL, NONE, false)     /* gives the upper bits of the places after it */    \
+    X(ENTER, "enter", PADDING, NONE, false) /* sets up a formula's frame, unless it is small */  \
     X(FINISH, "finish", NONE, NONE, false)  /* returns to C */
 
 // clang-format off

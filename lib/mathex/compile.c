@@ -1,7 +1,7 @@
 // Compiles a whole text: its top-level sequence, and the definitions that stand in it.
 #include <string.h>
 
-#include "compiler.h"
+#include "list_hooks.h"
 
 static bool accept(struct lexer *lexer, enum token token)
 {
@@ -75,7 +75,8 @@ static void declare_assigned_names(struct compiler *c, unsigned place)
         mx_parse_globals(c, &ahead);
         struct span name = ahead.token == TOKEN_NAME ? ahead.name : NO_NAME;
         more = scan_body(&ahead, &depth);
-        if (!more || ahead.token != TOKEN_ASSIGN || name.length == 0 || is_declared(c, name))
+        if (!more || ahead.token != TOKEN_ASSIGN || name.length == 0 || is_declared(c, name) ||
+            (c->mathex->list_hooks && c->mathex->list_hooks->is_assigned(&ahead)))
             continue;
         struct symbol *local = mx_local_declare(c, name, mx_reserve(c, 1));
         if (local)

@@ -45,6 +45,7 @@ enum pending_kind {
     PENDING_SKIPPED, // the right of && or ||, or what follows the : of a choice
     PENDING_THEN,    // between ? and :
     PENDING_STATEMENT,
+    PENDING_LIST, // lists/syntax.c says what the fields hold
     PENDING_GROUP,
     PENDING_BODY,  // of $(name, ...)
     PENDING_WHILE, // from here on in the order of enum keyword
@@ -199,6 +200,10 @@ struct pending *mx_pending_push(struct compiler *c, enum pending_kind kind, enum
 void mx_pending_pop(struct compiler *c);
 // Adds the name if it is new. `is_assigned` makes it an error that no slot is left.
 struct symbol *mx_find_variable(struct compiler *c, struct span name, bool is_assigned);
+// At the sign of an assignment. The first refuses one that binds too loosely there. The second
+// begins the operator of += or the like, with c->value on its left.
+void mx_check_assignment(struct compiler *c);
+void mx_begin_compound(struct compiler *c);
 
 // brackets.c
 

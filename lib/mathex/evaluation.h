@@ -30,7 +30,9 @@
     X(NO_GLOBALS, REFUSED, "global cannot be used here")                                       \
     X(BUILT_IN, REFUSED, "a built-in function cannot be redefined")                            \
     X(STRAY_RETURN, FAILED, "ret without a call")                                              \
-    X(FAILED, FAILED, "")
+    X(FAILED, FAILED, "") /* from here on, the message is in the stack of values */            \
+    X(BAD_LIST, ARGUMENT, "")                                                                  \
+    X(LIST_LIMIT, LIMIT, "")
 
 enum problem {
     PROBLEM_NONE,

@@ -189,6 +189,7 @@ enum mathex_entry_kind {
     MATHEX_DEFINITION, // the source is the whole of `f(x) = ...` or `$(f, ...)`
     MATHEX_ASSEMBLY,   // the source is what mathex_assemble() was given
     MATHEX_BUILT_IN,   // any C function, or while, sum or solve
+    MATHEX_LIST,       // the length is its count of elements; it comes among the variables
 };
 
 struct mathex_entry {
@@ -202,6 +203,27 @@ struct mathex_entry {
 // Visits every variable and then every function, each in order of name. `visit` changes nothing.
 void mathex_walk(const struct mathex *mathex,
                  void (*visit)(void *context, const struct mathex_entry *entry), void *context);
+
+// ---- Lists ----
+//
+// A list has a variable's name, in place of a number. All evaluations share it, whatever their
+// mode, so keep a writer apart from its other users. Only a MATHEX_DEFINING one can make or enlarge
+// a list. mathex_clear() forgets a list, and so does giving its name a number.
+
+// Among the config's tables, this switches on the syntax of lists, and their functions. Those give
+// way, and take a step for each element that they visit.
+extern const struct mathex_function mathex_lists[];
+
+// (owner) Makes a list of the first `length` numbers of the caller's own array. Formulas may change
+// them, and the length up to `capacity`. It lasts until that name is cleared: mathex_clear_all()
+// leaves it, and a number only hides it. False without lists, where mathex_set() would fail, and
+// for a name that is bound to a number or has a handle.
+bool mathex_bind_list(struct mathex *mathex, const char *name, fxp *array, size_t length,
+                      size_t capacity);
+
+// (owner) False if the name has no list, or that has no such element.
+bool mathex_list_length(const struct mathex *mathex, const char *name, size_t *length);
+bool mathex_list_get(const struct mathex *mathex, const char *name, size_t index, fxp *number);
 
 // ---- Compiling ----
 
@@ -366,7 +388,7 @@ struct mathex_help {
 
 // For the maths functions, while, sum and solve; it ends in a null name.
 extern const struct mathex_help mathex_help_table[];
-extern const struct mathex_help mathex_extras_help[];
+extern const struct mathex_help mathex_extras_help[], mathex_lists_help[];
 
 // Finds the name nearest to a mistyped word: set `word` and `length`, zero the rest, and offer each
 // name. `best` stays NULL unless one is near enough to suggest.

@@ -119,7 +119,7 @@ static bool describe(const struct mathex_evaluation *e, const struct fault *faul
     if (fault->problem == PROBLEM_ARGUMENT_COUNT)
         append_counts(diagnostic->message, fault);
     append_advice(diagnostic->message, fault->problem, word, place);
-    if (fault->problem == PROBLEM_FAILED)
+    if (fault->problem >= PROBLEM_FAILED)
         memcpy(diagnostic->message, e->values, LINE_SIZE);
     return true;
 }

@@ -1,5 +1,5 @@
 // Lets the owner set, bind, register and clear things by name.
-#include "lexer.h"
+#include "list_hooks.h"
 
 static struct symbol *find(const struct mathex *mathex, const char *string, bool function)
 {
@@ -7,7 +7,7 @@ static struct symbol *find(const struct mathex *mathex, const char *string, bool
     return mx_name_parse(string, &name) ? mx_symbol_find(mathex, name, function) : NULL;
 }
 
-static struct symbol *find_or_add_variable(struct mathex *mathex, const char *string)
+struct symbol *mx_variable_named(struct mathex *mathex, const char *string)
 {
     struct span name;
     if (!mx_name_parse(string, &name))
@@ -29,7 +29,7 @@ static bool is_bound(const fxp *slot)
 
 bool mathex_set(struct mathex *mathex, const char *name, fxp value)
 {
-    struct symbol *variable = find_or_add_variable(mathex, name);
+    struct symbol *variable = mx_variable_named(mathex, name);
     if (!variable)
         return false;
     fxp *slot = slot_of(mathex, variable);
@@ -48,7 +48,7 @@ bool mathex_get(const struct mathex *mathex, const char *name, fxp *value)
 
 fxp *mathex_variable(struct mathex *mathex, const char *name)
 {
-    struct symbol *variable = find_or_add_variable(mathex, name);
+    struct symbol *variable = mx_variable_named(mathex, name);
     if (!variable || is_bound(slot_of(mathex, variable)))
         return NULL;
     fxp *slot = slot_of(mathex, variable);
@@ -60,7 +60,7 @@ fxp *mathex_variable(struct mathex *mathex, const char *name)
 
 bool mathex_bind(struct mathex *mathex, const char *name, fxp *number)
 {
-    struct symbol *variable = find_or_add_variable(mathex, name);
+    struct symbol *variable = mx_variable_named(mathex, name);
     if (!variable || variable->has_handle)
         return false;
     *slot_of(mathex, variable) = stand_in_for(number);
@@ -126,7 +126,9 @@ static bool clear_symbol(struct mathex *mathex, struct symbol *symbol)
 bool mathex_clear(struct mathex *mathex, const char *name)
 {
     struct symbol *variable = find(mathex, name, false), *function = find(mathex, name, true);
-    bool had_value = variable && clear_symbol(mathex, variable);
+    const struct list_hooks *lists = mathex->list_hooks;
+    bool had_value = variable && lists && lists->clear(mathex, variable);
+    had_value |= variable && clear_symbol(mathex, variable);
     bool was_defined = function && clear_symbol(mathex, function);
     mathex_collect(mathex);
     return had_value || was_defined;
@@ -146,6 +148,8 @@ static void clear_unless_from_c(struct mathex *mathex, struct symbol *symbol)
 
 void mathex_clear_all(struct mathex *mathex)
 {
+    if (mathex->list_hooks)
+        mathex->list_hooks->clear(mathex, NULL);
     mx_symbols_visit(mathex, clear_unless_from_c);
     mathex_collect(mathex);
 }

@@ -2,7 +2,7 @@
 //
 // It takes turns at reading an operand and what follows one. An operator waits on the pending
 // stack until one that binds less tightly, or the end of its bracket, shows that it is complete.
-#include "compiler.h"
+#include "list_hooks.h"
 
 struct pending *mx_pending_push(struct compiler *c, enum pending_kind kind, enum priority priority,
                                 unsigned place)
@@ -70,26 +70,35 @@ static void check_operator(struct compiler *c, enum token token)
         mx_refuse_token(c, "** is left out of this program");
 }
 
+void mx_check_assignment(struct compiler *c)
+{
+    if (c->pending && c->pending->priority > PRIORITY_CHOICE)
+        mx_refuse_token(c, "an assignment needs brackets here");
+}
+
+void mx_begin_compound(struct compiler *c)
+{
+    struct pending *pending = mx_pending_push(c, PENDING_BINARY, PRIORITY_ASSIGN, token_place(c));
+    if (!pending)
+        return;
+    pending->token = (uint8_t)c->lexer.compound;
+    check_operator(c, c->lexer.compound);
+    load_if_global(c);
+    mx_binary_begin(c, pending);
+}
+
 // =, += and the like, after the name that is now c->value. `target` is NULL for $1 to $9.
 static void begin_assignment(struct compiler *c, struct symbol *target)
 {
-    if (c->pending && c->pending->priority > PRIORITY_CHOICE) {
-        mx_refuse_token(c, "an assignment needs brackets here");
-        return;
-    }
+    mx_check_assignment(c);
     struct pending *pending = mx_pending_push(c, PENDING_ASSIGN, PRIORITY_ASSIGN, token_place(c));
     if (!pending)
         return;
     pending->mode = c->value.mode;
     pending->offset = (int16_t)c->value.offset;
     pending->target = target;
-    if (c->lexer.compound != TOKEN_ASSIGN &&
-        (pending = mx_pending_push(c, PENDING_BINARY, PRIORITY_ASSIGN, token_place(c)))) {
-        pending->token = (uint8_t)c->lexer.compound;
-        check_operator(c, c->lexer.compound);
-        load_if_global(c);
-        mx_binary_begin(c, pending);
-    }
+    if (c->lexer.compound != TOKEN_ASSIGN)
+        mx_begin_compound(c);
     advance(c);
 }
 
@@ -113,6 +122,10 @@ static bool parse_name(struct compiler *c)
     struct span name = c->lexer.name;
     uint16_t place = token_place(c);
     advance(c);
+    const struct list_hooks *lists = c->mathex->list_hooks;
+    enum opening opening = lists ? lists->parse_name(c, name, place) : OPENING_NONE;
+    if (opening != OPENING_NONE)
+        return opening == OPENING_WHOLE;
     if (c->lexer.token == TOKEN_OPEN && !c->lexer.after_newline)
         return mx_call_open(c, name, place);
 
@@ -295,6 +308,11 @@ static bool parse_after_operand(struct compiler *c)
             break;
         if (open->kind == PENDING_STATEMENT) {
             if (mx_statement_go_on(c, open, token))
+                return true;
+            continue;
+        }
+        if (open->kind == PENDING_LIST) {
+            if (c->mathex->list_hooks->go_on(c, open, token))
                 return true;
             continue;
         }

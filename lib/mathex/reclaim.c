@@ -17,6 +17,7 @@
 // a fault's if a diagnostic will quote it. The next pin is always set before the last is cleared,
 // and the owner reads them in the same order, so code cannot slip from one to another unseen.
 #include "evaluation.h"
+#include "list_hooks.h"
 
 // The variable or function that an instruction mentions, or NULL.
 static struct symbol *name_in(const struct mathex *mathex, const parcel *pc)
@@ -41,7 +42,7 @@ void mx_code_retain_names(struct mathex *mathex, struct code *code)
         mx_symbol_retain(&code->function->symbol);
 }
 
-static void release_name(struct mathex *mathex, struct symbol *symbol)
+void mx_symbol_release(struct mathex *mathex, struct symbol *symbol)
 {
     MX_CHECK(symbol->references > 0);
     if (symbol->references < MOST_REFERENCES && --symbol->references == 0)
@@ -53,7 +54,7 @@ void mx_code_free(struct mathex *mathex, struct code *code)
     EACH_INSTRUCTION(pc, code) {
         struct symbol *symbol = name_in(mathex, pc);
         if (symbol)
-            release_name(mathex, symbol);
+            mx_symbol_release(mathex, symbol);
         else if (opcode_of(pc) == OP_DEFINE)
             mx_code_release(mathex, block_at(mathex, pc + 1));
     }
@@ -63,7 +64,7 @@ void mx_code_free(struct mathex *mathex, struct code *code)
             native->cleanup(native->function.context);
     }
     if (code->function)
-        release_name(mathex, &code->function->symbol);
+        mx_symbol_release(mathex, &code->function->symbol);
     mx_arena_give(mathex, code, size_of_code(code));
 }
 
@@ -166,6 +167,8 @@ void mathex_collect(struct mathex *mathex)
     }
     if (mathex->patches)
         mathex->collect_patches(mathex);
+    if (mathex->list_hooks)
+        mathex->list_hooks->collect(mathex);
     mx_check_arena(mathex);
 }
 

@@ -43,6 +43,8 @@ void mx_refuse_operand(struct compiler *c)
     const char *sign = c->lexer.previous_end - 1;
     if (before == TOKEN_REMAINDER && *sign == '%')
         mx_refuse_with(c, MATHEX_SYNTAX, top->place, NOT_PERCENT, (struct span){sign, 1}, 0);
+    else if (c->lexer.token == TOKEN_OPEN_SQUARE && c->mathex->list_hooks)
+        message = "a list needs a name: v = [1, 2]";
     else if (before == TOKEN_DIVIDE && c->lexer.token == TOKEN_DIVIDE)
         message = "there is no //; write idiv(a, b), or # for a comment";
     else if ((before == TOKEN_PLUS || before == TOKEN_MINUS) && top->place > 0 && sign[-1] == *sign)

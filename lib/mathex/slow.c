@@ -1,6 +1,6 @@
 // Carries out the instructions that are rare, and the rare cases of the others.
 #include "evaluation.h"
-#include "lexer.h"
+#include "list_hooks.h"
 #include "value.h"
 
 // Each function returns the next instruction, which does not matter once the evaluation has failed.
@@ -123,6 +123,8 @@ static address define(struct mathex_evaluation *e, address pc)
 address mx_step_slowly(struct mathex_evaluation *e, address pc)
 {
     enum opcode opcode = opcode_of(pc);
+    if (opcode >= OP_ELEMENT && opcode <= OP_LIST_CALL)
+        return e->mathex->list_hooks->step(e, pc);
     switch (opcode) {
     case OP_UNSET:
         for (int offset = mx_field_a(pc); offset <= mx_field_b(pc); offset += VALUE_SIZE)

@@ -30,6 +30,15 @@ enum { MOST_VARIABLES = 4000 }; // so that the offset of a slot fits an instruct
 // The first slots of the variables. NOWHERE never has a value.
 enum { SLOT_NOWHERE, SLOT_PI, SLOT_E, SLOT_ANS, FIRST_FREE_SLOT };
 
+// How to find the list of a variable. lists/storage.c keeps this.
+struct list_directory {
+    void *holders; // borrowed while there is any list: for each slot, a pointer to its list or NULL
+    uint32_t editions;
+    uint16_t slots;
+    uint16_t unready; // the offset of the variable whose list is being made, or 0
+    bool resizing;
+};
+
 struct mathex {
     struct mathex_config config;
     // Both are NULL unless the arena is a pool.
@@ -58,6 +67,8 @@ struct mathex {
     uint32_t patches_applied;
     // Set by the first patch, so that programs that never patch do not link it.
     void (*collect_patches)(struct mathex *mathex);
+    const struct list_hooks *list_hooks; // NULL without lists
+    struct list_directory lists;
     // Goes up by two with each change to what a call may find, and is odd while blocks are moving.
     atomic_uint generation;
 };
@@ -194,6 +205,8 @@ bool mx_span_is_like(struct span span, const char *word);
 
 // reclaim.c
 
+// Gives up a reference, and frees the name if nothing else needs it.
+void mx_symbol_release(struct mathex *mathex, struct symbol *symbol);
 // Counts the code's references to names, and works out its reach.
 void mx_code_retain_names(struct mathex *mathex, struct code *code);
 void mx_code_release(struct mathex *mathex, struct code *code);
@@ -209,6 +222,8 @@ bool mx_code_in_use(const struct mathex *mathex, const struct code *code, bool i
 
 // names.c
 
+// Finds or adds the variable. NULL for a bad name, at the limit of variables, or with no memory.
+struct symbol *mx_variable_named(struct mathex *mathex, const char *string);
 // Returns a version of the function that nothing holds yet; NULL for a bad name or with no memory.
 struct code *mx_native_create(struct mathex *mathex, const struct mathex_function *function,
                               bool of_patch);
@@ -219,6 +234,11 @@ struct code *mx_native_create(struct mathex *mathex, const struct mathex_functio
 const struct code *mx_current_version(const struct mathex *mathex, const char *string);
 
 // walk.c
+
+static inline bool is_function_entry(const struct mathex_entry *entry)
+{
+    return entry->kind >= MATHEX_DEFINITION && entry->kind <= MATHEX_BUILT_IN;
+}
 
 // Visits every name, in no order and perhaps twice. Variables have the values given.
 void mx_names_visit(const struct mathex *mathex, fxp *variables,

@@ -60,16 +60,19 @@ struct search {
     struct mathex_nearest nearest;
     bool wants_function;
     bool is_other_kind; // the very name exists, but as a variable or function instead
+    bool is_list;       // or as a list
 };
 
 static void consider(void *context, const struct mathex_entry *entry)
 {
     struct search *search = context;
-    bool is_function = entry->kind > MATHEX_PRESET;
-    if (mx_span_is((struct span){search->nearest.word, search->nearest.length}, entry->name))
+    bool is_function = is_function_entry(entry);
+    if (mx_span_is((struct span){search->nearest.word, search->nearest.length}, entry->name)) {
         search->is_other_kind |= is_function != search->wants_function;
-    else if (is_function == search->wants_function)
+        search->is_list |= entry->kind == MATHEX_LIST;
+    } else if (is_function == search->wants_function) {
         mathex_offer(&search->nearest, entry->name);
+    }
 }
 
 // What the name means elsewhere, where it was read as a variable or a call here.
@@ -126,10 +129,14 @@ void mathex_suggest(const struct mathex_evaluation *evaluation, struct mathex_di
         problem == PROBLEM_UNASSIGNED || problem == PROBLEM_NO_ORIGINAL)
         return;
     struct span name = name_at_fault(error);
-    struct search search = {{name.text, name.length, NULL, 0}, wants_function, false};
+    struct search search = {{name.text, name.length, NULL, 0}, wants_function, false, false};
     mx_names_visit(evaluation->mathex, evaluation->variables, consider, &search);
 
     const char *best = search.nearest.best, *advice = advice_on(name, wants_function);
+    if (search.is_list) {
+        error->message[0] = '\0';
+        advice = "'%s' is a list; use an element, as in %s[0], or a function such as mean";
+    }
     if (advice)
         mx_append(error->message, advice, name, 0);
     else if (search.is_other_kind)

@@ -386,6 +386,7 @@ bool mx_vm_run(struct mathex_evaluation *e, const parcel *pc, fxp *registers)
 
     OP(UNSET) OP(NEGATE) OP(NOT) OP(COMPLEMENT) OP(APPLY) OP(SUM) OP(SUM_NEXT) OP(SOLVE)
     OP(SOLVE_NEXT) OP(GOSUB) OP(RESUME) OP(HALT) OP(DEFINE) OP(LOAD_GLOBAL) OP(STORE_GLOBAL)
+    OP(ELEMENT) OP(SET_ELEMENT) OP(LIST) OP(EXTEND) OP(NAME) OP(LIST_CALL)
     slowly:
         store(&e->accumulator, accumulator);
         e->registers = registers;

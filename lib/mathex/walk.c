@@ -1,10 +1,11 @@
 // Lists the variables and functions that exist.
 #include <string.h>
 
-#include "lexer.h"
+#include "list_hooks.h"
 
 // False if the name is only mentioned.
-static bool describe_symbol(struct symbol *symbol, fxp *variables, struct mathex_entry *entry)
+static bool describe_symbol(const struct mathex *mathex, struct symbol *symbol, fxp *variables,
+                            struct mathex_entry *entry)
 {
     *entry = (struct mathex_entry){.kind = MATHEX_BUILT_IN, .name = name_of(symbol)};
     if (symbol->kind == SYMBOL_FUNCTION) {
@@ -19,7 +20,7 @@ static bool describe_symbol(struct symbol *symbol, fxp *variables, struct mathex
     }
     const fxp *number = number_in(value_at(variables, offset_of(symbol)));
     if (!number)
-        return false;
+        return mathex->list_hooks && mathex->list_hooks->describe(mathex, offset_of(symbol), entry);
     fxp first = mx_slot_first_value(offset_of(symbol) / VALUE_SIZE);
     bool is_preset = number->coefficient == first.coefficient && number->tag == first.tag;
     entry->kind = is_preset ? MATHEX_PRESET : MATHEX_VARIABLE;
@@ -33,7 +34,7 @@ void mx_names_visit(const struct mathex *mathex, fxp *variables,
     struct mathex_entry entry;
     for (unsigned i = 0; i <= mathex->bucket_mask; i++)
         for (struct symbol *symbol = mathex->buckets[i]; symbol; symbol = symbol->next)
-            if (describe_symbol(symbol, variables, &entry))
+            if (describe_symbol(mathex, symbol, variables, &entry))
                 visit(context, &entry);
 
     entry = (struct mathex_entry){.kind = MATHEX_PRESET, .name = "inf", .value = fxp_inf()};
@@ -59,7 +60,7 @@ struct selection {
 
 static int compare_entries(const struct mathex_entry *a, const struct mathex_entry *b)
 {
-    int order = (a->kind > MATHEX_PRESET) - (b->kind > MATHEX_PRESET);
+    int order = is_function_entry(a) - is_function_entry(b);
     return order != 0 ? order : strcmp(a->name, b->name);
 }
 

@@ -39,8 +39,8 @@ static void begin_trial(uint8_t choice)
         {"print", 1, 1, .call = print},
         {"printf", 1, 9, mathex_gives_way, .call = print_formatted},
         {0}};
-    static const struct mathex_function *const tables[] = {mathex_rounding, mathex_basic,
-                                                           mathex_text, own, NULL};
+    static const struct mathex_function *const tables[] = {
+        mathex_rounding, mathex_basic, mathex_text, mathex_extras, mathex_lists, own, NULL};
     size_t size = 900 + 48 * (size_t)choice;
     arena = malloc(size);
     memory = malloc(MATHEX_EVALUATION_SIZE(6));

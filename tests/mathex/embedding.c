@@ -296,7 +296,7 @@ TEST(a_listing_shows_folding_and_fusing)
 }
 
 static const struct mathex_help *const help_tables[] = {mathex_help_table, mathex_extras_help,
-                                                        NULL};
+                                                        mathex_lists_help, NULL};
 
 static void check_has_help(void *unused, const struct mathex_entry *entry)
 {

@@ -7,6 +7,7 @@ is printed with as few brackets as the table of priorities allows.
 import decimal
 import operator
 import random
+import statistics
 from fractions import Fraction
 
 import pytest
@@ -29,6 +30,9 @@ BITWISE = {
 }
 BUILT_INS = {"max": max, "min": min, "abs": lambda values: abs(values[0])}
 LITERALS = ["0", "1", "2", "3", "4", "5", "10", "0.5", "1.25", "2.50", "65535", "65536", "1e2"]
+LISTS = ["u", "v"]
+OF_LISTS = {"len": len, "sum": sum, "min": min, "max": max, "mean": statistics.mean,
+            "median": statistics.median}
 NAMES = ["a", "b", "c", "p", "q"]
 
 
@@ -77,11 +81,29 @@ def names_in(node, kind):
 
 class Walker:
     def __init__(self):
+        self.lists = {}
         self.variables, self.functions, self.steps, self.warned = {}, {}, 0, False
 
     def operate(self, symbol, left, right):
         self.warned |= symbol == "^" and (left % 1 != 0 or right % 1 != 0)
         return operate(symbol, left, right)
+
+    def place(self, name, index):
+        if index not in range(len(self.lists[name])):
+            raise Failure("bad index")
+        return int(index)
+
+    def of_list(self, function, elements):
+        if function == "sort":
+            elements.sort()
+            return len(elements)
+        if not elements and function not in ("len", "sum"):
+            raise Failure("too few")
+        for count in range(len(elements)):
+            exact(sum(elements[:count + 1]))
+        if function == "median":
+            exact(2 * statistics.median(elements))
+        return exact(OF_LISTS[function](elements))
 
     def run(self, body, scope):
         try:
@@ -154,6 +176,25 @@ class Walker:
                 else:
                     self.variables[name] = x
                 return x
+            case "list", name, symbol, children:
+                values = [*map(walk, children)]
+                self.lists[name] = (self.lists[name] if symbol else []) + values
+                if len(self.lists[name]) > 20:
+                    raise OutOfScope
+                return len(self.lists[name])
+            case "push", name, child:
+                return walk(("list", name, "+", [child]))
+            case "element", name, index:
+                place = self.place(name, walk(index))
+                return self.lists[name][place]
+            case "set", name, index, symbol, child:
+                index = walk(index)
+                before = symbol and self.lists[name][self.place(name, index)]
+                x = self.operate(symbol, before, walk(child)) if symbol else walk(child)
+                self.lists[name][self.place(name, index)] = x
+                return x
+            case "of list", function, name:
+                return self.of_list(function, self.lists[name])
             case "sequence" | "block", parts:
                 return [0, *map(walk, parts)][-1]
             case "if", condition, yes, no:
@@ -217,6 +258,17 @@ def show(node, least=ASSIGN):
             text = f"{show(condition, CHOICE + 1)} ? {show(yes)} : {show(no, CHOICE)}"
         case "assign", name, symbol, child:
             priority, text = ASSIGN, f"{name} {symbol}= {show(child)}"
+        case "list", name, symbol, children:
+            separator = [", ", "\r", ",\r"][len(children) % 3]
+            priority, text = ASSIGN, f"{name} {symbol}= [{separator.join(map(show, children))}]"
+        case "push", name, child:
+            priority, text = ATOM, f"push({name}, {show(child)})"
+        case "element", name, index:
+            priority, text = ATOM, f"{name}[{show(index)}]"
+        case "set", name, index, symbol, child:
+            priority, text = ASSIGN, f"{name}[{show(index)}] {symbol}= {show(child)}"
+        case "of list", function, name:
+            priority, text = ATOM, f"{function}({name})"
         case "sequence", parts:
             priority, text = ATOM, f"({', '.join(map(show, parts))})"
         case "call", name, arguments:
@@ -255,6 +307,21 @@ def grow_statement(rng, depth, names, functions, in_loop=False):
     return choice()
 
 
+def grow_list_part(rng, child):
+    name = rng.choice(LISTS)
+    index = child() if rng.random() < 0.1 else ("binary", "&", child(), ("number", "1"))
+    match rng.randrange(8):
+        case 0:
+            return "list", name, rng.choice(["", "+"]), [child() for _ in range(rng.randint(0, 4))]
+        case 1:
+            return "push", name, child()
+        case 2 | 3:
+            return "element", name, index
+        case 4 | 5:
+            return "set", name, index, rng.choice(["", "", *"+-*", "<<"]), child()
+    return "of list", rng.choice([*OF_LISTS, "sort"]), name
+
+
 def grow(rng, depth, names, functions):
     def child():
         return grow(rng, depth - rng.randint(1, 2), names, functions)
@@ -265,7 +332,7 @@ def grow(rng, depth, names, functions):
     name, small = rng.choice(names), ("number", rng.choice("0123"))
     if depth <= 0:
         return rng.choice([("name", name), ("number", rng.choice(LITERALS))])
-    match rng.randrange(18):
+    match rng.randrange(21):
         case 0:
             return "prefix", rng.choice("-+!~^"), child()
         case 1 | 2:
@@ -288,6 +355,8 @@ def grow(rng, depth, names, functions):
             return "call", "abs", [child()]
         case 12 | 13:
             return grow_statement(rng, depth - 1, names, functions)
+        case 14 | 15 | 16:
+            return grow_list_part(rng, child)
     return "binary", rng.choice([*PRIORITY, *"+-*<" * 3]), child(), child()
 
 
@@ -297,6 +366,9 @@ def program(rng):
     yield ":clear", None
     walker.variables = {name: Fraction(rng.choice(LITERALS[:10])) for name in NAMES[:4]}
     yield ", ".join(f"{name}={float(x)}" for name, x in walker.variables.items()), None
+    for name in LISTS:
+        tree = "list", name, "", [("number", text) for text in rng.choices(LITERALS, k=3)]
+        yield show(tree), walker.run(tree, {})
     for name in "fgh":
         parameters = rng.choice([[], ["p"], ["p", "q"], ["q", "a"], None])
         body = grow(rng, 4, ["$1", "$2", "a"] if parameters is None else NAMES, functions)
@@ -309,15 +381,19 @@ def program(rng):
     for _ in range(12):
         tree = grow(rng, 5, NAMES, functions)
         before, walker.steps, walker.warned = dict(walker.variables), 0, False
+        lists = {name: [*elements] for name, elements in walker.lists.items()}
         try:
             value = walker.run(tree, {})
             yield show(tree), "warning: ^ is xor" if walker.warned else value
         except Failure as failure:
             yield show(tree), str(failure)
         except OutOfScope:
-            walker.variables = before
+            walker.variables, walker.lists = before, lists
     for name, value in walker.variables.items():
         yield name, value
+    for name, elements in walker.lists.items():
+        yield f"len({name})", Fraction(len(elements))
+        yield from ((f"{name}[{i}]", value) for i, value in enumerate(elements))
 
 
 @pytest.mark.parametrize("seed", range(2))

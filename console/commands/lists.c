@@ -1,0 +1,35 @@
+// Lists at the console: their functions, and a name alone on a line, which prints one.
+#include "console/parts.h"
+#include "console/run/calculator.h"
+#include "console/run/reply.h"
+#include "console/terminal/input.h"
+#include "console/terminal/out.h"
+
+// It is one result, so it is one line, which is exact only if all of it is.
+static bool show_list(char *name)
+{
+    size_t length;
+    if (!mathex_list_length(calculator, name, &length))
+        return false;
+    bool is_near = false;
+    fxp element;
+    for (size_t i = 0; i < length && !is_near && mathex_list_get(calculator, name, i, &element);
+         i++)
+        is_near = reply_is_near(element);
+    out_string(is_near ? "~ [" : "= [");
+    for (size_t i = 0; i < length && mathex_list_get(calculator, name, i, &element); i++) {
+        out_string(i > 0 ? ", " : "");
+        if (input_interrupted_lately()) {
+            out_string("...");
+            break;
+        }
+        console_print_value(element);
+    }
+    out_string("]\n");
+    return true;
+}
+
+static const struct console_hooks hooks = {.take_text = show_list};
+
+const struct console_part console_lists = {
+    .functions = mathex_lists, .help = mathex_lists_help, .hooks = &hooks};
