@@ -5,10 +5,9 @@
 #include "console/block.h"
 
 #include "console/console.h"
-#include "console/run/calculator.h"
+#include "console/run/memory.h"
 #include "console/run/reply.h"
 #include "console/terminal/out.h"
-#include "mathex_pool.h"
 
 #include <string.h>
 
@@ -30,7 +29,7 @@ static void drop_text(void)
 {
     reply_number_lines(NULL, 0);
     if (block.text != NULL)
-        mathex_borrow(calculator, &block.text, 0);
+        mathex_borrow(calculator, &block.text, 0, MATHEX_FOR_LINE);
     block.length = 0;
 }
 
@@ -46,8 +45,8 @@ static void append(const char *line, size_t length)
     size_t total = block.length + length + 1;
     if (total > MOST_BYTES) {
         console_print("error: block too long: the limit is %d bytes\n", MOST_BYTES);
-    } else if (!mathex_borrow(calculator, &block.text, total)) {
-        out_string("error: out of memory for this block; see :limits\n");
+    } else if (!mathex_borrow(calculator, &block.text, total, MATHEX_FOR_LINE)) {
+        memory_refuse("this block");
     } else {
         char *end = (char *)block.text + block.length;
         memcpy(end, line, length);

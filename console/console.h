@@ -118,8 +118,6 @@ struct console_formula {
     const char *parameters, *text;
     uint16_t call_depth;
     uint32_t steps;
-    char *memory;
-    size_t size;
     struct mathex_formula *code;
     struct mathex_evaluation *evaluation;
     struct coro_mutex busy;
@@ -127,19 +125,12 @@ struct console_formula {
     struct console_formula *next;
 };
 
-// Initialises one at file scope, with just the memory for calls nested `call_depth` deep. `steps`
-// bounds the calls and loop turns of each evaluation. The text usually calls a function that the
-// user may redefine:
+// Initialises one at file scope. It takes memory from the pool for calls nested `call_depth` deep.
+// `steps` bounds the calls and loop turns of each evaluation. The text usually calls a function
+// that the user may redefine:
 //     static struct console_formula price = CONSOLE_FORMULA("kwh", "tariff(kwh)", 4, 1000);
 #define CONSOLE_FORMULA(parameters_, text_, call_depth_, steps_) \
-    {.parameters = (parameters_),                                \
-     .text = (text_),                                            \
-     .call_depth = (call_depth_),                                \
-     .steps = (steps_),                                          \
-     .memory = (char[CONSOLE_FORMULA_BYTES(call_depth_)]){0},    \
-     .size = CONSOLE_FORMULA_BYTES(call_depth_)}
-#define CONSOLE_FORMULA_BYTES(call_depth) \
-    (MATHEX_EVALUATION_SIZE(call_depth) + MATHEX_COPY_SIZE(CAPACITY_VARIABLES))
+    {.parameters = (parameters_), .text = (text_), .call_depth = (call_depth_), .steps = (steps_)}
 
 // Gets a formula ready, once, before any task evaluates it. False after an error, which it has
 // printed.

@@ -5,7 +5,7 @@ $(HOST_BUILD)/tests/mathex/replies: $(HOST_BUILD)/tests/mathex/support/calculato
 
 # Only the VM and the compiler's inner loops gain from a board's -O2. The rest is built for size.
 MATHEX_COLD := $(filter-out %/vm.c %/evaluation.c %/generate.c %/reclaim.c \
-	%/compiler.c %/draft.c %/finish.c %/locals.c,$(wildcard lib/mathex/*.c lib/mathex/*/*.c))
+	%/compiler.c %/draft.c %/finish.c %/locals.c,$(filter lib/mathex/%,$(LIBRARY_SOURCES)))
 $(call objects,$(MATHEX_COLD)): private OPT := -Os
 $(call objects,$(MATHEX_COLD)): mk/mathex.mk
 

@@ -135,9 +135,12 @@ class Batch(Console):
         return reply
 
     def limits(self):
-        """What :limits says, as {name: (limit, used)}."""
-        rows = (re.fullmatch(r"(\D+?) +(\d+) *(\d*)", row) for row in self.ask(":limits")[1:])
-        return {row[1]: (int(row[2]), int(row[3] or 0)) for row in rows}
+        """What :limits says, as {name: (limit, used)}, with None for a number that it leaves out.
+        The shares of the arena are indented."""
+        def number(column):
+            return int(column) if column.strip(" -") else None
+        return {row[:16].rstrip(): (number(row[16:23]), number(row[23:]))
+                for row in self.ask(":limits")[1:]}
 
 
 class Terminal(Console):

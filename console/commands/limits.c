@@ -14,6 +14,25 @@ void limits_print_use(const char *what, size_t limit, size_t used)
     console_print("%-16s%7lu%7lu\n", what, (unsigned long)limit, (unsigned long)used);
 }
 
+static void print_share(const char *what, size_t bytes)
+{
+    console_print("  %-21s%7lu\n", what, (unsigned long)bytes);
+}
+
+static void print_pool(const struct mathex_usage *usage)
+{
+    struct mathex_holdings holdings;
+    mathex_count_holdings(calculator, &holdings);
+    size_t rest = usage->bytes;
+    limits_print_use("arena bytes", usage->capacity, usage->bytes);
+    for (int use = 0; use < MATHEX_FOR_LINE; use++) {
+        print_share(memory_use_names[use], holdings.used[use]);
+        rest -= holdings.used[use];
+    }
+    print_share("other", rest);
+    limits_print("reserve bytes", holdings.reserve);
+}
+
 static bool command_limits(char *arguments)
 {
     (void)arguments;
@@ -22,9 +41,9 @@ static bool command_limits(char *arguments)
     limits_print("line bytes", CAPACITY_LINE);
     limits_print("nesting", CAPACITY_NESTING);
     limits_print("call depth", CAPACITY_CALL_DEPTH);
-    limits_print_use("variables", CAPACITY_VARIABLES, usage.variables);
-    limits_print_use("functions", CAPACITY_FUNCTIONS, usage.functions);
-    limits_print_use("arena bytes", usage.capacity, usage.bytes);
+    console_print("%-16s%7s%7u\n", "variables", "-", usage.variables);
+    console_print("%-16s%7s%7u\n", "functions", "-", usage.functions);
+    print_pool(&usage);
     parts_notify(CONSOLE_LIMITS);
     return true;
 }

@@ -124,24 +124,37 @@ static bool compile_curves(struct request *request, const char *variable, char *
     }
 }
 
-// Returns a bit for each curve that it has drawn. The samples make its frame large, so all that
-// reads text, which needs much stack too, is done before or after.
-OWN_FRAME static unsigned plot(const struct request *request)
+// Returns a bit for each curve that it has drawn.
+static unsigned work_out_and_draw(struct plot *plot)
 {
-    struct plot plot = {.count = request->count,
-                        .curve = {.left = request->left, .right = request->right}};
-    memcpy(plot.formulas, request->formulas, sizeof plot.formulas);
-    if (!foreground_run(picture_make, &plot, REPORT_ERROR))
+    if (!foreground_run(picture_make, plot, REPORT_ERROR))
         return 0;
-    if (plot.refusal != NULL) {
-        console_print("error: %s\n", plot.refusal);
+    if (plot->refusal != NULL) {
+        console_print("error: %s\n", plot->refusal);
         return 0;
     }
-    draw(&plot);
+    draw(plot);
     unsigned shown = 0;
-    for (unsigned i = 0; i < plot.count; i++)
+    for (unsigned i = 0; i < plot->count; i++)
         for (int column = 0; column < COLUMNS; column++)
-            shown |= plot.picture.rows[i][column] != OFF_PICTURE ? 1u << i : 0;
+            shown |= plot->picture.rows[i][column] != OFF_PICTURE ? 1u << i : 0;
+    return shown;
+}
+
+static unsigned plot(const struct request *request)
+{
+    void *memory = NULL;
+    if (!mathex_borrow(calculator, &memory, sizeof(struct plot), MATHEX_FOR_LINE)) {
+        memory_refuse("a plot");
+        return 0;
+    }
+    struct plot *plot = memset(memory, 0, sizeof *plot);
+    plot->count = request->count;
+    plot->curve.left = request->left;
+    plot->curve.right = request->right;
+    memcpy(plot->formulas, request->formulas, sizeof plot->formulas);
+    unsigned shown = work_out_and_draw(plot);
+    mathex_borrow(calculator, &memory, 0, MATHEX_FOR_LINE);
     return shown;
 }
 

@@ -4,11 +4,13 @@
 #include "console/functions/print.h"
 #include "kernel/load.h"
 #include "kernel/time.h"
+#include "mathex_pool.h"
 
 enum { MICROSECOND_PLACES = 6 };
 
 static void wait_until(const struct mathex_call *call, coro_time deadline)
 {
+    mathex_trim_stack(call);
     while (!mathex_interrupted(call->evaluation) && coro_sleep_until(deadline) == CORO_CANCELLED)
         continue;
 }

@@ -6,6 +6,7 @@
 #include "console/run/calculator.h"
 #include "console/run/reply.h"
 #include "console/terminal/out.h"
+#include "kernel/borrowed.h"
 #include "kernel/check.h"
 #include "kernel/hart.h"
 #include "kernel/protect.h"
@@ -22,18 +23,31 @@ static void announce_end(void *data)
     console_wake();
 }
 
+static calculation_stack *borrow_stack(struct calculation *calculation)
+{
+    size_t spare = TASK_STACK_ALIGNMENT - _Alignof(fxp);
+    if (!mathex_borrow(calculator, &calculation->borrowed_stack, sizeof(calculation_stack) + spare,
+                       MATHEX_FOR_JOBS))
+        return NULL;
+    return (void *)(((uintptr_t)calculation->borrowed_stack + spare) &
+                    -(uintptr_t)TASK_STACK_ALIGNMENT);
+}
+
 // The foreground starts urgent and beside the console, so that a short line is answered at once
 // however many jobs there are.
-bool calculation_start(struct calculation *calculation, calculation_stack *stack, void *memory,
-                       size_t size)
+bool calculation_start(struct calculation *calculation, calculation_stack *stack)
 {
     KERNEL_CHECK(task_self() == task_main() && calculation->evaluation == NULL);
-    bool foreground = calculation->job == 0;
+    bool foreground = calculation->job == 0, borrows = stack == NULL;
     struct mathex_options options = {.mode = foreground ? MATHEX_DEFINING : MATHEX_PRIVATE,
                                      .user = calculation};
-    calculation->evaluation = mathex_open(calculator, memory, size, &options);
+    if (!borrows || (stack = borrow_stack(calculation)) != NULL)
+        calculation->evaluation =
+            mathex_open_in_pool(calculator, &options, CAPACITY_CALL_DEPTH,
+                                foreground ? MATHEX_FOR_LINE : MATHEX_FOR_JOBS);
     if (calculation->evaluation == NULL) {
-        out_string("error: a calculation's memory is too small for CAPACITY_CALL_DEPTH\n");
+        calculation_release(calculation);
+        memory_refuse(foreground ? "a calculation" : "a job");
         return false;
     }
     calculation->succeeded = false;
@@ -48,7 +62,8 @@ bool calculation_start(struct calculation *calculation, calculation_stack *stack
         .hart = foreground ? hart_self() : TASK_ANY_HART,
         .urgent = foreground,
     };
-    if (task_start(&calculation->task, &config) == CORO_OK)
+    if ((borrows ? task_start_borrowed(&calculation->task, &config)
+                 : task_start(&calculation->task, &config)) == CORO_OK)
         return true;
     calculation_release(calculation);
     console_print("error: the %s task did not start; CAPACITY_JOB_STACK may be too small\n",
@@ -59,7 +74,9 @@ bool calculation_start(struct calculation *calculation, calculation_stack *stack
 void calculation_release(struct calculation *calculation)
 {
     KERNEL_CHECK(task_finished(&calculation->task));
-    mathex_close(calculation->evaluation);
+    mathex_borrow(calculator, &calculation->borrowed_stack, 0, MATHEX_FOR_JOBS);
+    if (calculation->evaluation != NULL)
+        mathex_close(calculation->evaluation);
     calculation->evaluation = NULL;
 }
 

@@ -20,6 +20,7 @@ struct console_request {
 struct calculation {
     struct task task;
     struct mathex_evaluation *evaluation; // NULL while the calculation is free
+    void *borrowed_stack;
     // The request that its task is waiting on. Each side stores with release order.
     const struct console_request *_Atomic request;
 
@@ -33,15 +34,14 @@ struct calculation {
 };
 
 typedef TASK_STACK(CAPACITY_JOB_STACK) calculation_stack;
-#define CALCULATION_BYTES MATHEX_EVALUATION_SIZE(CAPACITY_CALL_DEPTH)
 
 enum report { REPORT_ERROR, REPORT_WARNING_AND_ERROR };
 
 // All but the last are for the console task, which is resumed when a calculation needs it.
 
-// Starts the work, with `memory` for its evaluation. False after an error, which it has printed.
-bool calculation_start(struct calculation *calculation, calculation_stack *stack, void *memory,
-                       size_t size);
+// Starts the work. With no stack it borrows one from the pool, which guard pages rule out. False
+// after an error, which it has printed.
+bool calculation_start(struct calculation *calculation, calculation_stack *stack);
 void calculation_release(struct calculation *calculation);
 
 // Makes it finish soon, whatever it is doing. Until it has, keep serving it.

@@ -6,8 +6,6 @@
 
 #include <string.h>
 
-struct mathex *calculator;
-
 bool calculator_create(void *arena, size_t size, const struct mathex_function *const *tables,
                        const struct mathex_host *host)
 {
@@ -15,8 +13,6 @@ bool calculator_create(void *arena, size_t size, const struct mathex_function *c
         .tables = tables,
         .power = fxp_pow,
         .nesting = CAPACITY_NESTING,
-        .variables = CAPACITY_VARIABLES,
-        .functions = CAPACITY_FUNCTIONS,
         .call_depth = CAPACITY_CALL_DEPTH,
     };
     calculator = mathex_create_pool(arena, size, &config, host);

@@ -2,10 +2,7 @@
 #ifndef CONSOLE_CALCULATOR_H
 #define CONSOLE_CALCULATOR_H
 
-#include "mathex_pool.h"
-
-// The console task is its owner, in the sense of mathex.h. Calculations ask it for what needs one.
-extern struct mathex *calculator;
+#include "console/run/memory.h"
 
 // False if the arena is too small.
 bool calculator_create(void *arena, size_t size, const struct mathex_function *const *tables,

@@ -9,7 +9,6 @@
 // After a Ctrl-C that has not been answered yet, it does not even start.
 bool foreground_run(calculation_work *work, void *context, enum report what);
 
-// While this is true, the foreground task is the calculator's owner and the console task is not.
 bool foreground_is_running(void);
 
 // Keeps the foreground from changing anything, until it is let go. False if it is in the middle of

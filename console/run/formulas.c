@@ -16,14 +16,17 @@ enum { PATIENCE_MS = 2000 };
 static struct console_formula *formulas;
 static bool is_listed;
 
+// A line that adds a variable makes the copy larger. The pool's reserve has to give that if nothing
+// else can, since the application would otherwise stop.
 static void copy_variables(struct console_formula *formula)
 {
     struct mathex_options options = {.mode = MATHEX_PRIVATE, .steps = formula->steps};
     if (formula->evaluation != NULL)
         mathex_close(formula->evaluation);
-    formula->evaluation = mathex_open_with_depth(calculator, formula->memory, formula->size,
-                                                 &options, formula->call_depth);
-    formula->trap = NULL;
+    formula->evaluation = NULL;
+    for (enum mathex_use use = MATHEX_FOR_JOBS; use < MATHEX_USES && !formula->evaluation; use++)
+        formula->evaluation = mathex_open_in_pool(calculator, &options, formula->call_depth, use);
+    formula->trap = formula->evaluation != NULL ? NULL : "out of memory";
 }
 
 bool console_compile(struct console_formula *formula)
@@ -40,6 +43,12 @@ bool console_compile(struct console_formula *formula)
     if (formula->code == NULL)
         return false;
     copy_variables(formula);
+    if (formula->evaluation == NULL) {
+        mathex_free(calculator, formula->code);
+        formula->code = NULL;
+        memory_refuse(formula->text);
+        return false;
+    }
     formula->next = formulas;
     formulas = formula;
     return true;

@@ -2,8 +2,8 @@
 #include "console/run/jobs.h"
 
 #include "console/console.h"
+#include "console/run/calculation.h"
 #include "console/run/calculator.h"
-#include "console/run/foreground.h"
 #include "console/run/reply.h"
 #include "console/terminal/out.h"
 #include "console/terminal/utf8.h"
@@ -22,8 +22,13 @@ static struct job {
     char label[LABEL_BYTES + sizeof "..."];
 } jobs[CAPACITY_JOBS];
 
+// A guard page is out of the address space for good, so a stack that has one cannot be pooled.
+#ifdef CORO_MACHINE_MODE
+#define STACK_OF_JOB(number) NULL
+#else
 static calculation_stack job_stacks[CAPACITY_JOBS];
-static char job_memory[CAPACITY_JOBS][CALCULATION_BYTES + MATHEX_COPY_SIZE(CAPACITY_VARIABLES)];
+#define STACK_OF_JOB(number) (&job_stacks[(number) - 1])
+#endif
 
 static struct job *job_of(unsigned number)
 {
@@ -37,7 +42,7 @@ enum job_state jobs_state(unsigned number)
 
 bool jobs_is_live(unsigned number)
 {
-    return jobs_state(number) != JOB_FREE && jobs_state(number) != JOB_REPORTED;
+    return jobs_state(number) != JOB_FREE;
 }
 
 enum job_origin jobs_origin(unsigned number)
@@ -75,8 +80,7 @@ static bool start(unsigned number, struct mathex_formula *formula)
     job->calculation.context = job;
     job->calculation.label = job->label;
     job->calculation.job = (uint16_t)number;
-    if (!calculation_start(&job->calculation, &job_stacks[number - 1], job_memory[number - 1],
-                           sizeof job_memory[0]))
+    if (!calculation_start(&job->calculation, STACK_OF_JOB(number)))
         return false;
     job->state = JOB_RUNNING;
     console_print("[%u] started\n", number);
@@ -156,7 +160,6 @@ static void report(struct job *job)
         console_print("[%u] ", job->calculation.job);
         reply_result(job->result);
     }
-    job->state = JOB_REPORTED;
 }
 
 void jobs_serve_quietly(void)
@@ -171,11 +174,9 @@ void jobs_serve(void)
         if (job->state == JOB_FREE)
             continue;
         calculation_serve(&job->calculation, console_make_room);
-        if (job->state != JOB_REPORTED && task_finished(&job->calculation.task)) {
+        if (task_finished(&job->calculation.task)) {
             console_make_room();
             report(job);
-        }
-        if (job->state == JOB_REPORTED && !foreground_is_running()) {
             calculation_release(&job->calculation);
             mathex_free(calculator, job->formula);
             job->state = JOB_FREE;

@@ -9,8 +9,7 @@ enum job_state {
     JOB_FREE,
     JOB_RUNNING,
     JOB_PAUSED,
-    JOB_KILLED,   // and its task has not ended yet
-    JOB_REPORTED, // it has ended, and what it holds goes back once the foreground has finished
+    JOB_KILLED, // and its task has not ended yet
 };
 
 enum job_origin { JOB_TYPED, JOB_AUTOSTARTED };

@@ -2,6 +2,7 @@
 #include "console/run/reply.h"
 
 #include "console/console.h"
+#include "console/run/memory.h"
 #include "console/terminal/out.h"
 #include "console/terminal/terminal.h"
 #include "console/terminal/utf8.h"
@@ -110,6 +111,7 @@ static unsigned line_of(const struct mathex_diagnostic *diagnostic)
 
 void reply_diagnostic(enum reply_severity severity, const struct mathex_diagnostic *diagnostic)
 {
+    static const char lack_of_memory[] = "out of memory";
     static const char *const words[] = {
         [REPLY_ERROR] = "error", [REPLY_WARNING] = "warning", [REPLY_NOTE] = "note"};
     if (diagnostic->kind == MATHEX_NONE)
@@ -119,6 +121,8 @@ void reply_diagnostic(enum reply_severity severity, const struct mathex_diagnost
     console_print(line > 0 ? " (line %u)\n" : "\n", line);
     if (diagnostic->length > 0)
         quote_source(diagnostic->source, diagnostic->length, diagnostic->offset);
+    if (strncmp(diagnostic->message, lack_of_memory, sizeof lack_of_memory - 1) == 0)
+        memory_explain();
 }
 
 void reply_guard(const char *text, size_t length)

@@ -48,8 +48,8 @@ static void add(const char *text)
     if (formula == NULL)
         return;
     mathex_free(calculator, formula);
-    if (!mathex_borrow(calculator, &formulas, used + size + 1)) {
-        out_string("error: out of memory; see :limits\n");
+    if (!mathex_borrow(calculator, &formulas, used + size + 1, MATHEX_FOR_SETTINGS)) {
+        memory_refuse(":autostart");
         return;
     }
     memcpy((char *)formulas + used, text, size);
@@ -61,7 +61,7 @@ static bool command_autostart(char *arguments)
     if (arguments[0] == '\0')
         list_formulas(names_show, NULL);
     else if (strcmp(arguments, "off") == 0)
-        mathex_borrow(calculator, &formulas, 0);
+        mathex_borrow(calculator, &formulas, 0, MATHEX_FOR_SETTINGS);
     else
         add(jobs_cut_ampersand(arguments) ? words_trim(arguments) : arguments);
     return true;

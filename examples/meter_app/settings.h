@@ -1,16 +1,13 @@
 // Read before every source file of the build. What is not set here is as the board has it.
 
 // A tariff needs far less than the calculator does.
-#define CAPACITY_VARIABLES 8
-#define CAPACITY_FUNCTIONS 4
-#define CAPACITY_CALL_DEPTH 6
 #define CAPACITY_LINE 120
 #define CAPACITY_HISTORY 160
 
 // In bytes. `make size` shows what each stack needs.
 #if __riscv_xlen == 32
-#define CAPACITY_ARENA 1792
-#define CAPACITY_CONSOLE_STACK 2400
+#define CAPACITY_ARENA 3072
+#define CAPACITY_CONSOLE_STACK 2448
 #define CAPACITY_JOB_STACK 1280
 #define METER_STACK 2032
 #else

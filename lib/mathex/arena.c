@@ -1,6 +1,6 @@
 // Hands out the arena's memory by first fit, and joins what comes back with its neighbours.
 //
-// Blocks have no header: whoever gives one back knows its size. They are cut from the end of a
+// Whoever gives a block back knows its size. Blocks are cut from the end of a
 // hole, so that long-lived ones gather at the top and leave the bottom in one piece.
 #include "store.h"
 
@@ -15,19 +15,27 @@ size_t mx_arena_align(void **memory, size_t size)
     return (size - skipped) / GRAIN * GRAIN;
 }
 
+void *mx_arena_cut(struct mathex *mathex, struct hole **link, size_t offset, size_t size)
+{
+    struct hole *hole = *link, rest = {hole->next, hole->size - size};
+    MX_CHECK(size <= hole->size && (offset == 0 || offset == rest.size));
+    if (offset == 0)
+        mathex->latest = NULL;
+    if (rest.size == 0) {
+        *link = rest.next;
+    } else {
+        *link = offset == 0 ? (struct hole *)((char *)hole + size) : hole;
+        **link = rest;
+    }
+    return (char *)hole + offset;
+}
+
 void *mx_arena_take(struct mathex *mathex, size_t size)
 {
     size = round_to_grain(size);
-    for (struct hole **link = &mathex->holes, *hole; (hole = *link); link = &hole->next) {
-        if (hole->size < size)
-            continue;
-        hole->size -= size;
-        if (hole->size == 0) {
-            *link = hole->next;
-            mathex->latest = NULL;
-        }
-        return (char *)hole + hole->size;
-    }
+    for (struct hole **link = &mathex->holes; *link; link = &(*link)->next)
+        if ((*link)->size >= size)
+            return mx_arena_cut(mathex, link, (*link)->size - size, size);
     if ((size_t)(mathex->draft_limit - mathex->draft_end) < size)
         return NULL;
     mathex->draft_limit -= size;
@@ -44,6 +52,8 @@ static void join_with_next(struct hole *hole)
 
 void mx_arena_give(struct mathex *mathex, void *block, size_t size)
 {
+    if (size == 0)
+        return;
     // Blocks often come back in order of address, so the search goes on from the latest.
     struct hole *hole = block,
                 *before = mathex->latest && mathex->latest < hole ? mathex->latest : NULL;
@@ -71,13 +81,18 @@ size_t mx_arena_free_bytes(const struct mathex *mathex)
     return bytes;
 }
 
-void mx_arena_open_draft(struct mathex *mathex)
+struct hole **mx_arena_largest(struct mathex *mathex)
 {
     struct hole **largest = &mathex->holes;
     for (struct hole **link = largest; *link; link = &(*link)->next)
         if ((*link)->size > (*largest)->size)
             largest = link;
-    struct hole *hole = *largest;
+    return largest;
+}
+
+void mx_arena_open_draft(struct mathex *mathex)
+{
+    struct hole **largest = mx_arena_largest(mathex), *hole = *largest;
     if (!hole)
         return;
     *largest = hole->next;
@@ -88,8 +103,6 @@ void mx_arena_open_draft(struct mathex *mathex)
 
 void mx_arena_close_draft(struct mathex *mathex)
 {
-    size_t size = (size_t)(mathex->draft_limit - mathex->draft_start);
-    if (size > 0)
-        mx_arena_give(mathex, mathex->draft_start, size);
+    mx_arena_give(mathex, mathex->draft_start, (size_t)(mathex->draft_limit - mathex->draft_start));
     mathex->draft_end = mathex->draft_limit = mathex->draft_start;
 }

@@ -411,6 +411,7 @@ bool mathex_assemble(struct mathex *mathex, const char *name, const char *text, 
     struct function *function = c->failed ? NULL : mx_function_to_define(c, parsed, 0);
     run_passes(&a, function);
     struct code *code = mx_definition_finish(c, length);
+    mx_admit(c);
     if (!mx_compiler_end(c))
         return false;
     mx_function_define(mathex, function, code);

@@ -1,7 +1,7 @@
 // The blocks that an arena holds: names, compiled code, patches and borrowed memory.
 //
 // Each starts with its kind, from which its size follows, so that a pool can be walked and its
-// blocks moved. `pinned` is the mover's own mark on those that have to stay (compact.c).
+// blocks moved. `pinned` is the mover's own mark on those that have to stay (pool/compact.c).
 #ifndef MATHEX_BLOCKS_H
 #define MATHEX_BLOCKS_H
 
@@ -40,6 +40,11 @@ enum block_kind {
 };
 
 // ---- Code ----
+
+static inline bool is_code(const uint8_t *block)
+{
+    return *block < SYMBOL_VARIABLE;
+}
 
 // A formula, or one version of a function. The instructions are followed by the source.
 // Evaluations read only what is fixed before it is published.
@@ -226,13 +231,15 @@ static inline const char *name_of(const struct symbol *symbol)
 
 // ---- Borrowed memory ----
 
+enum { MOST_BORROWED_GRAINS = (1 << 20) - 1 };
+
 // The bytes follow in the next grain.
 struct borrowed {
     uint8_t kind;
-    unsigned use : 3;     // enum mathex_use
-    unsigned pinned : 1;  // here it is no passing mark: the bytes never move while it is set
+    unsigned use : 3; // enum mathex_use
+    unsigned pinned : 1;
     unsigned grains : 20; // of the whole block
-    void **holder;        // the one pointer to the bytes
+    void **holder;        // the one pointer to the bytes; NULL if they never move
 };
 
 #endif

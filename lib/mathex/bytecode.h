@@ -73,6 +73,9 @@ union cell {
     } *extra;
 };
 
+// The code goes on in any padding at the end of a number, so a cell is written field by field.
+enum { CELL_BYTES = offsetof(fxp, tag) + sizeof(intptr_t) };
+
 // Where an instruction's operand is: the mode, the ending of its opcodes, and their field a.
 // The last says whether reading the operand can fail.
 #define OPERAND_MODES(X, ...)                                \
@@ -198,6 +201,12 @@ FXP_INLINE uint16_t halfword_at(const parcel *field)
     return (uint16_t)(HALFWORD == 1 ? field[0] : field[0] | field[HALFWORD - 1] << 8);
 }
 
+FXP_INLINE void put_halfword(parcel *field, uint32_t value)
+{
+    field[HALFWORD - 1] = (parcel)(value >> 8);
+    field[0] = (parcel)value;
+}
+
 FXP_INLINE const parcel *target_of(const parcel *pc)
 {
     int distance = (signed_parcel)pc[HALFWORD];
@@ -257,7 +266,7 @@ FXP_INLINE const parcel *next_of(const parcel *pc)
     const struct layout *layout = layout_of(pc);
     if (layout->a != FIELD_CELL)
         return pc + layout->size;
-    return (const parcel *)(cell_of(pc) + 1) + layout->placed;
+    return (const parcel *)((const char *)cell_of(pc) + CELL_BYTES) + layout->placed;
 }
 
 // A field that holds a small number, or the byte offset of a register or a variable.

@@ -116,10 +116,11 @@ static bool enter(struct mathex_evaluation *e, const struct call *call, const st
 static bool make_room_for_c(struct mathex_evaluation *e, const struct call *call,
                             const struct code *code)
 {
+    enum { AMPLE_REACH = 512 * VALUE_SIZE };
     unsigned frames = (unsigned)(e->call_depth - (e->frame - e->frames));
     if (e->mathex->pool && is_of_patch(code))
         e->mathex->pool->grow_stack(e, frames, SMALL_FRAME + (ptrdiff_t)frames * 4 * VALUE_SIZE,
-                                    UINT16_MAX);
+                                    AMPLE_REACH);
     return mx_make_room(e, call->pc, 1, 0, 0);
 }
 

@@ -1,4 +1,6 @@
-// Checks that the arena is whole: its free memory, its names, and its versions of functions.
+// Checks that the arena is whole: its blocks, free memory, names and versions of functions.
+#include <string.h>
+
 #include "evaluation.h"
 
 #ifdef RVCALC_CHECKS
@@ -60,10 +62,38 @@ static void check_names(const struct mathex *mathex)
     MX_CHECK(functions == mathex->function_count);
 }
 
+static bool is_retired(const struct mathex *mathex, const struct code *code)
+{
+    const struct code *retired = mathex->retired;
+    while (retired && retired != code)
+        retired = retired->next;
+    return retired != NULL;
+}
+
+// Blocks and holes tile the arena, and something leads to each block.
+static void check_blocks(const struct mathex *mathex)
+{
+    EACH_BLOCK(block, mathex) {
+        const struct code *code = (const struct code *)block;
+        const struct symbol *symbol = (const struct symbol *)block;
+        const struct borrowed *borrowed = (const struct borrowed *)block;
+        if (*block < CODE_FORMULA) {
+            MX_CHECK(code->function->symbol.kind == SYMBOL_FUNCTION);
+            MX_CHECK(code->holders > 0 || is_retired(mathex, code));
+        } else if (*block == SYMBOL_VARIABLE || *block == SYMBOL_FUNCTION) {
+            struct span name = {name_of(symbol), strlen(name_of(symbol))};
+            MX_CHECK(mx_symbol_find(mathex, name, *block == SYMBOL_FUNCTION) == symbol);
+        } else if (*block == BLOCK_BORROWED) {
+            MX_CHECK(!borrowed->holder || *borrowed->holder == block + GRAIN);
+        }
+    }
+}
+
 void mx_check_arena(const struct mathex *mathex)
 {
     check_holes(mathex);
     check_names(mathex);
+    check_blocks(mathex);
     for (const struct code *code = mathex->retired; code; code = code->next)
         MX_CHECK(is_in_arena(mathex, code, size_of_code(code)) && code->holders == 0);
 }

@@ -247,7 +247,10 @@ struct mathex_formula *mathex_compile_with(struct mathex *mathex, const char *pa
             SIZE_ENTER; // there is nothing for it to do, and its size keeps cells aligned
         c->unit.length -= SIZE_ENTER;
     }
-    struct code *code = mx_unit_finish(c, length);
+    mx_admit(c);
+    // A text that is just one definition is kept once, by that.
+    bool is_shared = ends_in_definition && !c->failed && c->definitions->source_length == length;
+    struct code *code = mx_unit_finish(c, is_shared ? 0 : length);
     if (code) {
         code->next = ends_in_definition ? c->definitions : NULL;
         code->empty = empty;
@@ -255,7 +258,7 @@ struct mathex_formula *mathex_compile_with(struct mathex *mathex, const char *pa
         code->xor_of_literals = c->xor_of_literals;
     }
     mx_compiler_end(c);
-    return (struct mathex_formula *)code;
+    return (struct mathex_formula *)(code && mathex->pool ? mathex->pool->settle(c, code) : code);
 }
 
 struct mathex_formula *mathex_compile(struct mathex *mathex, const char *text, size_t length,

@@ -20,6 +20,8 @@ void mx_compiler_begin(struct compiler *c, struct mathex *mathex, const char *te
     diagnostic->offset = 0;
     diagnostic->message[0] = '\0';
     mathex_collect(mathex);
+    if (mathex->pool)
+        mathex->pool->begin_compiling(c, length);
     mx_arena_open_draft(mathex);
     mx_lexer_start(&c->lexer, text, length > MOST_TEXT_BYTES ? 0 : length);
     if (length > MOST_TEXT_BYTES)
@@ -34,10 +36,17 @@ static void free_pending(struct mathex *mathex, struct pending *pending)
     }
 }
 
+void mx_admit(struct compiler *c)
+{
+    free_pending(c->mathex, c->spare);
+    c->spare = NULL;
+    if (c->mathex->pool)
+        c->mathex->pool->admit(c);
+}
+
 bool mx_compiler_end(struct compiler *c)
 {
     mx_arena_close_draft(c->mathex);
-    free_pending(c->mathex, c->spare);
     while (c->locals)
         mx_local_forget(c);
     if (!c->failed)

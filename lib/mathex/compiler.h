@@ -78,10 +78,19 @@ struct pending {
     };
 };
 
+// A pool as it was when compiling began.
+struct survey {
+    size_t free;
+    size_t dearest;        // the most that replacing a definition takes
+    size_t drawn;          // by the line in hand
+    const char *draft_top; // where the hole that the draft is in ended
+};
+
 struct compiler {
     struct mathex *mathex;
     struct mathex_diagnostic *diagnostic;
     const char *text;
+    struct survey survey;
     struct lexer lexer;
     struct unit unit;
     struct operand value; // of the latest expression
@@ -122,6 +131,9 @@ static inline bool follows_block(const struct compiler *c)
 
 void mx_compiler_begin(struct compiler *c, struct mathex *mathex, const char *text, size_t length,
                        struct mathex_diagnostic *diagnostic);
+// Fails the compilation if a pool cannot spare what it has made. For a formula, that is asked while
+// it is still a draft.
+void mx_admit(struct compiler *c);
 // Frees what was borrowed and, after an error, all that was made. Returns true if there was none.
 bool mx_compiler_end(struct compiler *c);
 

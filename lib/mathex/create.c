@@ -29,7 +29,8 @@ struct mathex *mx_lay_out(void *memory, size_t size, const struct mathex_config 
     mathex->slots = slots;
     for (unsigned slot = 0; slot < slots; slot++)
         mathex->variables[slot] = mx_slot_first_value(slot);
-    mx_arena_give(mathex, (char *)memory + fixed, size - fixed);
+    mathex->first_block = (uint8_t *)memory + fixed;
+    mx_arena_give(mathex, mathex->first_block, size - fixed);
     return mathex;
 }
 

@@ -38,12 +38,6 @@ static parcel *extend(struct compiler *c, size_t parcels)
     return room;
 }
 
-static void put_halfword(parcel *field, uint32_t value)
-{
-    field[HALFWORD - 1] = (parcel)(value >> 8);
-    field[0] = (parcel)value;
-}
-
 // An instruction holds only the lower bits of its place. A PAGE tells when the others change.
 static void turn_page(struct compiler *c, unsigned place)
 {

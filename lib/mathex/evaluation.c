@@ -67,11 +67,14 @@ struct mathex_evaluation *mathex_open_with_depth(struct mathex *mathex, void *me
 
 void mathex_close(struct mathex_evaluation *evaluation)
 {
-    struct mathex_evaluation **link = &evaluation->mathex->evaluations;
+    struct mathex *mathex = evaluation->mathex;
+    struct mathex_evaluation **link = &mathex->evaluations;
     while (*link != evaluation)
         link = &(*link)->next;
     *link = evaluation->next;
-    mathex_collect(evaluation->mathex);
+    if (evaluation->is_in_pool)
+        mathex->pool->close(evaluation);
+    mathex_collect(mathex);
 }
 
 // Out of line, so that mathex_evaluate() ends in a jump either way and needs no frame.
@@ -149,18 +152,17 @@ bool mx_make_room(struct mathex_evaluation *e, const parcel *pc, unsigned frames
                   unsigned reach)
 {
     const struct pool *pool = e->mathex->pool;
-    if (e->frame + frames <= e->frames_end && has_room(e, e->registers, bytes) &&
+    if ((ptrdiff_t)frames <= e->frames_end - e->frame && has_room(e, e->registers, bytes) &&
         (int)reach <= full_reach(e))
         return true;
-    if (e->frame + frames > e->frames + e->call_depth)
-        mx_raise(e, pc, PROBLEM_CALL_DEPTH);
-    else if (!pool)
-        mx_raise(e, pc, PROBLEM_STACK_FULL);
-    else if (pool->grow_stack(e, frames, bytes, reach))
+    size_t depth = (size_t)(e->frame - e->frames);
+    int problem = depth + frames > e->call_depth ? PROBLEM_CALL_DEPTH
+                  : pool                         ? pool->grow_stack(e, frames, bytes, reach)
+                                                 : PROBLEM_STACK_FULL;
+    if (problem == PROBLEM_NONE)
         return true;
-    else
-        mx_raise(e, pc, PROBLEM_NO_MEMORY);
-    e->error.least = (uint16_t)(e->frame - e->frames);
+    e->error.least = (uint16_t)depth;
+    mx_raise(e, pc, (enum problem)problem);
     return false;
 }
 

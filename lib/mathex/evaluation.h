@@ -23,6 +23,7 @@
     X(CALL_DEPTH, LIMIT, "call depth: the limit is %u")                                        \
     X(STACK_FULL, LIMIT, "call depth: the stack's limit is %u values")                         \
     X(NO_MEMORY, LIMIT, "out of memory at a call depth of %u")                                 \
+    X(NEWER_VARIABLE, UNKNOWN_VARIABLE, "unknown variable: %s uses one that is too new")       \
     X(NESTED_ORIGINALS, LIMIT, "call depth: the limit is %u patches in C")                     \
     X(STEPS, LIMIT, "too many steps: the limit is %u")                                         \
     X(INTERRUPTED, INTERRUPTED, "interrupted")                                                 \
@@ -68,6 +69,7 @@ struct mathex_evaluation {
     uint32_t budget;
     uint16_t call_depth;
     uint8_t mode;
+    bool is_in_pool; // its record and its stack are borrowed
 
     // Its stack: frames, any copy of the variables, and registers. In a pool the owner enlarges and
     // moves this while the evaluation waits in mx_make_room(), and adjusts every pointer into it.

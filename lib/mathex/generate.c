@@ -14,6 +14,12 @@ static bool is_near(int offset)
     return offset / NEAR_STEP <= PARCEL_MAX;
 }
 
+static void put_number(union cell *cell, const fxp *number)
+{
+    cell->number.coefficient = number->coefficient;
+    cell->number.tag = number->tag;
+}
+
 // Each operand goes in the shortest form that holds it.
 void mx_emit_operand(struct compiler *c, enum opcode opcode, const struct operand *operand, int b,
                      unsigned place)
@@ -33,7 +39,7 @@ void mx_emit_operand(struct compiler *c, enum opcode opcode, const struct operan
                 (int)((uint32_t)number->coefficient << PARCEL_BITS | (parcel)number->tag), b,
                 place);
     else
-        mx_emit_cell(c, opcode + (unsigned)MODE_CONSTANT, b, place)->number = *number;
+        put_number(mx_emit_cell(c, opcode + (unsigned)MODE_CONSTANT, b, place), number);
 }
 
 void mx_save(struct compiler *c, int offset, unsigned place)

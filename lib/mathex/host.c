@@ -1,10 +1,17 @@
 // What an evaluation cannot do alone, for which it turns to the pool's host.
 #include "evaluation.h"
 
+// While blocks are moving, the lock is not to be had.
 void mx_lock(const struct mathex *mathex)
 {
-    if (mathex->host)
-        mathex->host->lock();
+    const struct mathex_host *host = mathex->host;
+    while (host) {
+        host->lock();
+        if (LOAD_ACQUIRE(mathex->generation) % 2 == 0)
+            return;
+        host->unlock();
+        host->nap();
+    }
 }
 
 void mx_unlock(const struct mathex *mathex)

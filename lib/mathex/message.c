@@ -99,10 +99,11 @@ static bool describe(const struct mathex_evaluation *e, const struct fault *faul
     if (code == formula_pin(e))
         code = e->formula;
     const parcel *first = instructions_of(code);
+    size_t offset = mx_place_of(first, end_of_instructions(code), first + fault->position);
+    if (code->source_length == 0 && code->kind == CODE_FORMULA && code->next)
+        code = code->next; // the definition that is the whole of its text
     const char *source = source_of(code), *message = messages;
-    const char *place =
-        source + mx_place_of(first, end_of_instructions(code), first + fault->position);
-    const char *end = source + code->source_length;
+    const char *place = source + offset, *end = source + code->source_length;
     // An operator's instruction may also read its right operand, which is then the next name.
     struct span word = fault->problem == PROBLEM_UNKNOWN_VARIABLE ? mx_next_name(place, end)
                                                                   : mx_name_at(place, end);

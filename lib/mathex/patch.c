@@ -92,6 +92,7 @@ static struct patch *begin_patch(struct compiler *c)
 
 static bool end_patch(struct compiler *c, struct patch *patch)
 {
+    mx_admit(c);
     if (!c->failed)
         apply(c->mathex, patch);
     else if (patch)

@@ -169,6 +169,8 @@ void mathex_collect(struct mathex *mathex)
         mathex->collect_patches(mathex);
     if (mathex->list_hooks)
         mathex->list_hooks->collect(mathex);
+    if (mathex->pool)
+        mathex->pool->trim_slots(mathex);
     mx_check_arena(mathex);
 }
 

@@ -48,6 +48,7 @@ struct mathex {
 
     struct hole *holes;  // free memory, in order of address
     struct hole *latest; // the one before the last block to come back, or NULL
+    uint8_t *first_block;
     size_t capacity;
     // While compiling, the largest hole is set aside: the draft grows up from its start, and blocks
     // that fit nowhere else are cut from its end.
@@ -73,12 +74,19 @@ struct mathex {
     atomic_uint generation;
 };
 
+struct compiler;
+
 // What a pool does beyond any other arena. Calling it through here leaves it out of other programs.
 struct pool {
-    bool (*fit_slots)(struct mathex *mathex, unsigned slots);
-    // In the evaluation's task: see mx_make_room().
-    bool (*grow_stack)(struct mathex_evaluation *e, unsigned frames, ptrdiff_t bytes,
-                       unsigned reach);
+    bool (*add_slots)(struct mathex *mathex);
+    void (*trim_slots)(struct mathex *mathex);
+    void (*begin_compiling)(struct compiler *c, size_t length);
+    void (*admit)(struct compiler *c);
+    struct code *(*settle)(struct compiler *c, struct code *formula);
+    // In the evaluation's task, as mx_make_room(). Returns an enum problem.
+    int (*grow_stack)(struct mathex_evaluation *e, unsigned frames, ptrdiff_t bytes,
+                      unsigned reach);
+    void (*close)(struct mathex_evaluation *e);
 };
 
 // Code refers to a block by its distance from the start of the arena, in grains.
@@ -145,9 +153,25 @@ struct hole {
 size_t mx_arena_align(void **memory, size_t size);
 void *mx_arena_take(struct mathex *mathex, size_t size);
 void mx_arena_give(struct mathex *mathex, void *block, size_t size);
+// Takes bytes from the start or the end of the hole that `link` points to.
+void *mx_arena_cut(struct mathex *mathex, struct hole **link, size_t offset, size_t size);
+// The link to the largest hole, or else to none.
+struct hole **mx_arena_largest(struct mathex *mathex);
 size_t mx_arena_free_bytes(const struct mathex *mathex);
 void mx_arena_open_draft(struct mathex *mathex);
 void mx_arena_close_draft(struct mathex *mathex);
+
+// blocks.c
+
+size_t mx_block_size(const uint8_t *block);
+// The block at `place`, or after the hole there; NULL at the end of the arena.
+uint8_t *mx_block_from(const struct mathex *mathex, uint8_t *place, const struct hole **next_hole);
+
+// `block` points to the kind of each block in turn. No compilation may be under way.
+#define EACH_BLOCK(block, mathex)                                                           \
+    for (const struct hole *hole_ = (mathex)->holes, **once_ = &hole_; once_; once_ = NULL) \
+        for (uint8_t *block = (mathex)->first_block;                                        \
+             ((block) = mx_block_from(mathex, block, &hole_)); (block) += mx_block_size(block))
 
 // check.c
 

@@ -102,7 +102,7 @@ struct symbol *mx_variable_add(struct mathex *mathex, struct span name)
     unsigned slot = mathex->first_free_slot;
     while (slot < mathex->slots_used && mathex->owners[slot])
         slot++;
-    if (slot == mathex->slots && !(mathex->pool && mathex->pool->fit_slots(mathex, slot + 1)))
+    if (slot == mathex->slots && !(mathex->pool && mathex->pool->add_slots(mathex)))
         return NULL;
     struct symbol *symbol =
         make_symbol(mathex, SYMBOL_VARIABLE, offsetof(struct variable, name), name);

@@ -76,7 +76,7 @@ def test_the_console_knows_the_additions_and_keeps_them(meter):
     settle(meter)
     assert "cannot be cleared" in meter.ask(":clear kwh")[0]
     assert "cannot be redefined" in meter.ask("kwh() = 0")[0]
-    assert meter.run(":clear", "kwh() >= 0") == ["= 1"] and meter.limits()["variables"][0] == 8
+    assert meter.run(":clear", "kwh() >= 0") == ["= 1"] and meter.limits()["line bytes"][0] == 120
 
 
 def test_the_tariff_and_the_total_outlast_a_power_cut(folder, tmp_path):

@@ -6,10 +6,8 @@ from harness import BOARDS
 from harness import image, run
 from serial_console import Batch, Console
 
-LARGE = {"line bytes": 1024, "nesting": 64, "variables": 256, "functions": 128,
-         "call depth": 1000, "jobs": 64}
-SMALL = {"line bytes": 160, "nesting": 16, "variables": 16, "functions": 8,
-         "call depth": 20, "jobs": 1}
+LARGE = {"line bytes": 1024, "nesting": 64, "call depth": 1000, "jobs": 64}
+SMALL = {"line bytes": 160, "nesting": 16, "call depth": 100, "jobs": 3}
 
 
 @pytest.fixture(params=BOARDS)
@@ -71,22 +69,14 @@ def test_nesting(board):
         assert refused(board, "kept=" + "(" * depth + "1" + ")" * depth, "nesting")
 
 
-def test_variables(board):
-    count = board.limit["variables"] - 1
-    assert board.run(*(f"value{n} = {n}" for n in range(count))) == [f"= {n}" for n in range(count)]
-    for extra in range(50):
-        assert refused(board, f"kept=0, extra{extra} = 1", "variables")
-    assert board.run(f"value{count - 1} &", ":wait")[1] == f"[1] = {count - 1}"
-    assert board.run(":clear value0", "another = 5") == ["= 5"]
-
-
-def test_functions(board):
-    count = board.limit["functions"] - 1
-    assert board.run(*(f"f{n}(x) = x*{n}+1" for n in range(count))) == [
-        f"defined f{n}" for n in range(count)]
-    for extra in range(50):
-        assert refused(board, f"extra{extra}(x) = x", "functions")
-    assert board.run("f0(x) = 9", "f0(1)") == ["defined f0", "= 9"]
+def test_variables_and_functions_are_limited_only_by_memory(board):
+    variables, functions = (40, 20) if board.limit is SMALL else (1000, 500)
+    assert board.run(*(f"value{n} = {n}" for n in range(variables))) == [
+        f"= {n}" for n in range(variables)]
+    assert board.run(*(f"f{n}(x) = x*value{n}+1" for n in range(functions))) == [
+        f"defined f{n}" for n in range(functions)]
+    last = functions - 1
+    assert board.run(f"f{last}(2) &", ":wait")[1] == f"[1] = {2 * last + 1}"
 
 
 def test_call_depth(board):
@@ -104,14 +94,6 @@ def test_jobs(board):
     for _ in range(50):
         assert refused(board, "1 &", "jobs")
     assert sorted(board.ask(":kill all")) == sorted(f"[{n + 1}] killed" for n in range(limit))
-
-
-def test_a_full_arena_is_an_error_and_can_be_emptied():
-    body = "+".join(f"x*{n}" for n in range(2, 30))
-    with Batch("hifive1") as console:
-        replies = console.run(*(f"f{n}(x) = {body}" for n in range(8)))
-        assert replies[0] == "defined f0" and any("memory" in line for line in replies)
-        assert console.run(":clear f1", "f0(1)") == [f"= {sum(range(2, 30))}"]
 
 
 def test_a_calculation_that_cannot_start_says_so(tmp_path):

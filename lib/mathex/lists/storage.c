@@ -65,7 +65,7 @@ bool mx_is_held_by_c(const struct mathex *mathex, int offset)
 static void drop(struct mathex *mathex, int offset)
 {
     struct symbol *name = name_at(mathex, offset);
-    mathex_borrow(mathex, holder_of(mathex, offset), 0);
+    mathex_borrow(mathex, holder_of(mathex, offset), 0, MATHEX_FOR_LISTS);
     if (name->references < MOST_REFERENCES)
         name->references--;
 }
@@ -92,7 +92,7 @@ static void sweep(struct mathex *mathex, bool hidden_only)
     }
     if (!any_left) {
         set_slots(mathex, 0);
-        mathex_borrow(mathex, &mathex->lists.holders, 0);
+        mathex_borrow(mathex, &mathex->lists.holders, 0, MATHEX_FOR_LISTS);
     }
 }
 
@@ -123,7 +123,7 @@ static bool extend_directory(struct mathex *mathex, int offset)
     int slots = offset / VALUE_SIZE + 1;
     if (slots <= lists->slots)
         return true;
-    if (!mathex_borrow(mathex, &lists->holders, (size_t)slots * sizeof(void *)))
+    if (!mathex_borrow(mathex, &lists->holders, (size_t)slots * sizeof(void *), MATHEX_FOR_LISTS))
         return false;
     for (int slot = lists->slots; slot < slots; slot++)
         ((void **)lists->holders)[slot] = NULL;
@@ -134,7 +134,7 @@ static bool extend_directory(struct mathex *mathex, int offset)
 static bool borrow_room(struct mathex *mathex, int offset, size_t capacity)
 {
     return mathex_borrow(mathex, holder_of(mathex, offset),
-                         sizeof(struct list) + capacity * sizeof(fxp));
+                         sizeof(struct list) + capacity * sizeof(fxp), MATHEX_FOR_LISTS);
 }
 
 // The block is in the directory before it has been filled in, so evaluations are told to pass over

@@ -1,0 +1,105 @@
+// Makes an arena a pool, whose table of variables is just as large as it has to be.
+#include <string.h>
+
+#include "pool.h"
+
+enum { BYTES_PER_BUCKET = 640, SLOT_BYTES = sizeof(fxp) + sizeof(void *) };
+
+// The table grows by at most an eighth. Its size depends only on the slots that are in use, so
+// clearing variables gives back all that making them took.
+static unsigned slots_for(unsigned used)
+{
+    unsigned step = 4;
+    while (16 * step <= used)
+        step *= 2;
+    return (used + step - 1) / step * step;
+}
+
+static bool has_shared_evaluation(const struct mathex *mathex)
+{
+    const struct mathex_evaluation *e = mathex->evaluations;
+    while (e && e->mode == MATHEX_PRIVATE)
+        e = e->next;
+    return e != NULL;
+}
+
+// The owners of the slots follow the slots. The compiler calls this, so no other block may move.
+static bool add_slots(struct mathex *mathex)
+{
+    unsigned old = mathex->slots, slots = slots_for(old + 1);
+    if (slots > FIRST_FREE_SLOT + MOST_VARIABLES)
+        slots = FIRST_FREE_SLOT + MOST_VARIABLES;
+    size_t size = round_to_grain(GRAIN + (size_t)slots * SLOT_BYTES);
+    struct borrowed *block =
+        slots == old || has_shared_evaluation(mathex) ? NULL : mx_arena_take(mathex, size);
+    if (!block)
+        return false;
+    *block = (struct borrowed){BLOCK_BORROWED, MATHEX_FOR_VARIABLES, false,
+                               (size / GRAIN) & MOST_BORROWED_GRAINS, (void **)&mathex->variables};
+    fxp *before = mathex->variables, *variables = (void *)((char *)block + GRAIN);
+    struct symbol **owners = (void *)(variables + slots);
+    for (unsigned slot = old; slot < slots; slot++) {
+        variables[slot] = mx_slot_first_value(slot);
+        owners[slot] = NULL;
+    }
+    memcpy(owners, mathex->owners, old * sizeof(void *));
+    mx_close_gate(mathex);
+    mathex->variables = memcpy(variables, before, old * sizeof(fxp));
+    mathex->owners = owners;
+    mathex->slots = slots;
+    mx_open_gate(mathex);
+    if (old > 0)
+        mx_arena_give(mathex, block_of(before), size_of_borrowed(block_of(before)));
+    return true;
+}
+
+static void trim_slots(struct mathex *mathex)
+{
+    unsigned slots = slots_for(mathex->slots_used);
+    if (slots >= mathex->slots)
+        return;
+    mx_lock(mathex);
+    mathex->slots = slots;
+    mx_unlock(mathex);
+    mathex->owners = memmove(mathex->variables + slots, mathex->owners, slots * sizeof(void *));
+    mx_shorten(mathex, block_of(mathex->variables), GRAIN + (size_t)slots * SLOT_BYTES);
+}
+
+struct mathex *mathex_create_pool(void *memory, size_t size, const struct mathex_config *config,
+                                  const struct mathex_host *host)
+{
+    static const struct pool pool = {
+        .add_slots = add_slots,
+        .trim_slots = trim_slots,
+        .begin_compiling = mx_pool_begin_compiling,
+        .admit = mx_pool_admit,
+        .settle = mx_pool_settle,
+        .grow_stack = mx_stack_grow,
+        .close = mx_stack_close,
+    };
+    struct mathex *mathex = mx_lay_out(memory, size, config, 0, size / BYTES_PER_BUCKET);
+    if (!mathex)
+        return NULL;
+    mathex->config.variables = MOST_VARIABLES;
+    mathex->config.functions = UINT16_MAX;
+    mathex->host = host;
+    mathex->pool = &pool;
+    return mx_furnish(mathex) ? mathex : NULL;
+}
+
+static enum mathex_use use_of(const uint8_t *block)
+{
+    if (*block == BLOCK_BORROWED)
+        return ((const struct borrowed *)block)->use;
+    return *block == CODE_FORMULA      ? MATHEX_FOR_JOBS
+           : *block == SYMBOL_VARIABLE ? MATHEX_FOR_VARIABLES
+                                       : MATHEX_FOR_FUNCTIONS;
+}
+
+void mathex_count_holdings(const struct mathex *mathex, struct mathex_holdings *holdings)
+{
+    *holdings = (struct mathex_holdings){.free = mx_arena_free_bytes(mathex),
+                                         .reserve = mx_reserve_size(mathex)};
+    EACH_BLOCK(block, mathex)
+        holdings->used[use_of(block)] += mx_block_size(block);
+}

@@ -1,0 +1,134 @@
+// Keeps back enough of the pool that a full one can still calculate, and replace any definition.
+//
+// Borrowing for anything that lasts leaves the reserve alone. Compiling cannot tell what will last
+// until it is done, so it takes what it needs, and is undone if it would keep any of the reserve.
+#include "pool.h"
+
+// For the code of a short line, its evaluation, and the compiler's own records.
+enum { LEAST_RESERVE = 160 * sizeof(void *) };
+
+// The most that compiling takes for each byte of text.
+enum { COMPILING_FACTOR = 64 };
+
+// The text of the replacement may be in the pool too.
+static void note_definition(struct survey *survey, const struct code *code)
+{
+    size_t cost = size_of_code(code) + code->source_length;
+    if (survey->dearest < cost)
+        survey->dearest = cost;
+}
+
+static void survey_blocks(const struct mathex *mathex, struct survey *survey)
+{
+    EACH_BLOCK(block, mathex) {
+        if (*block < CODE_NATIVE)
+            note_definition(survey, (const struct code *)block);
+        if (*block == BLOCK_BORROWED && ((const struct borrowed *)block)->use == MATHEX_FOR_LINE)
+            survey->drawn += mx_block_size(block);
+    }
+}
+
+static size_t reserve_of(const struct survey *survey)
+{
+    size_t whole = LEAST_RESERVE + survey->dearest;
+    return whole > survey->drawn ? whole - survey->drawn : 0;
+}
+
+size_t mx_reserve_size(const struct mathex *mathex)
+{
+    struct survey survey = {0};
+    survey_blocks(mathex, &survey);
+    return reserve_of(&survey);
+}
+
+bool mx_can_spare(struct mathex *mathex, const struct hole *hole, size_t size, enum mathex_use use)
+{
+    if (hole->size < size)
+        return false;
+    if (!mathex->pool || use == MATHEX_FOR_LINE || hole != *mx_arena_largest(mathex) ||
+        hole->size - size >= PLENTY)
+        return true;
+    size_t reserve = mx_reserve_size(mathex);
+    for (const struct hole *other = mathex->holes; other; other = other->next)
+        if (other->size - (other == hole ? size : 0) >= reserve)
+            return true;
+    return false;
+}
+
+// Returns whether memory is scarce, which is when no hole is as large as wanted.
+static bool tidy(struct mathex *mathex, size_t wanted, struct grip *grip)
+{
+    const struct hole *largest = *mx_arena_largest(mathex);
+    if (largest && largest->size >= wanted)
+        return false;
+    mx_close_gate(mathex);
+    mx_compact(mathex, wanted, grip);
+    mx_open_gate(mathex);
+    return true;
+}
+
+// The blocks cannot be walked while the compiler's records lie among them.
+void mx_pool_begin_compiling(struct compiler *c, size_t length)
+{
+    c->survey = (struct survey){0};
+    if (tidy(c->mathex, PLENTY + COMPILING_FACTOR * length, &(struct grip){.stay = c->text}))
+        survey_blocks(c->mathex, &c->survey);
+    const struct hole *largest = *mx_arena_largest(c->mathex);
+    c->survey.free = mx_arena_free_bytes(c->mathex);
+    c->survey.draft_top = largest ? (const char *)largest + largest->size : NULL;
+}
+
+// Whether the formula in the draft assigns to a variable that has no value yet.
+static bool adds_variable(const struct compiler *c)
+{
+    const parcel *end = c->unit.draft + c->unit.length;
+    for (const parcel *pc = c->unit.draft; pc < end; pc = next_of(pc))
+        if (layout_of(pc)->a == FIELD_VARIABLE &&
+            !number_in(value_at(c->mathex->variables, variable_in(pc))))
+            return true;
+    return false;
+}
+
+// The bytes of the definitions that the new ones will replace.
+static size_t bytes_replaced(const struct compiler *c)
+{
+    size_t bytes = 0;
+    for (const struct code *code = c->definitions; code; code = code->next) {
+        const struct code *old = mx_definition_of(code->function), *later = c->definitions;
+        while (later->function != code->function)
+            later = later->next;
+        bytes += old && later == code ? size_of_code(old) : 0;
+    }
+    return bytes;
+}
+
+// The draft's hole is in pieces now, and they will be joined again.
+void mx_pool_admit(struct compiler *c)
+{
+    struct mathex *mathex = c->mathex;
+    if (c->failed || c->is_full || !(c->definitions || c->is_patch || adds_variable(c)))
+        return;
+    const char *bottom = mathex->draft_start;
+    size_t draft = (size_t)(mathex->draft_limit - bottom), replaced = bytes_replaced(c);
+    if (mx_arena_free_bytes(mathex) + draft + replaced >= c->survey.free)
+        return;
+    size_t room = draft + replaced, elsewhere = 0;
+    for (const struct hole *hole = mathex->holes; hole; hole = hole->next) {
+        if ((const char *)hole >= bottom && (const char *)hole < c->survey.draft_top)
+            room += hole->size;
+        else if (elsewhere < hole->size)
+            elsewhere = hole->size;
+    }
+    for (const struct code *code = c->definitions; code; code = code->next)
+        note_definition(&c->survey, code);
+    if (room < reserve_of(&c->survey) && elsewhere < reserve_of(&c->survey))
+        mx_refuse_memory(c);
+}
+
+// Nothing runs the formula yet, so this is the last chance to move it out of the free memory's way.
+struct code *mx_pool_settle(struct compiler *c, struct code *formula)
+{
+    struct grip grip = {formula, c->text};
+    tidy(c->mathex, PLENTY, &grip);
+    return grip.follow;
+}

@@ -1,0 +1,147 @@
+"""The HiFive1's one pool of memory: what it holds at once, and how it behaves when it is full."""
+
+import random
+import re
+from pathlib import Path
+
+import pytest
+
+from harness import image
+from serial_console import Batch
+
+METER = [line[2:] for line in (Path(__file__).parent.parent / "transcripts/meter.txt")
+         .read_text().splitlines() if line.startswith("> ")]
+VARIABLES, DEFINITIONS, JOBS = METER[:2], METER[2:10], METER[10:12]
+
+
+@pytest.fixture
+def console():
+    with Batch("hifive1") as running:
+        yield running
+
+
+def used(console):
+    return console.limits()["arena bytes"][1]
+
+
+def fill(console, line_for):
+    """Enters lines until one is refused for want of memory. Returns how many were taken."""
+    for count in range(1000):
+        before = console.limits()
+        reply = console.ask(line_for(count))
+        if reply[0].startswith("error:"):
+            assert "out of memory" in reply[0] and reply[-1].startswith("note: bytes held: ")
+            assert console.limits() == before
+            return count
+    raise AssertionError("the pool never filled")
+
+
+def padded(name, factor):
+    return f"{name}(x) = x*{factor}+x*x*1.5-x*x*1.5+x*2.25-x*2.25+(x+1)-(x+1)+0*x+0"
+
+
+def test_the_meter_is_redefined_under_its_jobs_on_the_flashable_image():
+    with Batch("hifive1", image("hifive1", emulated=False)) as console:
+        console.run(*VARIABLES, *DEFINITIONS, *JOBS)
+        rng = random.Random(1)
+        for line in rng.choices(DEFINITIONS, k=300):
+            assert console.ask(line) == [f"defined {line.split('(')[0]}"]
+        assert console.value("pmt(250000, 0.045, 360)") == "1267.19"
+        assert console.value("round(sum(i, 1, 10, tax(i)*poly(i)), 2)") == "17931.38"
+        assert console.limits()["jobs"][1] == 2
+
+
+@pytest.mark.parametrize("jobs", [0, 2])
+def test_a_full_pool_still_calculates_and_replaces(console, jobs):
+    console.run(padded("f100", 1), *["while(1, (sleep(0.01), f100(2))) &"] * jobs)
+    count = fill(console, lambda n: padded(f"f{101 + n}", 2)) + 1
+    fill(console, lambda n: f"v{n} = {n}")
+    shown = console.limits()
+    capacity, taken = shown["arena bytes"]
+    assert count > 12 and capacity - taken < shown["reserve bytes"][0] + 256
+    assert console.value("sqrt(f101(8))") == "4"
+    assert "unknown variable" in console.ask("missing + 1")[0]
+    for number in random.Random(2).choices(range(100, 100 + count), k=100):
+        assert console.ask(padded(f"f{number}", 3)) == [f"defined f{number}"]
+        assert console.value(f"f{number}(5)") == "15"
+    assert console.limits()["jobs"][1] == jobs
+
+
+def test_what_is_freed_here_and_there_serves_a_job_or_a_recursion(console):
+    console.run("down(n) = n>1 ? 1+down(n-1) : 1")
+    count = fill(console, lambda n: padded(f"f{100 + n}", n))
+    assert "out of memory for a job" in console.ask("1 &")[0]
+    reply = console.ask("down(90)")
+    assert "out of memory at a call depth of" in reply[0] and "functions" in reply[-1]
+    console.run(*(f":clear f{100 + n}" for n in range(0, count, 2)))
+    assert console.value("down(90)") == "90"
+    assert console.run("f101(7) &", ":wait") == ["[1] started", "[1] = 7"]
+
+
+def test_a_job_gives_its_stack_back_while_it_sleeps(console):
+    console.run("down(n) = n>1 ? 1+down(n-1) : 1", "sleep(inf) &")
+    idle = used(console)
+    console.run(":kill 1")
+    assert console.run("print(down(90)), sleep(inf) &", "sleep(0.5)")[1] == "90"
+    assert used(console) - idle < 600
+
+
+def test_a_job_copies_only_the_variables_that_exist(console):
+    def job_bytes():
+        console.run("sleep(inf) &")
+        taken = console.limits()["  jobs"][1]
+        console.run(":kill 1")
+        return taken
+    bare = job_bytes()
+    console.run(*VARIABLES)
+    assert job_bytes() - bare == 16 * 16
+
+
+def test_a_job_does_not_see_a_variable_that_is_newer_than_it(console):
+    console.run("f() = 1", "while(f(), sleep(0.01)) &", *VARIABLES)
+    replies = console.run("f() = total", ":wait")
+    assert "[1] error: unknown variable 'total'" in replies
+
+
+def test_the_shares_add_up(console):
+    console.run(*VARIABLES, *DEFINITIONS, *JOBS)
+    shown = console.limits()
+    shares = {name.strip(): taken for name, (_, taken) in shown.items() if name.startswith(" ")}
+    assert sum(shares.values()) == shown["arena bytes"][1]
+    assert shares["functions"] > sum(map(len, DEFINITIONS)) and shares["variables"] > 16 * 16
+    assert shares["jobs"] > 2 * 1024 > shares["other"]
+
+
+@pytest.mark.parametrize("board", ["hifive1", "virt-smp"])
+def test_a_random_mix_returns_to_the_starting_figure(board):
+    """The checked build walks the whole pool after every step, and traps if it is not whole."""
+    rng = random.Random(board)
+    with Batch(board, image(board.split("-")[0], checked=True)) as console:
+        start = console.limits()
+        factors = {}
+        for _ in range(500):
+            name, factor = f"f{rng.randrange(24)}", rng.randrange(1, 99)
+            line = rng.choices([
+                f"{name}(x) = x*{factor}" + "+0*x" * rng.randrange(25),
+                f":clear {name}",
+                f"v{factor} = 1",
+                f":clear v{factor}",
+                f":patch {name}(x) = orig(x)+0*abs(x)",
+                f":unpatch {name}",
+                f"while(1, ({name}(4), sleep(0.001))) &",
+                ":kill all",
+                f"{name}(2)",
+            ], [12, 3, 4, 2, 2, 2, 2, 1, 8])[0]
+            reply = [row for row in console.ask(line) if not row.startswith("[")]
+            assert not any(re.search("fatal|instruction|breakpoint", row) for row in reply), reply
+            if f"defined {name}" in reply:
+                factors[name] = factor
+            elif line == f":clear {name}":
+                factors.pop(name, None)
+            elif line == f"{name}(2)" and name in factors:
+                assert f"= {2 * factors[name]}" in reply, reply
+        console.run(":kill all")
+        while listed := console.ask(":patches"):
+            console.ask(f":unpatch {re.search(r'f[0-9]+', listed[0])[0]}")
+        console.run(":clear")
+        assert console.limits() == start
