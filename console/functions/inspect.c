@@ -8,6 +8,7 @@ const struct console_part console_inspect = {0};
 #else
 
 #include "console/functions/raw.h"
+#include "flash_store.h"
 #include "kernel/protect.h"
 
 struct checksum {
@@ -17,15 +18,12 @@ struct checksum {
     uint32_t crc;
 };
 
-// zlib's CRC, lowest bit first.
 static void add_bytes(void *context)
 {
     struct checksum *sum = context;
     for (; sum->bytes > 0 && !mathex_interrupted(sum->evaluation); sum->bytes--, sum->address++) {
-        uint32_t crc = sum->crc ^ *(volatile uint8_t *)sum->address;
-        for (int bit = 0; bit < 8; bit++)
-            crc = crc >> 1 ^ (0xEDB88320 & -(crc & 1));
-        sum->crc = crc;
+        uint8_t byte = *(volatile uint8_t *)sum->address;
+        sum->crc = store_crc32(sum->crc, &byte, 1);
     }
 }
 
@@ -37,10 +35,10 @@ static fxp inspect_crc32(const struct mathex_call *call)
     if (!raw_unsigned(call->arguments[1], &bytes) || (bytes > 0 && bytes - 1 > ~address))
         return mathex_fail(call,
                            "bad length: it must be exact, whole and within the address space");
-    struct checksum sum = {call->evaluation, address, bytes, UINT32_MAX};
+    struct checksum sum = {call->evaluation, address, bytes, 0};
     struct trap_record trap;
     if (protect_call(add_bytes, &sum, &trap))
-        return fxp_from_uint64((uint32_t)~sum.crc);
+        return fxp_from_uint64(sum.crc);
     char message[RAW_MESSAGE_BYTES];
     raw_explain(&(struct raw_access){.address = sum.address, .fault = cause_name(trap.cause)},
                 message);

@@ -63,6 +63,13 @@ def test_a_hundred_thousand_elements():
         assert console.limits() == before
 
 
+def test_a_pasted_column_of_numbers(virt):
+    numbers = [(-1) ** i * i * i for i in range(1500)]
+    assert virt.run("v = [", *map(str, numbers), "]", "v") == ["= 1500", f"= {numbers}"]
+    assert "too many values" in virt.run("v = [", *["1"] * 2100, "]")[0]
+    assert virt.value("len(v)") == "1500"
+
+
 def test_a_job_makes_and_fills_a_list_for_the_console(batch):
     batch.run("n = 5", "log = [0], while(len(log) < 20, push(log, len(log))) &", ":wait")
     assert batch.value("sum(log)") == "190"
