@@ -86,7 +86,8 @@ def test_every_does_not_drift():
     """Time follows the instructions while a job spins, so the host's load delays no tick."""
     with Batch("hifive1", extra=["-icount", "shift=6"]) as console:
         console.ask("while(1, 0) &")
-        lines = console.ask("n=0, while(n<12 && every(0.123), (print(uptime()), sleep(0.05), n+=1))")
+        lines = console.ask(
+            "for (n = 0; n < 12 && every(0.123); n += 1) { print(uptime()); sleep(0.05) }")
     ticks = [divmod(Fraction(line) + Fraction(1, 10**6), Fraction("0.123")) for line in lines[:-1]]
     assert [count - ticks[0][0] for count, _ in ticks] == list(range(12))
     assert max(late for _, late in ticks) < Fraction("0.025")

@@ -60,7 +60,8 @@ def test_the_caret_finds_the_fault_in_a_long_line(batch):
 def functions_in(overview):
     """The names under each group's label."""
     rows = re.search(r"(?s)Functions\n(.*)Commands", "\n".join(overview))[1]
-    return {label: names.split() for label, names in re.findall(r"(?m)^  (\w+)((?:.|\n   )*)", rows)}
+    groups = re.findall(r"(?m)^  (\w+)((?:.|\n   )*)", rows)
+    return {label: names.split() for label, names in groups}
 
 
 def test_help_fits_a_screen_and_explains_every_name(batch):

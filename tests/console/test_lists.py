@@ -33,7 +33,7 @@ def test_a_list_completes_and_clears_as_a_variable_does(terminal):
 
 
 def test_a_long_list_pastes_back_even_if_push_is_redefined(machine):
-    name, count = "long_" * 6, 40
+    name, count = "long_" * 6, 100
     with Batch(machine) as first, Batch(machine) as second:
         first.run(f"{name} = []", "none = []", "odd = [-inf, nan, 1e-999/10]",
                   f"sum(i, 1, {count}, push({name}, i%3 ? -1e-500/i : i))")
@@ -43,6 +43,17 @@ def test_a_long_list_pastes_back_even_if_push_is_redefined(machine):
         assert second.ask(":list") == listing
         probes = [":digits 19", name, f"len({name})", "odd"]
         assert second.run(*probes) == first.run(*probes) and first.value(probes[2]) == str(count)
+
+
+def test_a_list_fills_the_hifive1_and_nearly_that_much_pastes_back():
+    with Batch("hifive1") as console:
+        error = console.run("v = []", "while(1, push(v, len(v)/7))")[1]
+        length = int(console.value("len(v)"))
+        assert "out of memory for a list" in error and length > 300
+        console.run("v = []", f"while(len(v) < {length - 40}, push(v, len(v)/7))")
+        listing = console.ask(":list v")
+        assert not [line for line in console.run(":clear", *listing) if line[0] != "="]
+        assert console.ask(":list v") == listing
 
 
 def test_a_hundred_thousand_elements():
@@ -78,7 +89,7 @@ def test_a_job_makes_and_fills_a_list_for_the_console(batch):
 
 
 def test_jobs_never_see_half_a_number_or_half_a_change(machine):
-    """Whatever the console does, the list adds up to 0, and holds numbers that differ in each word."""
+    """Between any two changes the list adds up to 0. Its numbers differ in every word."""
     pick = random.Random(4)
     numbers = ["1", "7e-6", "9999999999", "0.25"]
     with Batch(machine) as console:
@@ -117,8 +128,8 @@ def test_the_thermistor_example(board):
 
     line = statistics.linear_regression([1 / (celsius + 273.15) for _, celsius in points],
                                         [math.log(1e4 * raw / (4095 - raw)) for raw, _ in points])
-    result = run([sys.executable, "-m", "rvcalc", "--board", board, "--image", image(board), script],
-                 cwd=ROOT / "tools")
+    result = run([sys.executable, "-m", "rvcalc", "--board", board, "--image", image(board),
+                  script], cwd=ROOT / "tools")
     assert (result.returncode, result.stderr) == (0, "")
     assert result.stdout.splitlines()[-2:] == [
         f"median {temperature(statistics.median(lists['readings'])):.1f} C, "

@@ -38,7 +38,8 @@ def test_lcm_and_comb_are_rounded_once():
 
     pairs = [(n, k) for n in range(0, 140, 3) for k in range(n + 3)]
     pairs += [(number(), pick.randrange(30)) for _ in range(1000)]
-    pairs += [(3327, 1663), (3328, 1664), (3329, 1664), (10**16, 2), (10**999, 1), (10**18, 10**18 - 2)]
+    pairs += [(3327, 1663), (3328, 1664), (3329, 1664)]
+    pairs += [(10**16, 2), (10**999, 1), (10**18, 10**18 - 2)]
     cases = {f"comb({Decimal(n).normalize(DIGITS)}, {k})":
              whole(math.comb(n, k)) for n, k in pairs}
     pairs = [(number(), -number()) for _ in range(1000)] + [(0, 0), (0, 5), (10**30, 2**30)]
@@ -55,7 +56,8 @@ def test_angles_are_rounded_once():
     cases = {"degrees(0)": whole(0), "radians(-inf)": "= -inf", "degrees(9e999)": "overflow"}
     with mpmath.workdps(60):
         for _ in range(1000):
-            x = f"{pick.randrange(-10**19, 10**19) // 10 ** pick.randrange(18)}e{pick.randrange(-900, 900)}"
+            digits = pick.randrange(-10**19, 10**19) // 10 ** pick.randrange(18)
+            x = f"{digits}e{pick.randrange(-900, 900)}"
             for name in ("degrees", "radians"):
                 true = getattr(mpmath, name)(mpmath.mpf(x))
                 cases[f"{name}({x})"] = "~", DIGITS.create_decimal(str(true))

@@ -79,15 +79,14 @@ static bool open_view(struct view *view, const struct list_signature *signature)
 
 // A list that is replaced or sorted under a function makes it start again, so that its result is
 // never of a mixture.
-static void run(struct view *views, unsigned count, const struct list_signature *signature,
+static void run(struct view *views, bool has_two, const struct list_signature *signature,
                 const fxp *number)
 {
     struct mathex_evaluation *e = views->e;
     do {
-        for (unsigned i = 0; i < count; i++)
-            if (!open_view(&views[i], signature))
-                return;
-        if (views[count - 1].length != views[0].length) {
+        if (!open_view(&views[0], signature) || (has_two && !open_view(&views[1], signature)))
+            return;
+        if (has_two && views[1].length != views[0].length) {
             mx_list_refuse(views, PROBLEM_BAD_LIST, "the two lists must have the same length", NULL,
                            0);
             return;
@@ -147,7 +146,7 @@ static const parcel *call(struct mathex_evaluation *e, const parcel *pc)
     else if (mx_field_b(pc) == LIST_push)
         mx_list_put(views, first + VALUE_SIZE, 1, false);
     else
-        run(views, lists, signature, number);
+        run(views, lists == 2, signature, number);
     return next;
 }
 
