@@ -50,10 +50,17 @@ def test_a_list_fills_the_hifive1_and_nearly_that_much_pastes_back():
         error = console.run("v = []", "while(1, push(v, len(v)/7))")[1]
         length = int(console.value("len(v)"))
         assert "out of memory for a list" in error and length > 300
-        console.run("v = []", f"while(len(v) < {length - 40}, push(v, len(v)/7))")
+        console.run("v = []", f"while(len(v) < {length - 10}, push(v, len(v)/7))")
         listing = console.ask(":list v")
         assert not [line for line in console.run(":clear", *listing) if line[0] != "="]
         assert console.ask(":list v") == listing
+
+
+def test_lists_grow_on_the_hifive1_among_jobs_and_other_lists():
+    with Batch("hifive1") as console:
+        console.run("xs = [], ys = []", "sleep(inf) &", "f(x) = x")
+        replies = console.run(*(f"push(xs, {i}), push(ys, f({i}))" for i in range(130)))
+        assert replies == [f"= {i + 1}" for i in range(130)]
 
 
 def test_a_hundred_thousand_elements():

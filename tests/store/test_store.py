@@ -51,6 +51,14 @@ def test_everything_comes_back(flash):
             "= 0xff", "= 240.000000000000", "~ 0.33333", "= 2", "~ 0.3333333333333333333"]
 
 
+def test_a_long_list_comes_back(virt):
+    with virt.boot() as console:
+        console.run("v = []; for (i = 0; i < 500; i += 1) { push(v, i/7) }", "none = []", ":save")
+        listing = console.ask(":list")
+    with virt.boot() as console:
+        assert console.ask(":list") == listing and console.value("len(v) + len(none)") == "500"
+
+
 def test_the_record_is_as_documented(flash):
     with flash.boot() as console:
         console.run("f(x) = x", "b = 2, a = 0.10", ":autostart f(a) &", ":save")

@@ -126,8 +126,11 @@ void mx_pool_admit(struct compiler *c)
 }
 
 // Nothing runs the formula yet, so this is the last chance to move it out of the free memory's way.
+// But there it would stand in the way of a list, which could then grow only by being copied whole.
 struct code *mx_pool_settle(struct compiler *c, struct code *formula)
 {
+    if (c->mathex->lists.holders && !formula->defines)
+        return formula;
     struct grip grip = {formula, c->text};
     tidy(c->mathex, PLENTY, &grip);
     return grip.follow;
