@@ -57,7 +57,7 @@ static __attribute__((noinline)) void run_formula(const char *text)
 {
     struct outcome outcome = evaluate_line(text);
     if (outcome.has_value && !words_end_quietly(text))
-        reply_result(outcome.value);
+        reply_result(&outcome.result, 0);
 }
 
 static void run_text(char *text)

@@ -85,7 +85,8 @@ static void check_part(const struct console_part *part, const struct mathex_func
 void console_open(const struct console_part *const *parts)
 {
     static _Alignas(void *) char arena[CAPACITY_ARENA];
-    static const struct mathex_function *const maths[] = {MATHEX_ALL_TABLES, mathex_text};
+    static const struct mathex_function *const maths[] = {MATHEX_ALL_TABLES, mathex_text,
+                                                          mathex_bounds};
     _Static_assert(CAPACITY_ARENA >= 256, "CAPACITY_ARENA cannot hold even an empty calculator");
     const struct mathex_function **tables = memcpy(arena, maths, sizeof maths);
     size_t count = sizeof maths / sizeof maths[0];

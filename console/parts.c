@@ -63,7 +63,11 @@ static const struct mathex_help *help_in(const struct console_part *part, size_t
 
 const struct mathex_help *parts_help(size_t index)
 {
+    static const struct console_part bounds = {.functions = mathex_bounds,
+                                               .help = mathex_bounds_help};
     const struct mathex_help *help = help_in(NULL, &index);
+    if (help == NULL)
+        help = help_in(&bounds, &index);
     EACH_PART(part) {
         if (help == NULL)
             help = help_in(part, &index);

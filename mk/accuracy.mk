@@ -1,4 +1,5 @@
-# Compares lib/fxp with mpmath and decimal, through a driver that runs on the host or on a board.
+# Compares lib/fxp with mpmath and decimal, through a driver that runs on the host or on a board,
+# and then lib/mathex's error bounds.
 
 FXP_DRIVER_SOURCES := tests/fxp/driver/driver.c tests/fxp/support/operations.c
 FXP_DRIVER_WRAPS := -Wl,--wrap=fxp_estimate_round,--wrap=fxp_precise_above_tie
@@ -19,16 +20,28 @@ $(BUILD)/fxp_calls.elf: $(SYSTEM) $(call objects,tests/fxp/driver/firmware.c $(F
 $(HOST_BUILD)/tests/fuzz/number: $(call host_objects,tests/fxp/support/operations.c)
 
 CASES ?= 1000000
+PROGRAMS ?= 100000
 
 # Without __int128 the library takes the 32-bit limbs that it has on rv32.
 ACCURACY_DRIVER := tests/fxp/driver/host
-.PHONY: accuracy
-accuracy: ## check CASES=1000000 seeded cases of each fxp function [ONLY='sin cos'] [JOBS=n] [KEEP=dir]
+BOUNDS_DRIVER := build/accuracy/tests/mathex/bounded_replies
+.PHONY: accuracy accuracy-fxp accuracy-bounds
+accuracy: ## check CASES=1000000 of each fxp function, and PROGRAMS=100000 with bounds [ONLY='sin bounds'] [JOBS=n] [KEEP=dir]
+	$(if $(filter bounds,$(or $(ONLY),bounds)),$(MAKE) accuracy-bounds)
+	$(if $(filter-out bounds,$(or $(ONLY),all)),$(MAKE) accuracy-fxp)
+
+accuracy-bounds:
+	$(need) python3-mpmath
+	$(MAKE) HOST_BUILD=build/accuracy HOST_CHECKS='-O2 -DRVCALC_CHECKS' $(BOUNDS_DRIVER)
+	$(PYTHON) tests/mathex/bounds_accuracy.py --programs $(PROGRAMS) --driver $(BOUNDS_DRIVER) \
+		$(if $(JOBS),--jobs $(JOBS))
+
+accuracy-fxp:
 	$(need) python3-mpmath python3-gmpy2
 	$(MAKE) HOST_BUILD=build/accuracy HOST_CHECKS='-O2 -DRVCALC_CHECKS' \
 		build/accuracy/$(ACCURACY_DRIVER)
 	$(MAKE) HOST_BUILD=build/accuracy32 HOST_CHECKS='-O2 -DRVCALC_CHECKS -U__SIZEOF_INT128__' \
 		build/accuracy32/$(ACCURACY_DRIVER)
-	$(PYTHON) tests/fxp/fxp_accuracy.py --cases $(CASES) $(ONLY) \
+	$(PYTHON) tests/fxp/fxp_accuracy.py --cases $(CASES) $(filter-out bounds,$(ONLY)) \
 		$(foreach build,accuracy accuracy32,--driver build/$(build)/$(ACCURACY_DRIVER)) \
 		$(if $(JOBS),--jobs $(JOBS)) $(if $(KEEP),--keep '$(KEEP)')

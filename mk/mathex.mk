@@ -1,6 +1,6 @@
 # Builds the programs that test and measure lib/mathex beyond the usual ones.
 
-HOST_PROGRAM_SOURCES += tests/mathex/replies.c examples/calibration.c
+HOST_PROGRAM_SOURCES += tests/mathex/replies.c tests/mathex/bounded_replies.c examples/calibration.c
 $(HOST_BUILD)/tests/mathex/replies: $(HOST_BUILD)/tests/mathex/support/calculator.o
 
 # Only the VM and the compiler's inner loops gain from a board's -O2. The rest is built for size.

@@ -30,13 +30,15 @@ static int width_of(uint64_t word, bool negative)
     return width;
 }
 
-static void print_word(fxp value, uint64_t word)
+static void print_word(const struct result *result, uint64_t word)
 {
+    fxp value = result->value;
     bool negative = fxp_is_negative(value);
     int width = width_of(word, negative);
     char decimal[FXP_TEXT_SIZE], hex[FXP_TEXT_SIZE];
     fxp_format(decimal, sizeof decimal, value);
     fxp_format_base(hex, sizeof hex, fxp_wrap_unsigned(value, width), 16);
+    reply_word_doubt(result, 0);
     console_print("%c %s  %s", fxp_is_marked(value) ? '~' : '=', decimal, hex);
     console_print(negative ? "  (%d-bit two's complement)\n" : "\n", width);
     for (int top = width - 1; top >= 0; top -= ROW_BITS)
@@ -50,13 +52,13 @@ static bool command_bits(char *arguments)
     int64_t signed_word;
     if (!outcome.has_value)
         return true;
-    if (fxp_to_uint64(outcome.value, &word)) {
-        print_word(outcome.value, word);
-    } else if (fxp_to_int64(outcome.value, &signed_word)) {
-        print_word(outcome.value, (uint64_t)signed_word);
+    if (fxp_to_uint64(outcome.result.value, &word)) {
+        print_word(&outcome.result, word);
+    } else if (fxp_to_int64(outcome.result.value, &signed_word)) {
+        print_word(&outcome.result, (uint64_t)signed_word);
     } else {
         char text[FXP_TEXT_SIZE];
-        fxp_format(text, sizeof text, outcome.value);
+        fxp_format(text, sizeof text, outcome.result.value);
         console_print("error: :bits needs a whole number that fits 64 bits, not %s\n", text);
     }
     return true;

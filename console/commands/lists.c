@@ -11,12 +11,17 @@ static bool show_list(char *name)
     size_t length;
     if (!mathex_list_length(calculator, name, &length))
         return false;
-    bool is_near = false;
-    fxp element;
-    for (size_t i = 0; i < length && !is_near && mathex_list_get(calculator, name, i, &element);
-         i++)
-        is_near = reply_is_near(element);
-    out_string(is_near ? "~ [" : "= [");
+    enum certainty worst = SHOWN_EXACTLY;
+    fxp element, bound;
+    for (size_t i = 0; worst != SHOWN_DOUBTFULLY && i < length &&
+                       mathex_list_get_within(calculator, name, i, &element, &bound);
+         i++) {
+        enum certainty certainty = reply_certainty(element, bound);
+        worst = certainty > worst ? certainty : worst;
+    }
+    if (worst == SHOWN_DOUBTFULLY)
+        console_print("note: not every digit is certain; :list %s shows the bounds\n", name);
+    out_string(worst == SHOWN_EXACTLY ? "= [" : "~ [");
     for (size_t i = 0; i < length && mathex_list_get(calculator, name, i, &element); i++) {
         out_string(i > 0 ? ", " : "");
         if (input_interrupted_lately()) {

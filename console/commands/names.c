@@ -35,24 +35,33 @@ static void list_string(const struct listing *listing, const char *text)
     listing->write(listing->context, text, strlen(text));
 }
 
-enum { EXACT_TEXT_SIZE = sizeof "approx()" + FXP_TEXT_SIZE };
-
-// Writes a formula for just that value, and returns its length.
-static size_t format_exactly(char text[EXACT_TEXT_SIZE], fxp value)
+// The value is read again with its bound, since a job may be assigning it.
+static __attribute__((noinline)) void format_variable(char text[MATHEX_TEXT_SIZE], const char *name,
+                                                      const fxp *seen)
 {
-    strcpy(text, fxp_is_marked(value) ? "approx(" : "");
-    fxp_format(text + strlen(text), FXP_TEXT_SIZE, value);
-    return strlen(strcat(text, fxp_is_marked(value) ? ")" : ""));
+    fxp value = *seen, bound = fxp_from_int64(0); // inf and nan are listed, but are no variables
+    mathex_get_within(calculator, name, &value, &bound);
+    mathex_format_within(text, value, bound);
 }
 
 static void list_variable(const struct listing *listing, const char *name, fxp value)
 {
-    char text[EXACT_TEXT_SIZE];
-    format_exactly(text, value);
+    char text[MATHEX_TEXT_SIZE];
+    format_variable(text, name, &value);
     list_string(listing, name);
     list_string(listing, " = ");
     list_string(listing, text);
     list_string(listing, "\n");
+}
+
+static __attribute__((noinline)) bool format_element(char text[MATHEX_TEXT_SIZE], const char *name,
+                                                     size_t index)
+{
+    fxp element, bound;
+    if (!mathex_list_get_within(calculator, name, index, &element, &bound))
+        return false;
+    mathex_format_within(text, element, bound);
+    return true;
 }
 
 // As lines that fit a screen and the limit of a line, and that take little memory to run. Those
@@ -64,11 +73,10 @@ static void list_elements(const struct listing *listing, const struct mathex_ent
     list_string(listing, list->name);
     list_string(listing, " = [");
     for (size_t i = 0; i < list->length && !is_stopped(listing); i++) {
-        fxp element;
-        char text[EXACT_TEXT_SIZE];
-        if (!mathex_list_get(calculator, list->name, i, &element))
+        char text[MATHEX_TEXT_SIZE];
+        if (!format_element(text, list->name, i))
             break;
-        size_t width = format_exactly(text, element) + strlen(", ");
+        size_t width = strlen(text) + strlen(", ");
         if (in_line == MOST_IN_A_LINE || (in_line > 0 && column + width > COLUMNS)) {
             list_string(listing, "]\n");
             list_string(listing, list->name);

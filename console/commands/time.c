@@ -29,7 +29,7 @@ static bool command_time(char *arguments)
     struct outcome outcome = evaluate_line(arguments);
     if (!outcome.has_value)
         return true;
-    reply_result(outcome.value);
+    reply_result(&outcome.result, 0);
     print_scaled(time_to(outcome.elapsed, TIME_US), 3);
     out_string(" ms, ");
     if (!counter_is_true()) {

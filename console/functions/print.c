@@ -9,6 +9,8 @@
 
 #include <string.h>
 
+static const fxp zero;
+
 struct printing {
     const struct mathex_call *call;
     bool formatted;
@@ -84,13 +86,14 @@ fxp print_values(const struct mathex_call *call)
     const char *error = print(call, false);
     if (error != NULL)
         return mathex_fail(call, error);
-    if (call->count == 0 || mathex_is_text(call, call->count - 1))
-        return fxp_from_int64(0);
-    return call->arguments[call->count - 1];
+    unsigned last = call->count - 1;
+    if (call->count == 0 || mathex_is_text(call, last))
+        return mathex_within(call, zero, zero);
+    return mathex_within(call, call->arguments[last], mathex_argument_bound(call, last));
 }
 
 fxp print_formatted(const struct mathex_call *call)
 {
     const char *error = print(call, true);
-    return error != NULL ? mathex_fail(call, error) : fxp_from_int64(0);
+    return error != NULL ? mathex_fail(call, error) : mathex_within(call, zero, zero);
 }

@@ -8,6 +8,12 @@
 
 enum { MICROSECOND_PLACES = 6 };
 
+// For a result that owes nothing to the argument, however that was rounded.
+static __attribute__((noinline)) fxp exactly(const struct mathex_call *call, int result)
+{
+    return mathex_within(call, fxp_from_int64(result), fxp_from_int64(0));
+}
+
 static void wait_until(const struct mathex_call *call, coro_time deadline)
 {
     mathex_trim_stack(call);
@@ -28,7 +34,7 @@ static fxp system_sleep(const struct mathex_call *call)
                              ? time_after((uint64_t)microseconds, TIME_US)
                              : CORO_FOREVER;
     wait_until(call, deadline);
-    return fxp_from_int64(0);
+    return exactly(call, 0);
 }
 
 // A period is seldom a whole number of the timer's counts, so only each deadline is rounded.
@@ -44,7 +50,7 @@ static fxp system_every(const struct mathex_call *call)
     period = fxp_sub(period, fxp_rem(fxp_from_uint64(now), period));
     wait_until(call, fxp_to_scaled(period, 0, FXP_CEILING, &counts) ? now + (uint64_t)counts
                                                                     : CORO_FOREVER);
-    return fxp_from_int64(1);
+    return exactly(call, 1);
 }
 
 static fxp system_uptime(const struct mathex_call *call)

@@ -114,29 +114,27 @@ void calculation_serve(struct calculation *calculation, void (*make_room)(void))
     coro_resume(calculation->task.id);
 }
 
-static void print_job_number(const struct calculation *calculation)
-{
-    if (calculation->job != 0)
-        console_print("[%u] ", calculation->job);
-}
-
 bool calculation_report(const struct calculation *calculation, enum report what)
 {
     const struct trap_record *fault = task_fault(&calculation->task);
     if (fault != NULL) {
-        print_job_number(calculation);
+        reply_job_number(calculation->job);
         reply_fault(fault, calculation->task.name);
         return false;
     }
     struct mathex_diagnostic diagnostic;
     if (what == REPORT_WARNING_AND_ERROR && mathex_warning(calculation->evaluation, &diagnostic)) {
-        print_job_number(calculation);
+        reply_job_number(calculation->job);
         reply_diagnostic(REPLY_WARNING, &diagnostic);
+    }
+    if (what == REPORT_WARNING_AND_ERROR && mathex_note(calculation->evaluation, &diagnostic)) {
+        reply_job_number(calculation->job);
+        reply_diagnostic(REPLY_NOTE, &diagnostic);
     }
     if (!calculation->succeeded && mathex_error(calculation->evaluation, &diagnostic) &&
         diagnostic.kind != MATHEX_INTERRUPTED) {
         mathex_suggest(calculation->evaluation, &diagnostic);
-        print_job_number(calculation);
+        reply_job_number(calculation->job);
         reply_diagnostic(REPLY_ERROR, &diagnostic);
     }
     return calculation->succeeded;

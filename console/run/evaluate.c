@@ -20,15 +20,18 @@ static bool evaluate(struct mathex_evaluation *evaluation, void *context)
     struct run *run = context;
     coro_time start = time_now();
     uint64_t instructions = hart_instructions();
-    bool succeeded = mathex_evaluate(evaluation, run->formula, NULL, &run->outcome.value);
+    bool succeeded = mathex_evaluate(evaluation, run->formula, NULL, &run->outcome.result.value);
     run->outcome.instructions = hart_instructions() - instructions;
     run->outcome.elapsed = time_now() - start;
+    if (succeeded)
+        reply_assess(&run->outcome.result, evaluation);
     return succeeded;
 }
 
-static struct outcome run_text(const char *text, bool needs_value)
+// Frees the formula. Out of line, so that its frame is not there while the text is compiled.
+static __attribute__((noinline)) struct outcome run_formula(struct mathex_formula *formula,
+                                                            bool needs_value)
 {
-    struct mathex_formula *formula = calculator_compile(NULL, text);
     struct run run = {.formula = formula};
     if (formula == NULL)
         return run.outcome;
@@ -46,16 +49,16 @@ static struct outcome run_text(const char *text, bool needs_value)
 
 bool console_value(const char *text, fxp *value)
 {
-    struct outcome outcome = run_text(text, true);
-    *value = outcome.value;
+    struct outcome outcome = run_formula(calculator_compile(NULL, text), true);
+    *value = outcome.result.value;
     return outcome.has_value;
 }
 
 struct outcome evaluate_line(const char *text)
 {
-    struct outcome outcome = run_text(text, false);
-    if (outcome.has_value && fxp_is_finite(outcome.value) &&
-        !mathex_set(calculator, "ans", outcome.value))
+    struct outcome outcome = run_formula(calculator_compile(NULL, text), false);
+    if (outcome.has_value && fxp_is_finite(outcome.result.value) &&
+        !mathex_set_within(calculator, "ans", outcome.result.value, outcome.result.bound))
         out_string("warning: no memory is left for ans\n");
     return outcome;
 }

@@ -2,11 +2,11 @@
 #ifndef CONSOLE_EVALUATE_H
 #define CONSOLE_EVALUATE_H
 
-#include "mathex.h"
+#include "console/run/reply.h"
 
 struct outcome {
     bool has_value; // false after an error, a definition or an empty line
-    fxp value;
+    struct result result;
     uint64_t elapsed; // in timer counts
     uint64_t instructions;
 };

@@ -152,13 +152,19 @@ void jobs_set_paused(unsigned number, bool paused)
         task_continue(jobs_task(number));
 }
 
+static __attribute__((noinline)) void report_result(const struct job *job)
+{
+    struct result result = {.value = job->result};
+    reply_assess(&result, job->calculation.evaluation);
+    reply_result(&result, job->calculation.job);
+}
+
 static void report(struct job *job)
 {
     if (job->state == JOB_KILLED) {
         console_print("[%u] killed\n", job->calculation.job);
     } else if (calculation_report(&job->calculation, REPORT_WARNING_AND_ERROR) && !job->is_quiet) {
-        console_print("[%u] ", job->calculation.job);
-        reply_result(job->result);
+        report_result(job);
     }
 }
 

@@ -9,6 +9,8 @@
 
 #include <string.h>
 
+enum { PROMISED_DIGITS = 16 }; // any more that are shown draw no note
+
 struct display display = {.digits = 16, .places = DISPLAY_NOT_FIXED, .base = 10};
 
 static struct {
@@ -22,44 +24,124 @@ static size_t significant_digits(const char *text)
     return strlen(text) - (strchr(text, '.') != NULL);
 }
 
-// Returns whether the text is only near the value.
-static bool format(char text[FXP_BASE_TEXT_SIZE], fxp value)
+enum notation { IN_BASE, IN_PLACES, IN_DIGITS };
+
+// *hidden learns whether the text leaves out some of an exact value.
+static enum notation format(char text[FXP_BASE_TEXT_SIZE], fxp value, bool *hidden)
 {
-    bool marked = fxp_is_marked(value), hidden = false;
+    bool marked = fxp_is_marked(value);
+    *hidden = false;
     if (fxp_format_base(text, FXP_BASE_TEXT_SIZE, value, display.base) > 0)
-        return marked;
+        return IN_BASE;
     // Padding a rounded number past the digits it kept would show zeros that are not true.
     if (display.places != DISPLAY_NOT_FIXED &&
-        fxp_format_places(text, FXP_BASE_TEXT_SIZE, value, display.places, FXP_HALF_UP, &hidden) >
+        fxp_format_places(text, FXP_BASE_TEXT_SIZE, value, display.places, FXP_HALF_UP, hidden) >
             0 &&
         (!marked || significant_digits(text) <= DISPLAY_KEPT_DIGITS))
-        return marked || hidden;
+        return IN_PLACES;
+    *hidden = false;
     if (marked)
         fxp_format_digits(text, FXP_BASE_TEXT_SIZE, value, display.digits, NULL);
     else
         fxp_format(text, FXP_BASE_TEXT_SIZE, value);
-    return marked;
+    return IN_DIGITS;
 }
 
 void console_print_value(fxp value)
 {
     char text[FXP_BASE_TEXT_SIZE];
-    format(text, value);
+    bool hidden;
+    format(text, value, &hidden);
     out_string(text);
 }
 
-bool reply_is_near(fxp value)
+void reply_assess(struct result *result, const struct mathex_evaluation *evaluation)
 {
-    char text[FXP_BASE_TEXT_SIZE];
-    return format(text, value);
+    struct mathex_diagnostic said;
+    result->bound = mathex_bound(evaluation);
+    // The digits that a note calls certain are so also when the rest are left off.
+    int certain = mathex_certain_digits(evaluation, display.digits);
+    if (certain > 0 && certain < PROMISED_DIGITS &&
+        mathex_certain_digits(evaluation, certain) < certain)
+        certain--;
+    result->certain_digits = (int8_t)certain;
+    result->is_explained = mathex_note(evaluation, &said) ||
+                           (mathex_warning(evaluation, &said) && said.kind == MATHEX_UNCERTAIN);
 }
 
-void reply_result(fxp value)
+void reply_job_number(unsigned job)
+{
+    if (job != 0)
+        console_print("[%u] ", job);
+}
+
+// Of the result's bound with half a unit of that place after the point.
+static __attribute__((noinline)) enum fxp_order compare_bound(const struct result *result,
+                                                              int places)
+{
+    return fxp_compare(result->bound, fxp_from_scaled(5, places + 1));
+}
+
+void reply_word_doubt(const struct result *result, unsigned job)
+{
+    if (compare_bound(result, 0) == FXP_LESS)
+        return;
+    reply_job_number(job);
+    out_string("warning: no digit is certain in this base: the units digit is lost\n");
+}
+
+// Whether every digit that the notation shows is right, up to the promised ones.
+static bool is_certain(const struct result *result, enum notation notation)
+{
+    if (notation == IN_BASE)
+        return compare_bound(result, 0) == FXP_LESS;
+    return result->certain_digits >= PROMISED_DIGITS ||
+           (notation == IN_DIGITS ? result->certain_digits >= display.digits
+                                  : compare_bound(result, display.places) != FXP_GREATER);
+}
+
+static enum certainty certainty_of(const struct result *result, char text[FXP_BASE_TEXT_SIZE],
+                                   enum notation *notation)
+{
+    bool hidden;
+    *notation = format(text, result->value, &hidden);
+    if (!is_certain(result, *notation))
+        return SHOWN_DOUBTFULLY;
+    return hidden || fxp_is_marked(result->value) ? SHOWN_ROUNDED : SHOWN_EXACTLY;
+}
+
+enum certainty reply_certainty(fxp value, fxp bound)
 {
     char text[FXP_BASE_TEXT_SIZE];
-    out_string(format(text, value) ? "~ " : "= ");
-    out_string(text);
-    out_string("\n");
+    enum notation notation;
+    struct result result = {value, bound,
+                            (int8_t)mathex_digits_within(value, bound, display.digits), false};
+    return certainty_of(&result, text, &notation);
+}
+
+static void note_certain_digits(const struct result *result, unsigned job)
+{
+    int certain = result->certain_digits;
+    if (certain == 0 && result->is_explained)
+        return;
+    reply_job_number(job);
+    if (certain == 0)
+        out_string("note: no digit is certain\n");
+    else
+        console_print("note: only %d digit%s certain\n", certain, certain == 1 ? " is" : "s are");
+}
+
+void reply_result(const struct result *result, unsigned job)
+{
+    char text[FXP_BASE_TEXT_SIZE];
+    enum notation notation;
+    enum certainty certainty = certainty_of(result, text, &notation);
+    if (notation == IN_BASE)
+        reply_word_doubt(result, job);
+    else if (certainty == SHOWN_DOUBTFULLY)
+        note_certain_digits(result, job);
+    reply_job_number(job);
+    console_print("%c %s\n", certainty == SHOWN_EXACTLY ? '=' : '~', text);
 }
 
 // Shows as much of the source's line around the fault as fits a row, so that the caret lines up.

@@ -13,10 +13,28 @@ extern struct display {
     int8_t base;
 } display;
 
-// A line that starts with = or ~.
-void reply_result(fxp value);
-// Whether that would be ~.
-bool reply_is_near(fxp value);
+struct result {
+    fxp value, bound;
+    int8_t certain_digits;
+    bool is_explained; // a warning or a note has already said why it is in doubt
+};
+
+// Fills in the rest, for the value that the evaluation has just given. Any task may call it.
+void reply_assess(struct result *result, const struct mathex_evaluation *evaluation);
+
+// A line that starts with = or ~, after a note if any digit of it may be wrong. Each line starts
+// with the job's number, unless that is 0.
+void reply_result(const struct result *result, unsigned job);
+
+// Warns if a whole number that is to be shown in another base has lost its units digit.
+void reply_word_doubt(const struct result *result, unsigned job);
+
+// Starts a line of that job's.
+void reply_job_number(unsigned job);
+
+// How good console_print_value() would be for a number with that bound, from the best down.
+enum certainty { SHOWN_EXACTLY, SHOWN_ROUNDED, SHOWN_DOUBTFULLY };
+enum certainty reply_certainty(fxp value, fxp bound);
 
 // Which of these a diagnostic is, is told by the call that gave it.
 enum reply_severity { REPLY_ERROR, REPLY_WARNING, REPLY_NOTE };

@@ -8,8 +8,8 @@
 #if __riscv_xlen == 32
 #define CAPACITY_ARENA 3072
 #define CAPACITY_CONSOLE_STACK 2448
-#define CAPACITY_JOB_STACK 1280
-#define METER_STACK 2032
+#define CAPACITY_JOB_STACK 1296
+#define METER_STACK 2048
 #else
 #define METER_STACK 4096
 #endif

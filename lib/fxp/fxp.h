@@ -102,6 +102,10 @@ fxp fxp_mod(fxp a, fxp b);  // a - b * floor(a / b), with the sign of b
 // These three also clear the mark of x, if moving x by 1000 units of its 19th digit either way
 // would give the same result. A marked 0 stays marked. A step more than 40 digits below x cannot
 // show in it: x is returned, marked unless it is a multiple.
+//
+// That rule assumes that nothing has magnified the error of x beyond those 1000 units. A difference
+// of near numbers, a remainder, a high power or a large angle can, and then a wrong result loses
+// its mark. The bit operations share the rule.
 fxp fxp_round(fxp x, int places, enum fxp_rounding mode);
 fxp fxp_round_at(fxp x, fxp places, enum fxp_rounding mode); // FXP_DOMAIN unless places is whole
 fxp fxp_round_step(fxp x, fxp step, enum fxp_rounding mode); // FXP_DOMAIN unless 0 < step < inf

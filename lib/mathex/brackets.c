@@ -110,9 +110,18 @@ static void begin_range_body(struct compiler *c, struct pending *loop)
     mx_local_declare(c, variable.name, loop->offset);
 }
 
+// An expression that ends in == is an equation, whose root is that of the difference of its sides.
+static void subtract_sides(parcel *last)
+{
+    if (last && opcode_of(last) >= OP_BINARY && opcode_of(last) < OP_TEST && last[1] == TOKEN_EQUAL)
+        last[1] = TOKEN_MINUS;
+}
+
 static void close_range(struct compiler *c, const struct pending *loop)
 {
     mx_load(c);
+    if (loop->kind == PENDING_SOLVE)
+        subtract_sides(c->unit.last);
     mx_land(c, loop->jump);
     mx_emit_jump_back(c, loop->kind == PENDING_SUM ? OP_SUM_NEXT : OP_SOLVE_NEXT, loop->offset,
                       loop->start, loop->place);

@@ -3,16 +3,6 @@
 
 #include "evaluation.h"
 
-// One call on its way from the VM to the code that will run.
-struct call {
-    struct mathex_call public;
-    const parcel *pc; // where faults are reported
-    struct function *function;
-    uint16_t depth;   // the frames in use while a C function runs
-    uint32_t ceiling; // patches from this number on are passed over, to reach an original
-    bool is_tail;     // the callee takes over the caller's frame
-};
-
 // The number of the code's patch, or 0.
 static uint32_t serial_of(const struct code *code)
 {
@@ -106,8 +96,9 @@ static bool enter(struct mathex_evaluation *e, const struct call *call, const st
         push_frame(e, code, call->pc);
     const fxp *arguments = e->registers;
     e->registers = value_at(e->registers, start);
+    static const fxp zero;
     for (unsigned i = 0; i < code->parameters; i++)
-        e->registers[i] = i < call->public.count ? arguments[i] : fxp_whole(0);
+        mx_copy(&e->registers[i], i < call->public.count ? &arguments[i] : &zero);
     return true;
 }
 
@@ -122,6 +113,17 @@ static bool make_room_for_c(struct mathex_evaluation *e, const struct call *call
         e->mathex->pool->grow_stack(e, frames, SMALL_FRAME + (ptrdiff_t)frames * 4 * VALUE_SIZE,
                                     AMPLE_REACH);
     return mx_make_room(e, call->pc, 1, 0, 0);
+}
+
+// Whether error bounds have work to do: an argument is marked, or may be a whole number past 2^64.
+static bool has_bounds_to_take(const struct mathex_evaluation *e, unsigned count)
+{
+    if (!e->mathex->bounds)
+        return false;
+    for (const fxp *argument = e->registers; argument < e->registers + count; argument++)
+        if (mx_is_marked(argument) || argument->tag >= FXP_TAG_UNIT)
+            return true;
+    return false;
 }
 
 // Runs a C function, or the built-in if `code` is NULL, and leaves its result in place of the first
@@ -139,6 +141,9 @@ static void run_native(struct mathex_evaluation *e, struct call *call, const str
             most = function->call ? function->most : 1;
     if (!check_count(call, least, most) || (code && !make_room_for_c(e, call, code)))
         return;
+    if (has_bounds_to_take(e, call->public.count) &&
+        !e->mathex->bounds->before_call(call, function))
+        return;
     if (code)
         push_frame(e, code, call->pc);
     STORE_RELEASE(e->entering, NULL);
@@ -155,8 +160,15 @@ static void run_native(struct mathex_evaluation *e, struct call *call, const str
     e->result = outer_result;
     if (mathex_interrupted(e))
         refuse(call, PROBLEM_INTERRUPTED);
-    if (!has_failed(e))
-        *e->registers = result;
+    if (has_failed(e))
+        return;
+    bool is_exact =
+        call->spare == 0 && !call->gave_bound && !(result.tag & (FXP_TAG_MARKED | FXP_TAG_SPECIAL));
+    fxp *place = is_exact || !e->mathex->bounds ? e->registers : &e->operand;
+    place->coefficient = result.coefficient;
+    place->tag = result.tag;
+    if (place == &e->operand)
+        e->mathex->bounds->after_call(call, function);
 }
 
 // Returns true if bytecode has been given a frame, and is still to run.
@@ -212,7 +224,10 @@ static void run_nested(struct mathex_evaluation *e)
     static const parcel begin = HANDLER(OP_BEGIN);
     e->frame[-1].call = back_to_c;
     e->result = e->registers;
-    mx_vm_run(e, &begin, e->registers);
+    if (e->mathex->bounds)
+        e->mathex->bounds->run(e, &begin, e->registers);
+    else
+        mx_vm_run(e, &begin, e->registers);
 }
 
 bool mathex_call_original(const struct mathex_call *call, const fxp *arguments, unsigned count,
@@ -220,26 +235,35 @@ bool mathex_call_original(const struct mathex_call *call, const fxp *arguments, 
 {
     struct mathex_evaluation *e = call->evaluation;
     struct call inner = *(const struct call *)call->site;
-    fxp *first = (fxp *)inner.public.arguments + inner.public.count;
+    fxp *first = (fxp *)inner.public.arguments + inner.public.count + inner.spare;
     inner.public.count = count;
-    inner.is_tail = false;
+    inner.spare = 0;
+    inner.is_tail = inner.gave_bound = false;
     if (has_failed(e) || inner.ceiling == 0)
         return refuse(&inner, PROBLEM_NO_ORIGINAL);
     if (e->nested_originals == MOST_NESTED_ORIGINALS)
         return refuse(&inner, PROBLEM_NESTED_ORIGINALS);
     if (count > MATHEX_MANY || !has_room(e, first, (ptrdiff_t)(count + 1) * VALUE_SIZE))
         return refuse(&inner, PROBLEM_STACK_FULL);
-    for (unsigned i = 0; i < count; i++)
+    // Only the function's own arguments, passed on as they came, have bounds that are known.
+    for (unsigned i = 0; i < count; i++) {
         first[i] = arguments[i];
+        if (arguments == call->arguments && i < call->count)
+            mx_argument(call, i, &first[i]);
+        else if (mx_is_marked(&first[i]))
+            mx_forget(e->mathex, &first[i]);
+    }
 
     e->nested_originals++;
     e->registers = first;
     if (start(e, &inner))
         run_nested(e);
+    else
+        mx_copy(&e->accumulator, first); // for mathex_bound()
     e->nested_originals--;
     if (has_failed(e) || !mx_take_fault(e, inner.pc, first))
         return false;
-    *result = *first;
+    *result = mx_plain(first);
     return true;
 }
 

@@ -15,10 +15,18 @@ void mx_copy_variables(struct mathex_evaluation *e, unsigned count)
 {
     for (unsigned slot = 0; slot < count; slot++) {
         const fxp *number = number_in(&e->mathex->variables[slot]);
-        e->variables[slot] = number ? *number : stand_in_for(NULL);
+        mx_copy(&e->variables[slot], number ? number : &e->mathex->variables[slot]);
     }
     e->copied = (uint16_t)count;
     STORE_RELAXED(e->reach, full_reach(e));
+}
+
+FXP_INLINE void forget_faults(struct mathex_evaluation *e)
+{
+    e->run = e->mathex->bounds ? e->mathex->bounds->run : mx_vm_run;
+    e->doubt = 0;
+    STORE_RELEASE(e->error.code, NULL);
+    STORE_RELEASE(e->warning.code, NULL);
 }
 
 void mx_evaluation_link(struct mathex *mathex, struct mathex_evaluation *e,
@@ -29,6 +37,7 @@ void mx_evaluation_link(struct mathex *mathex, struct mathex_evaluation *e,
     e->budget = options->steps;
     e->call_depth = call_depth;
     e->mode = (uint8_t)options->mode;
+    forget_faults(e);
     e->next = mathex->evaluations;
     mathex->evaluations = e;
 }
@@ -46,8 +55,7 @@ struct mathex_evaluation *mathex_open_with_depth(struct mathex *mathex, void *me
     static const struct mathex_options defaults = {MATHEX_SHARED, 0, NULL};
     if (!options)
         options = &defaults;
-    size_t header =
-        round_to_grain(sizeof(struct mathex_evaluation) + call_depth * sizeof(struct frame));
+    size_t header = round_to_grain(record_size_in(mathex) + call_depth * sizeof(struct frame));
     unsigned copied = options->mode == MATHEX_PRIVATE ? mathex->slots : 0;
     size = mx_arena_align(&memory, size);
     if (size < header + copied * sizeof(fxp) + SMALL_FRAME)
@@ -56,7 +64,7 @@ struct mathex_evaluation *mathex_open_with_depth(struct mathex *mathex, void *me
     struct mathex_evaluation *e = memset(memory, 0, header);
     fxp *copy = (void *)((char *)memory + header);
     mx_evaluation_link(mathex, e, options, call_depth);
-    e->frame = e->frames = (struct frame *)(e + 1);
+    e->frame = e->frames = (void *)((char *)e + record_size_in(mathex));
     e->frames_end = e->frames + call_depth;
     e->variables = copied ? copy : mathex->variables;
     e->values = copy + copied;
@@ -80,8 +88,15 @@ void mathex_close(struct mathex_evaluation *evaluation)
 // Out of line, so that mathex_evaluate() ends in a jump either way and needs no frame.
 NOT_INLINE static bool refuse_to_start(struct mathex_evaluation *e, const parcel *pc)
 {
+    forget_faults(e);
     mx_raise(e, pc, PROBLEM_INTERRUPTED);
     return false;
+}
+
+static bool run_after_fault(struct mathex_evaluation *e, const parcel *pc, fxp *registers)
+{
+    forget_faults(e);
+    return e->run(e, pc, registers);
 }
 
 bool mathex_evaluate(struct mathex_evaluation *evaluation, const struct mathex_formula *formula,
@@ -93,14 +108,9 @@ bool mathex_evaluate(struct mathex_evaluation *evaluation, const struct mathex_f
     e->arguments = arguments;
     e->result = result;
     e->steps = e->budget;
-    if (UNLIKELY(e->has_fault)) {
-        e->has_fault = false;
-        STORE_RELEASE(e->error.code, NULL);
-        STORE_RELEASE(e->warning.code, NULL);
-    }
     if (UNLIKELY(LOAD_RELAXED(e->interrupted)))
         return refuse_to_start(e, pc);
-    return mx_vm_run(e, pc, e->values);
+    return e->run(e, pc, e->values);
 }
 
 void mathex_interrupt(struct mathex_evaluation *evaluation)
@@ -128,15 +138,16 @@ void mx_raise(struct mathex_evaluation *e, const parcel *pc, enum problem proble
 {
     bool is_warning = problem == PROBLEM_DIVISION_BY_ZERO || problem == PROBLEM_DOMAIN ||
                       problem == PROBLEM_NO_ROOT || problem == PROBLEM_PATCHED ||
-                      problem == PROBLEM_FRACTION;
+                      problem == PROBLEM_FRACTION || problem == PROBLEM_UNITS_LOST ||
+                      problem == PROBLEM_TOO_CLOSE;
     struct fault *fault = is_warning ? &e->warning : &e->error;
-    if (LOAD_RELAXED(fault->code))
+    if (LOAD_RELAXED(fault->code) && fault->problem != PROBLEM_TOO_CLOSE)
         return;
     const struct code *code = mx_running_bytecode(e);
     fault->position = (uint16_t)(pc - instructions_of(code));
     fault->problem = (uint8_t)problem;
     STORE_RELEASE(fault->code, code == e->formula ? formula_pin(e) : code);
-    e->has_fault = true;
+    e->run = run_after_fault;
 }
 
 bool mx_take_fault(struct mathex_evaluation *e, const parcel *pc, fxp *result)
@@ -144,7 +155,7 @@ bool mx_take_fault(struct mathex_evaluation *e, const parcel *pc, fxp *result)
     enum problem problem = (enum problem)fxp_fault_of(*result);
     if (problem != PROBLEM_NONE)
         mx_raise(e, pc, problem);
-    *result = fxp_clear_fault(*result);
+    result->coefficient = fxp_clear_fault(*result).coefficient;
     return !has_failed(e);
 }
 

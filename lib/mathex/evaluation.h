@@ -4,6 +4,8 @@
 
 #include "store.h"
 
+#define TOO_CLOSE_TO_CALL "too close to call"
+
 // What can go wrong at run time: its name, its kind and its message, in which %s is the word of the
 // source at the fault. The first five follow enum fxp_fault.
 #define PROBLEMS(X)                                                                            \
@@ -15,6 +17,8 @@
     X(NO_ROOT, DOMAIN, "domain: solve needs a sign change through zero between its bounds")    \
     X(PATCHED, PATCHED, "a patch still covers this function")                                  \
     X(FRACTION, FRACTION, XOR_OF_FRACTION)                                                     \
+    X(UNITS_LOST, UNCERTAIN, "no digit is certain: the units digit is lost")                   \
+    X(TOO_CLOSE, TOO_CLOSE, TOO_CLOSE_TO_CALL)                                                 \
     X(UNKNOWN_VARIABLE, UNKNOWN_VARIABLE, "unknown variable '%s'")                             \
     X(UNASSIGNED, UNKNOWN_VARIABLE, "unknown value: local '%s' is read before it is assigned") \
     X(UNKNOWN_FUNCTION, UNKNOWN_FUNCTION, "unknown function '%s'")                             \
@@ -81,7 +85,9 @@ struct mathex_evaluation {
     atomic_int reach;
 
     // Its task's alone.
-    bool has_fault;
+    // The VM; or else, after a run that left a fault, what forgets that first.
+    bool (*run)(struct mathex_evaluation *e, const parcel *pc, fxp *registers);
+    uint8_t doubt; // of comparisons; see bounds/doubt.c
     uint8_t nested_originals;
     uint32_t steps; // still allowed
     const struct code *formula;
@@ -124,6 +130,18 @@ static inline bool has_failed(const struct mathex_evaluation *e)
     return LOAD_RELAXED(e->error.code) != NULL;
 }
 
+// The record of the first warning holds a note until there is one.
+static inline bool has_warned(const struct mathex_evaluation *e)
+{
+    return LOAD_RELAXED(e->warning.code) && e->warning.problem != PROBLEM_TOO_CLOSE;
+}
+
+// The bytes of an evaluation's record, and of what error bounds keep right after it.
+static inline size_t record_size_in(const struct mathex *mathex)
+{
+    return sizeof(struct mathex_evaluation) + (mathex->bounds ? MATHEX_BOUNDS_SIZE : 0);
+}
+
 static inline void push_frame(struct mathex_evaluation *e, const struct code *code,
                               const parcel *call)
 {
@@ -150,6 +168,7 @@ void mx_evaluation_link(struct mathex *mathex, struct mathex_evaluation *e,
 // Copies the first `count` slots to e->variables; that is none unless the evaluation is private.
 void mx_copy_variables(struct mathex_evaluation *e, unsigned count);
 
+// The code that a fault would be raised in.
 const struct code *mx_running_bytecode(const struct mathex_evaluation *e);
 // Records the first error, or the first warning, at an instruction of the code that is running.
 // `pc` may point anywhere into that.
@@ -166,6 +185,12 @@ bool mx_make_room(struct mathex_evaluation *e, const parcel *pc, unsigned frames
 void mx_raise_stop(struct mathex_evaluation *e, const parcel *pc);
 void mx_unwind(struct mathex_evaluation *e, const struct frame *first_free);
 
+// message.c
+
+// False if the record is empty.
+bool mx_describe(const struct mathex_evaluation *e, const struct fault *fault,
+                 struct mathex_diagnostic *diagnostic);
+
 // host.c
 
 // Runs `work` as the owner, while the evaluation waits. False if there is no way to reach the
@@ -179,11 +204,25 @@ const parcel *mx_step_slowly(struct mathex_evaluation *e, const parcel *pc);
 // Ends a TEST of e->accumulator and e->operand, and returns the instruction after its ELSE or at
 // that one's target.
 const parcel *mx_test_slowly(struct mathex_evaluation *e, const parcel *otherwise, int mask);
+// Follows a step of sum or solve, and returns the next instruction.
+const parcel *mx_end_turn(struct mathex_evaluation *e, const parcel *pc, bool goes_on);
 
 // Warns if e->accumulator or e->operand, which a ^ is about to take, has a fraction.
 void mx_check_xor(struct mathex_evaluation *e, const parcel *pc);
 
 // call.c
+
+// One call on its way from the VM to the code that will run.
+struct call {
+    struct mathex_call public;
+    const parcel *pc; // where faults are reported
+    struct function *function;
+    uint32_t ceiling;    // patches from this number on are passed over, to reach an original
+    uint16_t depth;      // the frames in use while a C function runs
+    uint8_t spare;       // registers after the arguments, which hold their radii if any is marked
+    bool is_tail : 1;    // the callee takes over the caller's frame
+    bool gave_bound : 1; // the C function has left its result, with a bound, in e->accumulator
+};
 
 // The source from the name of the function that is being called on.
 struct span mx_source_of_call(const struct mathex_call *call);
@@ -209,10 +248,15 @@ static inline const struct code *version_in(const struct patch *patch,
 // The first is the user's variable, and the second holds the lower bound at the start.
 enum { LOOP_VARIABLE, LOOP_START, LOOP_RESULT, SUM_REGISTERS = 4, SOLVE_REGISTERS = 12 };
 
+static inline fxp *loop_state(const struct mathex_evaluation *e, const parcel *pc)
+{
+    return value_at(e->registers, halfword_at(pc + 1 + PARCELS_JUMP));
+}
+
 // Each returns true if the body is to run once more, and otherwise leaves LOOP_RESULT.
 bool mx_sum_begin(fxp *state, const fxp *to);
 bool mx_sum_next(fxp *state, const fxp *term);
-bool mx_solve_begin(fxp *state, const fxp *high);
-bool mx_solve_next(fxp *state, const fxp *height);
+bool mx_solve_begin(struct mathex_evaluation *e, fxp *state, const fxp *high);
+bool mx_solve_next(struct mathex_evaluation *e, fxp *state, const fxp *height);
 
 #endif

@@ -1,4 +1,5 @@
 // The tables of maths functions, and the adapters from a call's arguments to fxp.
+#include "extras.h"
 #include "value.h"
 
 static fxp round_call(const struct mathex_call *call, enum fxp_rounding mode)
@@ -13,6 +14,15 @@ static fxp fold_call(const struct mathex_call *call, fxp (*combine)(fxp a, fxp b
     for (unsigned i = 1; i < call->count; i++)
         result = combine(result, call->arguments[i]);
     return result;
+}
+
+// bounds/calls.c sets the bound, if bounds are on.
+static fxp call_approx(const struct mathex_call *call)
+{
+    const fxp *x = call->arguments;
+    if (call->count == 2 && (fxp_is_negative(x[1]) || fxp_is_nan(x[1])))
+        return mx_outside_domain();
+    return fxp_mark(x[0]);
 }
 
 #define ADAPTER(name, result)                              \

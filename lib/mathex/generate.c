@@ -83,10 +83,14 @@ int mx_hold(struct compiler *c)
     return c->unit.unsaved = mx_reserve(c, 1);
 }
 
-// A result with a fault is left to run time, which reports it only if it gets there.
-static bool try_fold(struct compiler *c, fxp result)
+// A result with a fault is left to run time, which reports it only if it gets there. With error
+// bounds on, so is one that comes of marked operands or may be a wide whole number: a constant has
+// no room for either.
+static bool try_fold(struct compiler *c, fxp result, intptr_t operand_tags)
 {
-    if (is_faulted(&result))
+    if (result.tag >= FXP_TAG_UNIT)
+        operand_tags |= result.tag;
+    if (is_faulted(&result) || (c->mathex->bounds && (operand_tags & FXP_TAG_MARKED)))
         return false;
     c->value.number = result;
     return true;
@@ -102,7 +106,7 @@ void mx_prefix(struct compiler *c, enum token token, unsigned place)
     if (c->value.mode == MODE_CONSTANT) {
         fxp x = c->value.number;
         mx_apply_prefix(opcode, &x);
-        if (try_fold(c, x))
+        if (try_fold(c, x, opcode == OP_NEGATE ? 0 : c->value.number.tag))
             return;
     }
     mx_load(c);
@@ -148,7 +152,8 @@ static void end_after_constant(struct compiler *c, const struct pending *binary)
         mx_emit_operator(c, binary->token, &left, true, binary->place);
     } else if (right.mode != MODE_CONSTANT ||
                !may_fold(binary->token, &left.number, &right.number) ||
-               !try_fold(c, mx_operators[binary->token](left.number, right.number))) {
+               !try_fold(c, mx_operators[binary->token](left.number, right.number),
+                         left.number.tag | right.number.tag)) {
         c->value = left;
         mx_load(c);
         mx_emit_operator(c, binary->token, &right, false, binary->place);

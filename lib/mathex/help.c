@@ -18,6 +18,11 @@ const struct mathex_help mathex_help_table[] = {
     {0},
 };
 
+const struct mathex_help mathex_bounds_help[] = {
+    {"bound", "x", "the most by which x can differ from the truth", "bound(1/3*3)"},
+    {0},
+};
+
 const struct mathex_help mathex_extras_help[] = {
 #define EXTRA(name, count, rule, parameters, summary, example) \
     {#name, parameters, summary, example},

@@ -1,7 +1,7 @@
 // Steps the loops of sum() and solve(), whose bodies the VM runs between the steps.
 //
 // Numbers go by pointer here: on 32-bit machines each one passed by value takes stack of its own.
-#include "evaluation.h"
+#include "loops.h"
 
 static NOT_INLINE void compute(fxp *result, fxp (*operation)(fxp, fxp), const fxp *a, const fxp *b)
 {
@@ -43,16 +43,12 @@ static bool finish(fxp *state, const fxp *finite, bool marked)
 
 static const fxp zero = {0, 0}, one = {1, 0}, two = {2, 0};
 
-static bool finish_outside_domain(fxp *state)
+bool mx_finish_outside_domain(fxp *state)
 {
     state[LOOP_RESULT] = fxp_inf();
     compute(&state[LOOP_RESULT], fxp_mul, &state[LOOP_RESULT], &zero);
     return false;
 }
-
-// The body may assign to its variable, so the count is kept apart.
-enum { SUM_COUNT = LOOP_START, SUM_TOTAL = LOOP_RESULT, SUM_TO };
-_Static_assert(SUM_TO + 1 == SUM_REGISTERS, "the compiler reserves these");
 
 static bool sum_has_term(fxp *state)
 {
@@ -63,7 +59,7 @@ static bool sum_has_term(fxp *state)
 bool mx_sum_begin(fxp *state, const fxp *to)
 {
     if (fxp_is_special(state[SUM_COUNT]) || fxp_is_special(*to))
-        return finish_outside_domain(state);
+        return mx_finish_outside_domain(state);
     // With a rounded bound, the number of terms is in doubt.
     state[SUM_TO] = *to;
     mark_if(&state[SUM_TO], is_marked(&state[SUM_COUNT]));
@@ -73,8 +69,13 @@ bool mx_sum_begin(fxp *state, const fxp *to)
 
 bool mx_sum_next(fxp *state, const fxp *term)
 {
-    fxp *count = &state[SUM_COUNT], *before = &state[LOOP_VARIABLE];
     compute(&state[SUM_TOTAL], fxp_add, &state[SUM_TOTAL], term);
+    return mx_sum_advance(state);
+}
+
+bool mx_sum_advance(fxp *state)
+{
+    fxp *count = &state[SUM_COUNT], *before = &state[LOOP_VARIABLE];
     if (is_faulted(&state[SUM_TOTAL]) || !is_less(count, &state[SUM_TO]))
         return false;
     *before = *count;
@@ -85,27 +86,9 @@ bool mx_sum_next(fxp *state, const fxp *term)
     mark_if(&state[SUM_TOTAL], true);
     bool lands_on_bound = is_equal(count, &state[SUM_TO]);
     if (!is_less(before, count) || (lands_on_bound && !is_marked(&state[SUM_TO])))
-        return finish_outside_domain(state);
+        return mx_finish_outside_domain(state);
     return sum_has_term(state);
 }
-
-// Dekker's method. NEAR is the latest point and FAR the latest of the other sign, so a root lies
-// between them. The next TRIAL is on the secant through the last two points if that stays between,
-// and otherwise half way. Every fourth is half way regardless, which bounds the number of steps.
-enum {
-    TRIAL = LOOP_START,
-    NEAR = LOOP_RESULT,
-    NEAR_HEIGHT,
-    FAR,
-    FAR_HEIGHT,
-    WIDE_RISE, // from one of those heights to the other, when the points were last far apart
-    CENTRE,    // of the first bounds,
-    NUDGE,     // and a small part of their distance
-    SUSPECT,   // a point whose height is a rounded 0,
-    PROBES,    // and the count of trials made to see whether that is a root
-    STEP,
-};
-_Static_assert(STEP + 1 == SOLVE_REGISTERS, "the compiler reserves these");
 
 enum {
     STEP_TO_TRY_ZERO = 62, // halving alone would take thousands of steps to reach a root at 0
@@ -115,7 +98,11 @@ enum {
 
 // Points are far apart if they differ in the first nine digits. By the time they meet at a root,
 // the rise between them has shrunk a hundredfold.
-static const fxp nine_digits = {1000000000, 0}, least_fall = {100, 0}, nudges_in_half = {500000, 0};
+static const fxp nine_digits = {1000000000, 0}, least_fall = {100, 0},
+                 nudges_in_half = {NUDGES_IN_HALF, 0};
+
+// Even a fifth root doubles within this many numbers of its zero.
+static const fxp stride = {32, 0}, least_growth = {15, -FXP_TAG_UNIT};
 
 static void measure(fxp *distance, const fxp *a, const fxp *b)
 {
@@ -141,12 +128,13 @@ static bool run_trial(fxp *state)
     return true;
 }
 
-bool mx_solve_begin(fxp *state, const fxp *high)
+bool mx_solve_begin(struct mathex_evaluation *e, fxp *state, const fxp *high)
 {
     if (fxp_is_special(state[TRIAL]) || fxp_is_special(*high))
-        return finish_outside_domain(state);
+        return mx_finish_outside_domain(state);
     state[NEAR] = *high;
     state[NEAR_HEIGHT] = state[PROBES] = state[STEP] = zero;
+    state[STEP].tag = has_warned(e) ? WARNED_BEFORE : 0;
     go_half_way(&state[CENTRE], &state[TRIAL], high);
     measure(&state[NUDGE], &state[CENTRE], high);
     compute(&state[NUDGE], fxp_div, &state[NUDGE], &nudges_in_half);
@@ -160,18 +148,47 @@ static bool trial_is_between(const fxp *state)
            is_less(&state[TRIAL], &state[ascending ? FAR : NEAR]);
 }
 
-// No number is left between the bounds. At a pole or a jump the sign changes with no root.
+static NOT_INLINE void exchange(fxp *a, fxp *b)
+{
+    fxp first = *a;
+    *a = *b;
+    *b = first;
+}
+
+// No number is left between the bounds. At a pole or a jump the sign changes with no root. Rounding
+// makes small steps of any curve, so rounded heights are judged from far apart. Exact ones are
+// judged by one more trial, a few numbers beyond the greater height, where a curve goes on rising.
 static bool conclude(fxp *state)
 {
     fxp *rise = &state[TRIAL];
     measure(rise, &state[NEAR_HEIGHT], &state[FAR_HEIGHT]);
     compute(rise, fxp_mul, rise, &least_fall);
-    if (state[STEP].coefficient > STEPS_TO_JUDGE && !is_less(rise, &state[WIDE_RISE]))
-        return finish_outside_domain(state);
     transform(&state[NEAR_HEIGHT], fxp_abs, &state[NEAR_HEIGHT]);
     transform(&state[FAR_HEIGHT], fxp_abs, &state[FAR_HEIGHT]);
-    return finish(state, &state[is_less(&state[FAR_HEIGHT], &state[NEAR_HEIGHT]) ? FAR : NEAR],
-                  true);
+    if (is_less(&state[FAR_HEIGHT], &state[NEAR_HEIGHT])) {
+        exchange(&state[NEAR], &state[FAR]);
+        exchange(&state[NEAR_HEIGHT], &state[FAR_HEIGHT]);
+    }
+    if (!is_marked(&state[NEAR_HEIGHT]) && !is_marked(&state[FAR_HEIGHT])) {
+        state[STEP].tag |= JUDGING;
+        compute(&state[TRIAL], fxp_sub, &state[FAR], &state[NEAR]);
+        compute(&state[TRIAL], fxp_mul, &state[TRIAL], &stride);
+        compute(&state[TRIAL], fxp_add, &state[TRIAL], &state[FAR]);
+        return run_trial(state);
+    }
+    if (state[STEP].coefficient > STEPS_TO_JUDGE && !is_less(rise, &state[WIDE_RISE]))
+        return mx_finish_outside_domain(state);
+    return finish(state, &state[NEAR], true);
+}
+
+// A nan, from beyond the end of the curve, says nothing against the root.
+static bool judge(fxp *state, const fxp *height)
+{
+    transform(&state[NEAR_HEIGHT], fxp_abs, height);
+    compute(&state[FAR_HEIGHT], fxp_mul, &state[FAR_HEIGHT], &least_growth);
+    if (is_less(&state[NEAR_HEIGHT], &state[FAR_HEIGHT]))
+        return mx_finish_outside_domain(state);
+    return finish(state, &state[NEAR], true);
 }
 
 // Moves TRIAL, whose height is given, to where the line from it through NEAR crosses zero.
@@ -198,7 +215,7 @@ static bool probe(fxp *state)
     } else if (state[STEP].coefficient < 2 && probes < MOST_PROBES) {
         go_half_way(&state[TRIAL], &state[SUSPECT], &state[NEAR]);
     } else {
-        return finish_outside_domain(state);
+        return mx_finish_outside_domain(state);
     }
     return run_trial(state);
 }
@@ -228,7 +245,7 @@ static bool narrow(fxp *state, const fxp *height)
         state[FAR] = state[TRIAL];
         state[FAR_HEIGHT] = *height_before;
     } else if (step == 1) {
-        return finish_outside_domain(state);
+        return mx_finish_outside_domain(state);
     }
     if (step == 1 || are_far_apart(state))
         measure(&state[WIDE_RISE], &state[NEAR_HEIGHT], &state[FAR_HEIGHT]);
@@ -241,13 +258,33 @@ static bool narrow(fxp *state, const fxp *height)
     return trial_is_between(state) ? run_trial(state) : conclude(state);
 }
 
-bool mx_solve_next(fxp *state, const fxp *height)
+static bool take_height(fxp *state, const fxp *height)
 {
     uint64_t probes = state[PROBES].coefficient;
+    if (state[STEP].tag & JUDGING)
+        return judge(state, height);
     if (height->coefficient == 0)
         return probes > 0 || is_marked(height) ? probe(state) : finish(state, &state[TRIAL], false);
     if (!fxp_is_true(*height))
-        return finish_outside_domain(state);
+        return mx_finish_outside_domain(state);
     state[PROBES] = zero;
     return probes == 1 ? finish(state, &state[SUSPECT], true) : narrow(state, height);
+}
+
+void mx_solve_excuse(struct mathex_evaluation *e, const fxp *state)
+{
+    if (!(state[STEP].tag & WARNED_BEFORE) && has_warned(e))
+        STORE_RELEASE(e->warning.code, NULL);
+}
+
+// A pole at a bound, as ln(x) has at 0, has a sign like any other height.
+bool mx_solve_next(struct mathex_evaluation *e, fxp *state, const fxp *height)
+{
+    bool is_at_edge = state[STEP].coefficient < 2 || (state[STEP].tag & JUDGING);
+    bool goes_on = take_height(state, height);
+    if (is_at_edge && (goes_on || !fxp_is_special(state[LOOP_RESULT])))
+        mx_solve_excuse(e, state);
+    else if (has_warned(e))
+        state[STEP].tag |= WARNED_BEFORE;
+    return goes_on;
 }

@@ -41,11 +41,13 @@ enum mathex_kind {
     // Warnings.
     MATHEX_DIVISION_BY_ZERO,
     MATHEX_DOMAIN,
-    MATHEX_COMMA,    // as in 1,000
-    MATHEX_PATCHED,  // a function was defined under a patch, which still comes first
-    MATHEX_FRACTION, // ^ dropped a fraction, so a power was surely meant
+    MATHEX_COMMA,     // as in 1,000
+    MATHEX_PATCHED,   // a function was defined under a patch, which still comes first
+    MATHEX_FRACTION,  // ^ dropped a fraction, so a power was surely meant
+    MATHEX_UNCERTAIN, // %, gcd or a bit operator had a number whose units digit is lost
     // Notes. Only the calls that say so give these, and none is a reason to reject a formula.
     MATHEX_AMBIGUOUS, // valid text that may have been meant another way
+    MATHEX_TOO_CLOSE, // a comparison that the error bounds cannot decide
 };
 
 struct mathex_diagnostic {
@@ -224,6 +226,9 @@ bool mathex_bind_list(struct mathex *mathex, const char *name, fxp *array, size_
 // (owner) False if the name has no list, or that has no such element.
 bool mathex_list_length(const struct mathex *mathex, const char *name, size_t *length);
 bool mathex_list_get(const struct mathex *mathex, const char *name, size_t index, fxp *number);
+// The same with the element's error bound.
+bool mathex_list_get_within(const struct mathex *mathex, const char *name, size_t index,
+                            fxp *number, fxp *bound);
 
 // ---- Compiling ----
 
@@ -334,6 +339,54 @@ bool mathex_warning(const struct mathex_evaluation *evaluation, struct mathex_di
 // unknown function becomes an error about that function. It leaves other errors alone.
 void mathex_suggest(const struct mathex_evaluation *evaluation, struct mathex_diagnostic *error);
 
+// ---- Error bounds ----
+//
+// List mathex_bounds among the config's tables, and every marked number carries a bound on its
+// distance from the true result. An unmarked result is then proved exact, and whole-number work
+// stays exact while it passes 2^64. Without it, marks follow lib/fxp's rules and the calls below
+// know no bound. A bound is an exact number, or inf if nothing is certain; inf and nan, which have
+// no mark, may have that bound too.
+//
+// A marked number from C (an argument, or through mathex_set(), a handle or a bound variable) is
+// taken to be correctly rounded. A C function's result is not: once it or an argument is marked,
+// nothing is certain of it unless it comes through mathex_within().
+
+// It also holds bound(x). mathex_create() fails if an fxp is not 16 bytes, as on i386.
+extern const struct mathex_function mathex_bounds[];
+
+// Further bytes for each evaluation.
+#define MATHEX_BOUNDS_SIZE (64 + 2 * sizeof(void *))
+
+// (task) The bound of the result of the mathex_evaluate() or mathex_call_original() that has just
+// succeeded.
+fxp mathex_bound(const struct mathex_evaluation *evaluation);
+
+// (task) How many digits of that result are certain, from 0 to 19, once it is rounded to `shown`
+// digits: it is then within one unit of the last of those.
+int mathex_certain_digits(const struct mathex_evaluation *evaluation, int shown);
+
+// (any) The same for a number and its bound. No bound is below 1e-999, so near that it gives fewer.
+int mathex_digits_within(fxp value, fxp bound, int shown);
+
+// (task) The last run's note, if it made a comparison that was too close to call. Ask as for
+// mathex_warning(). If there was a warning too, the note has no source.
+bool mathex_note(const struct mathex_evaluation *evaluation, struct mathex_diagnostic *note);
+
+// (any) Writes text that a formula reads as that value with that bound: 2.5, approx(0.3, 0.01).
+#define MATHEX_TEXT_SIZE (2 * FXP_TEXT_SIZE + 9)
+void mathex_format_within(char text[MATHEX_TEXT_SIZE], fxp value, fxp bound);
+
+// (task, in a C function) The bound of an argument; and a result with its bound, to be returned at
+// once. An unmarked result with a bound of 0 is exact.
+fxp mathex_argument_bound(const struct mathex_call *call, unsigned index);
+fxp mathex_within(const struct mathex_call *call, fxp value, fxp bound);
+
+// (owner) As mathex_set() and mathex_get(). A variable that has a handle or is bound cannot keep a
+// bound wider than half a unit. Once one has been given that, nothing is certain of a marked number
+// in any such variable.
+bool mathex_set_within(struct mathex *mathex, const char *name, fxp value, fxp bound);
+bool mathex_get_within(const struct mathex *mathex, const char *name, fxp *value, fxp *bound);
+
 // ---- Patches (owner) ----
 //
 // A patch covers functions of any kind, for code compiled earlier too. An evaluation takes up a
@@ -388,7 +441,7 @@ struct mathex_help {
 
 // For the maths functions, while, sum and solve; it ends in a null name.
 extern const struct mathex_help mathex_help_table[];
-extern const struct mathex_help mathex_extras_help[], mathex_lists_help[];
+extern const struct mathex_help mathex_extras_help[], mathex_lists_help[], mathex_bounds_help[];
 
 // Finds the name nearest to a mistyped word: set `word` and `length`, zero the rest, and offer each
 // name. `best` stays NULL unless one is near enough to suggest.

@@ -85,8 +85,8 @@ static void append_advice(char *line, enum problem problem, struct span word, co
         mx_append(line, "; a negative base needs a whole power, or cbrt", NO_NAME, 0);
 }
 
-static bool describe(const struct mathex_evaluation *e, const struct fault *fault,
-                     struct mathex_diagnostic *diagnostic)
+bool mx_describe(const struct mathex_evaluation *e, const struct fault *fault,
+                 struct mathex_diagnostic *diagnostic)
 {
 #define KIND(name, kind, message) MATHEX_##kind,
 #define MESSAGE(name, kind, message) message "\0"
@@ -127,10 +127,10 @@ static bool describe(const struct mathex_evaluation *e, const struct fault *faul
 
 bool mathex_error(const struct mathex_evaluation *evaluation, struct mathex_diagnostic *error)
 {
-    return describe(evaluation, &evaluation->error, error);
+    return mx_describe(evaluation, &evaluation->error, error);
 }
 
 bool mathex_warning(const struct mathex_evaluation *evaluation, struct mathex_diagnostic *warning)
 {
-    return describe(evaluation, &evaluation->warning, warning);
+    return has_warned(evaluation) && mx_describe(evaluation, &evaluation->warning, warning);
 }

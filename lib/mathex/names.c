@@ -42,7 +42,7 @@ bool mathex_get(const struct mathex *mathex, const char *name, fxp *value)
     const struct symbol *variable = find(mathex, name, false);
     const fxp *number = variable ? number_in(slot_of(mathex, variable)) : NULL;
     if (number)
-        *value = *number;
+        *value = mx_plain(number);
     return number != NULL;
 }
 

@@ -38,36 +38,36 @@ void mx_check_xor(struct mathex_evaluation *e, address pc)
 }
 
 // Without a host's lock, an evaluation on a copy has no safe way to the real variables.
-static address use_global(struct mathex_evaluation *e, address pc)
+static NOT_INLINE address use_global(struct mathex_evaluation *e, address pc)
 {
     if (e->mode == MATHEX_PRIVATE && !e->mathex->host)
         return fail(e, pc, PROBLEM_NO_GLOBALS);
     bool is_store = opcode_of(pc) == OP_STORE_GLOBAL;
     uint16_t offset = mx_field_a(pc);
+    fxp value;
+    mx_copy(&value, &e->accumulator);
     if (is_store)
-        mx_keep(e, pc, offset, &e->accumulator);
+        mx_keep(e, pc, offset, &value);
+    if (has_failed(e))
+        return pc;
     mx_lock(e->mathex);
     fxp *slot = value_at(e->mathex->variables, offset), *number = number_in(slot);
     if (is_store)
-        mx_copy(number ? number : slot, &e->accumulator);
+        mx_copy(number ? number : slot, &value);
     else if (number)
         mx_copy(&e->accumulator, number);
     mx_unlock(e->mathex);
     return is_store || number ? next_of(pc) : fail(e, pc, PROBLEM_UNKNOWN_VARIABLE);
 }
 
-static address step_loop(struct mathex_evaluation *e, address pc)
+address mx_end_turn(struct mathex_evaluation *e, address pc, bool goes_on)
 {
-    static bool (*const steps[])(fxp *state, const fxp *value) = {mx_sum_begin, mx_sum_next,
-                                                                  mx_solve_begin, mx_solve_next};
-    enum opcode opcode = opcode_of(pc);
-    fxp *state = value_at(e->registers, halfword_at(pc + 1 + PARCELS_JUMP));
-    bool is_start = opcode == OP_SUM || opcode == OP_SOLVE;
-    if (steps[opcode - OP_SUM](state, &e->accumulator))
+    bool is_start = opcode_of(pc) == OP_SUM || opcode_of(pc) == OP_SOLVE;
+    if (goes_on)
         return is_start ? pc + SIZE_SUM : jump_back(e, pc);
     if (is_start)
         pc = target_of(pc);
-    e->accumulator = state[LOOP_RESULT];
+    mx_copy(&e->accumulator, &loop_state(e, pc)[LOOP_RESULT]);
     if (opcode_of(pc) == OP_SOLVE_NEXT && fxp_fault_of(e->accumulator) == FXP_DOMAIN)
         mx_raise(e, pc, PROBLEM_NO_ROOT);
     return check_result(e, pc);
@@ -120,11 +120,9 @@ static address define(struct mathex_evaluation *e, address pc)
     return next_of(pc);
 }
 
-address mx_step_slowly(struct mathex_evaluation *e, address pc)
+static NOT_INLINE address step(struct mathex_evaluation *e, address pc)
 {
     enum opcode opcode = opcode_of(pc);
-    if (opcode >= OP_ELEMENT && opcode <= OP_LIST_CALL)
-        return e->mathex->list_hooks->step(e, pc);
     switch (opcode) {
     case OP_UNSET:
         for (int offset = mx_field_a(pc); offset <= mx_field_b(pc); offset += VALUE_SIZE)
@@ -148,10 +146,13 @@ address mx_step_slowly(struct mathex_evaluation *e, address pc)
     case OP_JUMP_UNLESS:
         return fxp_is_true(e->accumulator) == (opcode == OP_JUMP_IF) ? target_of(pc) : next_of(pc);
     case OP_SUM:
+        return mx_end_turn(e, pc, mx_sum_begin(loop_state(e, pc), &e->accumulator));
     case OP_SUM_NEXT:
+        return mx_end_turn(e, pc, mx_sum_next(loop_state(e, pc), &e->accumulator));
     case OP_SOLVE:
+        return mx_end_turn(e, pc, mx_solve_begin(e, loop_state(e, pc), &e->accumulator));
     case OP_SOLVE_NEXT:
-        return step_loop(e, pc);
+        return mx_end_turn(e, pc, mx_solve_next(e, loop_state(e, pc), &e->accumulator));
     case OP_GOSUB:
     case OP_RESUME:
     case OP_HALT:
@@ -163,4 +164,12 @@ address mx_step_slowly(struct mathex_evaluation *e, address pc)
         mx_make_room(e, pc, 0, e->formula->frame_size, 0);
         return pc;
     }
+}
+
+// Lists need much stack, so they are reached without the frame of step().
+address mx_step_slowly(struct mathex_evaluation *e, address pc)
+{
+    if (opcode_of(pc) >= OP_ELEMENT && opcode_of(pc) <= OP_LIST_CALL)
+        return e->mathex->list_hooks->step(e, pc);
+    return step(e, pc);
 }

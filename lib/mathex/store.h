@@ -4,6 +4,7 @@
 
 #include "blocks.h"
 #include "mathex_pool.h"
+#include "value.h"
 
 #ifdef __GNUC__
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
@@ -45,6 +46,8 @@ struct mathex {
     const struct mathex_host *host;
     const struct pool *pool;
     const struct text_compiler *text; // NULL unless mathex_text is listed
+    const struct bounds *bounds;      // NULL unless error bounds are on
+    bool has_lost_bounds;             // see bounds/variables.c
 
     struct hole *holes;  // free memory, in order of address
     struct hole *latest; // the one before the last block to come back, or NULL

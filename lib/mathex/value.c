@@ -1,12 +1,10 @@
 // Arithmetic on values, for the parts of the library that work with error bounds on or off.
-#include "value.h"
+#include "evaluation.h"
 
 const char mx_rules[RULE_NONE + 1] = {0};
 
-void mx_calculate(const struct mathex *mathex, enum operation_on_values operation, fxp *a,
-                  const fxp *b)
+static NOT_INLINE void calculate_plainly(enum operation_on_values operation, fxp *a, const fxp *b)
 {
-    (void)mathex;
     if (operation == VALUE_ADD)
         *a = fxp_add(*a, *b);
     else if (operation == VALUE_SUB)
@@ -17,28 +15,57 @@ void mx_calculate(const struct mathex *mathex, enum operation_on_values operatio
         *a = fxp_div(*a, *b);
     else if (operation == VALUE_ROOT)
         *a = fxp_sqrt(*b);
-    else if (!fxp_is_special(*a) && (operation == VALUE_FORGET || mx_is_marked(b)))
+    else if (!fxp_is_special(*a) && mx_is_marked(b))
         a->tag |= FXP_TAG_MARKED;
+}
+
+void mx_calculate(const struct mathex *mathex, enum operation_on_values operation, fxp *a,
+                  const fxp *b)
+{
+    if (mathex->bounds && (mx_is_marked(b) || (operation != VALUE_ROOT && mx_is_marked(a))))
+        mathex->bounds->calculate(operation, a, b);
+    else
+        calculate_plainly(operation, a, b);
+}
+
+void mx_forget(const struct mathex *mathex, fxp *value)
+{
+    if (mathex->bounds)
+        mathex->bounds->forget(value);
+    else if (!fxp_is_special(*value))
+        value->tag |= FXP_TAG_MARKED;
 }
 
 enum fxp_order mx_compare(const struct mathex *mathex, const fxp *a, const fxp *b, bool *sure)
 {
-    (void)mathex, (void)sure;
+    if (mathex->bounds && (mx_is_marked(a) || mx_is_marked(b)))
+        return mathex->bounds->compare(a, b, sure);
     return fxp_compare(*a, *b);
+}
+
+fxp mx_bound_of(const struct mathex *mathex, const fxp *value)
+{
+    if (!mx_is_marked(value))
+        return fxp_whole(0);
+    return mathex->bounds ? mathex->bounds->bound_of(value) : fxp_inf();
 }
 
 void mx_argument(const struct mathex_call *call, unsigned index, fxp *value)
 {
     *value = call->arguments[index];
+    if (((const struct call *)call->site)->spare != 0)
+        call->evaluation->mathex->bounds->argument(call, index, value);
 }
 
 fxp mx_result(const struct mathex_call *call, const fxp *value)
 {
-    (void)call;
-    return *value;
+    ((struct call *)call->site)->gave_bound = true;
+    mx_copy(&call->evaluation->accumulator, value);
+    return mx_plain(value);
 }
 
 void mx_keep(struct mathex_evaluation *e, const parcel *pc, unsigned offset, fxp *value)
 {
-    (void)e, (void)pc, (void)offset, (void)value;
+    if (e->mathex->bounds)
+        e->mathex->bounds->keep(e, pc, offset, value);
 }

@@ -8,14 +8,29 @@
 #ifndef MATHEX_VALUE_H
 #define MATHEX_VALUE_H
 
-#include <string.h>
-
 #include "bytecode.h"
 #include "mathex.h"
 
+// A 32-bit machine's fxp ends in a word of padding.
+enum { HAS_PADDING = sizeof(fxp) == sizeof(uint64_t) + sizeof(intptr_t) + sizeof(uint32_t) };
+#ifdef __GNUC__
+typedef uint32_t __attribute__((may_alias)) padding;
+#else
+typedef volatile uint32_t padding;
+#endif
+
+FXP_INLINE padding *padding_of(const fxp *value)
+{
+    return (padding *)(value + 1) - 1;
+}
+
 static inline void mx_copy(fxp *to, const fxp *from)
 {
-    memmove(to, from, sizeof *to);
+    uint32_t rest = HAS_PADDING ? *padding_of(from) : 0;
+    to->coefficient = from->coefficient;
+    to->tag = from->tag;
+    if (HAS_PADDING)
+        *padding_of(to) = rest;
 }
 
 // Also true of an inf or nan that came of rounded numbers, and so may be wrong.
@@ -36,9 +51,8 @@ enum operation_on_values {
     VALUE_SUB,
     VALUE_MUL,
     VALUE_DIV,
-    VALUE_ROOT,   // a = sqrt(b)
-    VALUE_COVER,  // a keeps its number, and takes the bound of b if that is wider
-    VALUE_FORGET, // a keeps its number, but nothing is certain of it; b is not read
+    VALUE_ROOT,  // a = sqrt(b)
+    VALUE_COVER, // a keeps its number, and takes the bound of b if that is wider
 };
 
 // value.c
@@ -47,9 +61,15 @@ enum operation_on_values {
 void mx_calculate(const struct mathex *mathex, enum operation_on_values operation, fxp *a,
                   const fxp *b);
 
+// The value keeps its number, but nothing is certain of it.
+void mx_forget(const struct mathex *mathex, fxp *value);
+
 // Compares the numbers. Unless `sure` is NULL, it is set to false if the bounds allow another
 // order, and is otherwise left alone.
 enum fxp_order mx_compare(const struct mathex *mathex, const fxp *a, const fxp *b, bool *sure);
+
+// The bound as a number. With bounds off, that of any marked value is inf.
+fxp mx_bound_of(const struct mathex *mathex, const fxp *value);
 
 // A C function gets and returns plain numbers. These give it an argument as a value, and let it
 // return one: `return mx_result(call, &value)`.
@@ -65,19 +85,25 @@ void mx_keep(struct mathex_evaluation *e, const parcel *pc, unsigned offset, fxp
 // gets without their marks. Of a function with no rule nothing is certain, once an argument or the
 // result is marked, unless it returns through mx_result().
 enum rule {
-    RULE_WHOLE, // it has a value only at whole numbers
-    RULE_WORDS, // it truncates its arguments, as the bit operators do
-    RULE_GCD,
-    RULE_ROUND, // it is a rising staircase in its first argument
+    // Staircases, which are exact between their jumps.
+    RULE_NEAREST,  // rounds its first argument to the places in its second, as do the next two
+    RULE_DIRECTED, // floor and ceil
+    RULE_TRUNC,
     RULE_SIGN,
-    RULE_MIN,
-    RULE_MAX,
     RULE_IDIV,
+    // From here to RULE_GCD, they need the units digits of their arguments.
+    RULE_WORDS,    // it truncates its arguments, as the bit operators do
+    RULE_LOW_BITS, // it also ignores all but the low 64 bits of the first
+    RULE_REMAINDER,
     RULE_MOD,
+    RULE_GCD,
+    RULE_WHOLE,  // it has a value only at whole numbers
+    RULE_CHOICE, // min and max
+    // Smooth functions.
     RULE_POW,
     RULE_LOG,
     RULE_ATAN2,
-    RULE_GENTLE, // its slope in each argument is at most 1
+    RULE_GENTLE, // its slope in each of one or two arguments is at most 1
     RULE_SINE,
     RULE_SINE_OF_DEGREES,
     RULE_TAN,
@@ -93,11 +119,36 @@ enum rule {
     RULE_LN,
     RULE_LOG2,
     RULE_LOG10,
+    RULE_APPROX, // it sets the bound itself
     RULE_NONE,
 };
 
 // Only the addresses matter: no context of an embedder's can be one of them.
 extern const char mx_rules[RULE_NONE + 1];
 #define RULE(name) ((void *)&mx_rules[RULE_##name])
+
+FXP_INLINE enum rule rule_of(const struct mathex_function *function)
+{
+    uintptr_t index = (uintptr_t)function->context - (uintptr_t)mx_rules;
+    return index < RULE_NONE ? (enum rule)index : RULE_NONE;
+}
+
+// The rest of the library reaches bounds/ only through this, so that it is linked only if used.
+struct call;
+struct bounds {
+    bool (*run)(struct mathex_evaluation *e, const parcel *pc, fxp *registers);
+    // The marked cases of the calls above.
+    void (*calculate)(enum operation_on_values operation, fxp *a, const fxp *b);
+    enum fxp_order (*compare)(const fxp *a, const fxp *b, bool *sure);
+    void (*forget)(fxp *value);
+    fxp (*bound_of)(const fxp *value);
+    void (*keep)(struct mathex_evaluation *e, const parcel *pc, unsigned offset, fxp *value);
+    void (*argument)(const struct mathex_call *call, unsigned index, fxp *value);
+    // Makes the arguments of a C function plain. False if it is not to be called after all: the
+    // evaluation has failed, or the result is in place of the first argument already.
+    bool (*before_call)(struct call *call, const struct mathex_function *function);
+    // Bounds its plain result, which is in e->operand, and puts that in place.
+    void (*after_call)(const struct call *call, const struct mathex_function *function);
+};
 
 #endif

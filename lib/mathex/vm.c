@@ -7,14 +7,25 @@
 //
 // A variable that is bound to the caller's number, or has no value, holds a stand-in (store.h).
 // It looks like a nan, so the exact cases decline it, and only the other paths need ask.
+//
+// bounds/vm.c compiles this file again with BOUNDED set. That VM does exact work in the same way,
+// and leaves whatever is marked to the slow paths of bounds/.
 
 // Every constant that GCC hoists out of the handlers costs a saved register on each evaluation.
 #if defined(__GNUC__) && !defined(__clang__)
 #pragma GCC optimize("no-move-loop-invariants")
 #endif
 
-#include "evaluation.h"
-#include "lexer.h"
+#include "bounds/bounded.h"
+
+#ifndef BOUNDED
+#define BOUNDED 0
+#endif
+
+// The flag that sends a value to bounds/, if any does.
+enum { MARKED = BOUNDED ? FXP_TAG_MARKED : 0 };
+// The flags of a variable that cannot simply be loaded. A stand-in is also special.
+enum { UNUSUAL = BOUNDED ? FXP_TAG_MARKED | FXP_TAG_SPECIAL : FXP_TAG_SIGN_CARRY };
 
 #if defined(__GNUC__) && !defined(MATHEX_SWITCH)
 #define LABEL_IN_MODE(mode, ending, a, can_fail, name) &&op_##name##ending,
@@ -44,6 +55,11 @@
 #define GO_TO(instruction) do { pc = (instruction); DISPATCH(); } while (0)
 #define NEXT(name) GO_TO(pc + SIZE_##name)
 
+// These move `accumulator` or `operand`, and the padding in which a bound may be.
+#define GET(to, from)   (source = (from), to = load(source), to##_rest = rest_of(source))
+#define PUT(to, from)   store_with_rest(to, from, from##_rest)
+#define SWAP()          (swap(&accumulator, &operand), swap_words(&accumulator_rest, &operand_rest))
+
 // Ends a TEST, by passing over the ELSE at `pc` or taking its jump.
 #define BRANCH(left, right)                                                           \
     do {                                                                              \
@@ -54,8 +70,8 @@
 
 // Each of these reads an operand in one mode into `to`, and moves `pc` past the instruction. From
 // then on a fault is raised at pc - 1. `a` is where field a starts.
-#define FETCH(name, to, a)           to = load(near_value(registers, pc[a])), pc += SIZE_##name
-#define FETCH_VARIABLE(name, to, a)  to = load(near_value(e->variables, pc[a])), pc += SIZE_##name##_VARIABLE
+#define FETCH(name, to, a)           GET(to, near_value(registers, pc[a])), pc += SIZE_##name
+#define FETCH_VARIABLE(name, to, a)  GET(to, near_value(e->variables, pc[a])), pc += SIZE_##name##_VARIABLE
 #define FETCH_IMMEDIATE(name, to, a) to = fxp_whole(pc[a]), pc += SIZE_##name##_IMMEDIATE
 #define FETCH_SHORT(name, to, a)     to = short_at(pc + (a)), pc += SIZE_##name##_SHORT
 
@@ -75,7 +91,7 @@
 // LOAD and PUSH, in one mode.
 #define OP_LOAD_AND_PUSH(mode, then)                                                  \
     OP(LOAD##mode) FETCH##mode(LOAD, accumulator, 1); then;                           \
-    OP(PUSH##mode) store(near_value(registers, pc[1]), accumulator);                        \
+    OP(PUSH##mode) PUT(near_value(registers, pc[1]), accumulator);                    \
                    FETCH##mode(PUSH, accumulator, 2); then
 
 // Puts the bound number in place of a stand-in. SUB may have turned its sign over.
@@ -90,15 +106,38 @@
         }                                                                             \
     } while (0)
 
-// Ends an operation with one of fxp's calls on fields, which keep both numbers in registers.
-#define CALCULATE(function)                                                           \
+// Readies the operands for lib/fxp, unless one has a bound.
+#define TAKE_OPERANDS(token)                                                          \
     do {                                                                              \
-        RESOLVE(operand);                                                             \
-        accumulator.coefficient = function(accumulator.coefficient, accumulator.tag,  \
-                                           operand.coefficient, operand.tag,          \
-                                           &e->accumulator.tag);                      \
-        accumulator.tag = e->accumulator.tag;                                         \
-        goto check;                                                                   \
+        if (UNLIKELY((operand.tag | (accumulator.tag & MARKED)) & (FXP_TAG_SIGN_CARRY | MARKED))) { \
+            RESOLVE(operand);                                                         \
+            b = (token);                                                              \
+            if ((accumulator.tag | operand.tag) & MARKED)                             \
+                goto operate_with_bounds;                                             \
+        }                                                                             \
+    } while (0)
+
+// Exact operands are kept, in case their result turns out to be a whole number past 2^64.
+#define KEEP_OPERANDS()                                                               \
+    do {                                                                              \
+        if (BOUNDED)                                                                  \
+            store(&e->accumulator, accumulator), store(&e->operand, operand);         \
+    } while (0)
+
+// One of fxp's calls on fields, which keep both numbers in registers.
+#define CALL_ON_FIELDS(function, tag_place)                                           \
+    (accumulator.coefficient = function(accumulator.coefficient, accumulator.tag,     \
+                                        operand.coefficient, operand.tag, tag_place), \
+     accumulator.tag = *(tag_place))
+
+// Ends a sum or a product.
+#define CALCULATE(function, token)                                                    \
+    do {                                                                              \
+        TAKE_OPERANDS(token);                                                         \
+        KEEP_OPERANDS();                                                              \
+        CALL_ON_FIELDS(function, BOUNDED ? &result.tag : &e->accumulator.tag);        \
+        b = (token);                                                                  \
+        goto check_width;                                                             \
     } while (0)
 // clang-format on
 
@@ -128,6 +167,33 @@ FXP_INLINE void store(fxp *place, fxp x)
 {
     place->coefficient = x.coefficient;
     place->tag = x.tag;
+}
+
+FXP_INLINE uint32_t rest_of(const fxp *place)
+{
+    return BOUNDED && HAS_PADDING ? *padding_of(place) : 0;
+}
+
+FXP_INLINE void store_with_rest(fxp *place, fxp x, uint32_t rest)
+{
+    store(place, x);
+    if (BOUNDED && HAS_PADDING)
+        *padding_of(place) = rest;
+}
+
+FXP_INLINE void swap_words(uint32_t *a, uint32_t *b)
+{
+    uint32_t first = *a;
+    *a = *b;
+    *b = first;
+}
+
+// Whether bounds have nothing to add to a built-in's `unary`, which rounds correctly if at all.
+FXP_INLINE bool needs_no_bound(const struct mathex_function *function, fxp x)
+{
+    enum rule rule = rule_of(function);
+    return !(x.tag & FXP_TAG_MARKED) && rule != RULE_NONE &&
+           (x.tag < FXP_TAG_UNIT || rule != RULE_LOW_BITS);
 }
 
 FXP_INLINE void swap(fxp *a, fxp *b)
@@ -163,6 +229,8 @@ FXP_INLINE bool try_enter(struct mathex_evaluation *e, const parcel *pc, struct 
 bool mx_vm_run(struct mathex_evaluation *e, const parcel *pc, fxp *registers)
 {
     fxp accumulator = fxp_whole(0), operand, left, result, *place;
+    uint32_t accumulator_rest = 0, operand_rest = 0;
+    const fxp *source;
     fxp (*operate)(fxp a, fxp b);
     unsigned family;
     struct function *callee;
@@ -176,18 +244,25 @@ bool mx_vm_run(struct mathex_evaluation *e, const parcel *pc, fxp *registers)
     OP_LOAD_AND_PUSH(, DISPATCH());
     OP_LOAD_AND_PUSH(_IMMEDIATE, DISPATCH());
     OP_LOAD_AND_PUSH(_SHORT, DISPATCH());
-    OP_LOAD_AND_PUSH(_VARIABLE, if (UNLIKELY(is_stand_in(accumulator))) goto resolve; DISPATCH());
+    OP_LOAD_AND_PUSH(_VARIABLE, if (UNLIKELY(accumulator.tag & UNUSUAL)) goto resolve; DISPATCH());
     resolve:
         RESOLVE(accumulator);
+        if (BOUNDED && UNLIKELY(e->mathex->has_lost_bounds)) {
+            PUT(&e->accumulator, accumulator);
+            mx_forget_if_lost(e, &e->accumulator);
+            GET(accumulator, &e->accumulator);
+        }
         DISPATCH();
     OP(SAVE)
-        store(value_at(registers, halfword_at(pc + 1)), accumulator);
+        PUT(value_at(registers, halfword_at(pc + 1)), accumulator);
         NEXT(SAVE);
     OP(STORE)
+        if (UNLIKELY(accumulator.tag & MARKED))
+            goto slowly;
         place = value_at(e->variables, halfword_at(pc + 1));
         if (UNLIKELY(is_stand_in(*place)) && bound_number(*place))
             place = bound_number(*place);
-        store(place, accumulator);
+        PUT(place, accumulator);
         NEXT(STORE);
     OP(CHECK)
         if (UNLIKELY(is_stand_in(*value_at(registers, halfword_at(pc + 1)))))
@@ -202,8 +277,8 @@ bool mx_vm_run(struct mathex_evaluation *e, const parcel *pc, fxp *registers)
             NEXT(ADD_IMMEDIATE);
         }
     OP_WITH_OPERAND(ADD, 1)
-        if (UNLIKELY(!fxp_try_add(accumulator, operand, &accumulator)))
-            CALCULATE(fxp_add_fields);
+        if (UNLIKELY((accumulator.tag & MARKED) || !fxp_try_add(accumulator, operand, &accumulator)))
+            CALCULATE(fxp_add_fields, TOKEN_PLUS);
         DISPATCH();
     OP(SUB_IMMEDIATE)
         if (accumulator.tag == 0 && accumulator.coefficient >= pc[1]) {
@@ -215,25 +290,28 @@ bool mx_vm_run(struct mathex_evaluation *e, const parcel *pc, fxp *registers)
         goto do_ADD;
     OP(SUB_FROM_IMMEDIATE)
     OP_WITH_OPERAND(SUB_FROM, 1)
-        swap(&accumulator, &operand);
+        SWAP();
         goto do_SUB;
     OP(MUL_IMMEDIATE)
     OP_WITH_OPERAND(MUL, 1)
         if (UNLIKELY(!fxp_try_mul(accumulator, operand, &accumulator)))
-            CALCULATE(fxp_mul_fields);
+            CALCULATE(fxp_mul_fields, TOKEN_TIMES);
         DISPATCH();
     OP(DIV_IMMEDIATE)
     OP_WITH_OPERAND(DIV, 1)
-        CALCULATE(fxp_div_fields);
+        TAKE_OPERANDS(TOKEN_DIVIDE);
+        CALL_ON_FIELDS(fxp_div_fields, &e->accumulator.tag);
+        goto check;
     OP(BINARY_FROM_IMMEDIATE)
     OP_WITH_OPERAND(BINARY_FROM, 2)
-        swap(&accumulator, &operand);
+        SWAP();
         if (b == TOKEN_DIVIDE)
             goto do_DIV;
         goto do_BINARY;
     OP(BINARY_IMMEDIATE)
     OP_WITH_OPERAND(BINARY, 2)
-        RESOLVE(operand);
+        TAKE_OPERANDS(b);
+        KEEP_OPERANDS();
         if (UNLIKELY(b == TOKEN_BIT_XOR && (accumulator.tag | operand.tag) < 0)) {
             store(&e->accumulator, accumulator);
             store(&e->operand, operand);
@@ -245,12 +323,29 @@ bool mx_vm_run(struct mathex_evaluation *e, const parcel *pc, fxp *registers)
         operate = b == TOKEN_POWER ? e->mathex->config.power : mx_operators[b];
         result = operate(load(&accumulator), load(&operand));
         accumulator = load(&result);
+    check_width:
+        if (!BOUNDED)
+            goto check;
+        if (!UNLIKELY(accumulator.tag & (FXP_TAG_SPECIAL | FXP_TAG_MARKED)) || accumulator.tag < FXP_TAG_SPECIAL)
+            DISPATCH();
+        goto operate_again;
+    operate_with_bounds:
+        PUT(&e->accumulator, accumulator);
+        PUT(&e->operand, operand);
+        if (BOUNDED && mx_bounded_operate_quickly(e, (enum token)b))
+            goto operated;
+    operate_again:
+        if (BOUNDED && !mx_bounded_operate(e, pc - 1, (enum token)b))
+            goto fail;
+    operated:
+        GET(accumulator, &e->accumulator);
+        DISPATCH();
     check:
         if (UNLIKELY(fxp_is_special(accumulator))) {
-            store(&e->accumulator, accumulator);
+            PUT(&e->accumulator, accumulator);
             if (!mx_take_fault(e, pc - 1, &e->accumulator))
                 goto fail;
-            accumulator = load(&e->accumulator);
+            GET(accumulator, &e->accumulator);
         }
         DISPATCH();
 
@@ -262,7 +357,7 @@ bool mx_vm_run(struct mathex_evaluation *e, const parcel *pc, fxp *registers)
             BRANCH(accumulator.coefficient, operand.coefficient);
         }
     OP_WITH_OPERAND(TEST, 2)
-        if ((accumulator.tag | operand.tag) & (FXP_TAG_NEGATIVE | FXP_TAG_SPECIAL))
+        if ((accumulator.tag | operand.tag) & (FXP_TAG_NEGATIVE | FXP_TAG_SPECIAL | MARKED))
             goto test_slowly;
         left = load(&accumulator); // a copy, since the accumulator may be used again
         if (left.tag != operand.tag && !fxp_try_align(&left, &operand))
@@ -270,10 +365,12 @@ bool mx_vm_run(struct mathex_evaluation *e, const parcel *pc, fxp *registers)
         BRANCH(left.coefficient, operand.coefficient);
     test_slowly:
         RESOLVE(operand);
-        store(&e->accumulator, accumulator);
-        store(&e->operand, operand);
-        pc = mx_test_slowly(e, pc, b);
-        accumulator = load(&e->accumulator);
+        PUT(&e->accumulator, accumulator);
+        PUT(&e->operand, operand);
+        pc = BOUNDED ? mx_bounded_test(e, pc, b) : mx_test_slowly(e, pc, b);
+        if (BOUNDED && has_failed(e))
+            goto fail;
+        GET(accumulator, &e->accumulator);
         DISPATCH();
     OP(PAGE)
         NEXT(PAGE);
@@ -281,11 +378,11 @@ bool mx_vm_run(struct mathex_evaluation *e, const parcel *pc, fxp *registers)
     OP(JUMP)
         GO_TO(target_of(pc));
     OP(JUMP_IF)
-        if (UNLIKELY(fxp_is_special(accumulator)))
+        if (UNLIKELY(accumulator.tag & (FXP_TAG_SPECIAL | MARKED)))
             goto slowly;
         GO_TO(accumulator.coefficient != 0 ? target_of(pc) : pc + SIZE_JUMP_IF);
     OP(JUMP_UNLESS)
-        if (UNLIKELY(fxp_is_special(accumulator)))
+        if (UNLIKELY(accumulator.tag & (FXP_TAG_SPECIAL | MARKED)))
             goto slowly;
         GO_TO(accumulator.coefficient == 0 ? target_of(pc) : pc + SIZE_JUMP_UNLESS);
     OP(LOOP)
@@ -303,7 +400,7 @@ bool mx_vm_run(struct mathex_evaluation *e, const parcel *pc, fxp *registers)
         if (!code)
             goto call_built_in;
         place = value_at(registers, halfword_at(pc + CALL_FIRST));
-        store(place + pc[CALL_COUNT] - 1, accumulator);
+        PUT(place + pc[CALL_COUNT] - 1, accumulator);
         if (UNLIKELY(!try_enter(e, pc, callee, code, place)))
             goto call_anything;
         registers = place;
@@ -318,20 +415,29 @@ bool mx_vm_run(struct mathex_evaluation *e, const parcel *pc, fxp *registers)
             code->parameters == pc[CALL_COUNT]) {
             // It calls itself, so its frame holds the code and has the room already.
             b = halfword_at(pc + CALL_FIRST);
-            store(value_at(registers + code->parameters, b) - 1, accumulator);
+            PUT(value_at(registers + code->parameters, b) - 1, accumulator);
             for (place = registers; place < registers + code->parameters; place++)
-                store(place, load(value_at(place, b)));
+                store_with_rest(place, load(value_at(place, b)), rest_of(value_at(place, b)));
             GO_TO(instructions_of(code));
         }
     call_built_in:
         if (!code && pc[CALL_COUNT] == 1 && callee->built_in && !callee->built_in->call) {
-            result = callee->built_in->unary(load(&accumulator));
-            accumulator = load(&result);
-            pc += SIZE_CALL;
-            goto check;
+            if (!BOUNDED || needs_no_bound(callee->built_in, accumulator)) {
+                result = callee->built_in->unary(load(&accumulator));
+                accumulator = load(&result);
+                pc += SIZE_CALL;
+                goto check;
+            }
+            PUT(&e->accumulator, accumulator);
+            bool is_done = BOUNDED && mx_bounded_unary(e, callee->built_in);
+            GET(accumulator, &e->accumulator);
+            if (is_done) {
+                pc += SIZE_CALL;
+                goto check;
+            }
         }
         place = value_at(registers, halfword_at(pc + CALL_FIRST));
-        store(place + pc[CALL_COUNT] - 1, accumulator);
+        PUT(place + pc[CALL_COUNT] - 1, accumulator);
     call_anything:
         e->registers = place;
         if (mx_call(e, pc)) {
@@ -340,14 +446,16 @@ bool mx_vm_run(struct mathex_evaluation *e, const parcel *pc, fxp *registers)
         }
         if (has_failed(e))
             goto fail;
-        accumulator = load(e->registers);
+        GET(accumulator, e->registers);
         registers = value_at(e->registers, -halfword_at(pc + CALL_FIRST));
         pc += SIZE_CALL;
         goto check;
     OP(BEGIN)
     begin:
         code = LOAD_RELAXED(e->frame[-1].code);
-        accumulator = code->parameters > 0 ? load(&registers[code->parameters - 1]) : fxp_whole(0);
+        accumulator = fxp_whole(0);
+        if (code->parameters > 0)
+            GET(accumulator, &registers[code->parameters - 1]);
         GO_TO(instructions_of(code));
     OP(RETURN)
     OP(RETURN_NOW)
@@ -364,6 +472,14 @@ bool mx_vm_run(struct mathex_evaluation *e, const parcel *pc, fxp *registers)
             store(place++, load(argument++));
         NEXT(ENTER);
     OP(FINISH)
+        if (BOUNDED && UNLIKELY((accumulator.tag | e->doubt) & MARKED)) {
+            PUT(&e->accumulator, accumulator);
+            if (!mx_bounded_finish(e, pc))
+                goto fail;
+            return true;
+        }
+        if (BOUNDED)
+            e->accumulator.tag = 0; // for mathex_bound()
         store(e->result, accumulator);
         return true;
 
@@ -373,8 +489,8 @@ bool mx_vm_run(struct mathex_evaluation *e, const parcel *pc, fxp *registers)
         family = layout_of(pc)->family;
         b = pc[1];
         if (family == OP_PUSH / (unsigned)MODES)
-            store(near_value(registers, pc[1]), accumulator);
-        operand = load(rare_operand(e, registers, pc));
+            PUT(near_value(registers, pc[1]), accumulator);
+        GET(operand, rare_operand(e, registers, pc));
         pc = next_of(pc);
         switch (family) {
             OPERAND_OPCODES(CASE_OF_FAMILY)
@@ -382,19 +498,20 @@ bool mx_vm_run(struct mathex_evaluation *e, const parcel *pc, fxp *registers)
     do_LOAD:
     do_PUSH:
         accumulator = load(&operand);
+        accumulator_rest = operand_rest;
         goto resolve;
 
     OP(UNSET) OP(NEGATE) OP(NOT) OP(COMPLEMENT) OP(APPLY) OP(SUM) OP(SUM_NEXT) OP(SOLVE)
     OP(SOLVE_NEXT) OP(GOSUB) OP(RESUME) OP(HALT) OP(DEFINE) OP(LOAD_GLOBAL) OP(STORE_GLOBAL)
     OP(ELEMENT) OP(SET_ELEMENT) OP(LIST) OP(EXTEND) OP(NAME) OP(LIST_CALL)
     slowly:
-        store(&e->accumulator, accumulator);
+        PUT(&e->accumulator, accumulator);
         e->registers = registers;
-        pc = mx_step_slowly(e, pc);
+        pc = BOUNDED ? mx_bounded_step(e, pc) : mx_step_slowly(e, pc);
         if (has_failed(e))
             goto fail;
         registers = e->registers;
-        accumulator = load(&e->accumulator);
+        GET(accumulator, &e->accumulator);
         DISPATCH();
     }
 
@@ -405,8 +522,11 @@ stop:
     mx_raise_stop(e, pc);
 fail:
     // Under a C function, the frames that pin it must stay until it has returned.
-    if (e->nested_originals == 0)
+    if (e->nested_originals == 0) {
         mx_unwind(e, e->frames);
+        if (BOUNDED && (e->doubt & DOUBT_BRANCH))
+            mx_doubt_assignments(e);
+    }
     return false;
 }
 // clang-format on

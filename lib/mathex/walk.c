@@ -24,7 +24,7 @@ static bool describe_symbol(const struct mathex *mathex, struct symbol *symbol, 
     fxp first = mx_slot_first_value(offset_of(symbol) / VALUE_SIZE);
     bool is_preset = number->coefficient == first.coefficient && number->tag == first.tag;
     entry->kind = is_preset ? MATHEX_PRESET : MATHEX_VARIABLE;
-    entry->value = *number;
+    entry->value = mx_plain(number);
     return true;
 }
 

@@ -204,7 +204,7 @@ bool mx_list_interp(struct view *views, fxp *value)
         mx_centre_of(&centre, &other);
         calculate(views, VALUE_SUB, &other, &centre);
         if (fxp_is_special(other))
-            calculate(views, VALUE_FORGET, value, value);
+            mx_forget(views->e->mathex, value);
         else
             calculate(views, VALUE_ADD, value, &other);
     }

@@ -35,7 +35,7 @@ static void use_element(const struct view *view, const fxp *index, bool writes)
     if (index->tag != 0 && !fxp_to_uint64(mx_plain(index), &place))
         place = UINT64_MAX;
     if (writes && in_doubt)
-        mx_calculate(e->mathex, VALUE_FORGET, &e->accumulator, &e->accumulator);
+        mx_forget(e->mathex, &e->accumulator);
     if (writes)
         mx_keep(e, view->pc, 0, &e->accumulator);
     struct list *list = has_failed(e) ? NULL : mx_view_lock(view);
@@ -53,7 +53,7 @@ static void use_element(const struct view *view, const fxp *index, bool writes)
                                   : "bad index %s: the list is empty",
                        index, length - 1);
     else if (in_doubt)
-        mx_calculate(e->mathex, VALUE_FORGET, &e->accumulator, &e->accumulator);
+        mx_forget(e->mathex, &e->accumulator);
 }
 
 bool mx_list_len(struct view *views, fxp *value)

@@ -34,7 +34,7 @@ void mx_list_load(const struct mathex *mathex, const struct list *list, size_t i
 {
     mx_copy(value, &elements_of(list)[index]);
     if (list->has_lost_bounds && mx_is_marked(value))
-        mx_calculate(mathex, VALUE_FORGET, value, value);
+        mx_forget(mathex, value);
 }
 
 void mx_list_store(struct list *list, size_t index, const fxp *value)
@@ -261,6 +261,17 @@ bool mathex_list_get(const struct mathex *mathex, const char *name, size_t index
     if (exists)
         *number = mx_plain(&value);
     return exists;
+}
+
+bool mathex_list_get_within(const struct mathex *mathex, const char *name, size_t index,
+                            fxp *number, fxp *bound)
+{
+    fxp value;
+    if (!mx_list_value(mathex, name, index, &value))
+        return false;
+    *number = mx_plain(&value);
+    *bound = mx_bound_of(mathex, &value);
+    return true;
 }
 
 bool mx_list_describe(const struct mathex *mathex, int offset, struct mathex_entry *entry)

@@ -161,9 +161,9 @@ struct mathex_evaluation *mathex_open_in_pool(struct mathex *mathex,
     extent.values += options->user ? 0 : 4u * call_depth;
     extent.copied = options->mode == MATHEX_PRIVATE ? mathex->slots_used : 0;
     void *record = NULL;
-    if (!mathex_borrow(mathex, &record, sizeof(struct mathex_evaluation), use))
+    if (!mathex_borrow(mathex, &record, record_size_in(mathex), use))
         return NULL;
-    struct mathex_evaluation *e = memset(record, 0, sizeof *e);
+    struct mathex_evaluation *e = memset(record, 0, record_size_in(mathex));
     block_of(e)->holder = NULL; // it never moves
     if (!mathex_borrow(mathex, (void **)&e->frames, bytes_for(&extent), use)) {
         mathex_borrow(mathex, &record, 0, use);

@@ -1,0 +1,106 @@
+// Takes the bounds off the arguments of a C function, and gives its result one.
+//
+// While the function runs, the radii wait in the registers after its arguments.
+#include "bounded.h"
+
+static magnitude *radii_of(const fxp *arguments, unsigned count)
+{
+    return (void *)(arguments + count);
+}
+
+void mx_bounded_argument(const struct mathex_call *call, unsigned index, fxp *value)
+{
+    magnitude radius = radii_of(call->arguments, call->count)[index];
+    if (mx_is_marked(value) || !is_zero(radius))
+        mx_set_radius(value, radius);
+}
+
+// The operator that does for wide numbers what a function does, or 0.
+static int wide_operation_for(enum rule rule)
+{
+    return rule == RULE_MOD    ? WIDE_MOD
+           : rule == RULE_IDIV ? WIDE_IDIV
+           : rule == RULE_POW  ? TOKEN_POWER
+                               : 0;
+}
+
+static bool try_whole(const struct call *call, enum rule rule)
+{
+    struct mathex_evaluation *e = call->public.evaluation;
+    return wide_operation_for(rule) != 0 &&
+           mx_whole_operate(e, call->pc, wide_operation_for(rule), e->registers, e->registers + 1);
+}
+
+bool mx_bounded_before_call(struct call *call, const struct mathex_function *function)
+{
+    struct mathex_evaluation *e = call->public.evaluation;
+    enum rule rule = rule_of(function);
+    unsigned count = call->public.count;
+    bool any_wide = false, any_marked = false;
+    if (rule == RULE_LOW_BITS)
+        mx_whole_wrap(e, e->registers);
+    for (const fxp *argument = e->registers; argument < e->registers + count; argument++) {
+        any_wide |= is_wide(argument);
+        any_marked |= mx_is_marked(argument);
+    }
+    if (!any_marked)
+        return true;
+    if (any_wide && try_whole(call, rule))
+        return false;
+    call->spare = (uint8_t)((count * sizeof(magnitude) + VALUE_SIZE - 1) / VALUE_SIZE);
+    if (!mx_make_room(e, call->pc, 0, (ptrdiff_t)(count + call->spare) * VALUE_SIZE, 0))
+        return false;
+    magnitude *radii = radii_of(e->registers, count);
+    for (unsigned i = 0; i < count; i++) {
+        fxp *argument = &e->registers[i];
+        narrow(e, call->pc, argument);
+        radii[i] = mx_radius_of(argument);
+        *argument = rule == RULE_NONE ? mx_plain(argument) : centre_of(argument);
+    }
+    return !has_failed(e);
+}
+
+// approx(x) cannot narrow a bound, but approx(x, bound) is the user's word.
+static void bound_approx(const struct call *call, const fxp *arguments, fxp *result)
+{
+    magnitude radius = call->public.count > 1    ? mx_size(&arguments[1])
+                       : fxp_is_special(*result) ? RADIUS_ZERO
+                                                 : mx_half_unit(result);
+    if (is_faulted(result))
+        return;
+    if (call->public.count == 1 && call->spare != 0)
+        radius = larger_of(radius, radii_of(arguments, 1)[0]);
+    mx_set_radius(result, radius);
+}
+
+static bool is_given(const struct call *call, const fxp *result)
+{
+    fxp given = mx_plain(&call->public.evaluation->accumulator);
+    return call->gave_bound && given.coefficient == result->coefficient && given.tag == result->tag;
+}
+
+void mx_bounded_after_call(const struct call *call, const struct mathex_function *function)
+{
+    struct mathex_evaluation *e = call->public.evaluation;
+    fxp *result = &e->operand;
+    enum rule rule = rule_of(function);
+    unsigned count = call->public.count;
+    if (rule == RULE_APPROX) {
+        bound_approx(call, e->registers, result);
+    } else if (rule == RULE_NONE) {
+        if (is_given(call, result))
+            mx_copy(result, &e->accumulator);
+        else if (call->spare != 0 || mx_is_marked(result))
+            mx_set_radius(result, RADIUS_INFINITE);
+    } else if (call->spare != 0) {
+        struct application f = {e->registers, radii_of(e->registers, count), count, result};
+        if (!mx_apply_rule(rule, &f))
+            mx_raise(e, call->pc, PROBLEM_UNITS_LOST);
+    } else if (mx_is_marked(result) || fxp_fault_of(*result) == FXP_OVERFLOW) {
+        if (try_whole(call, rule))
+            return;
+        if (rule == RULE_POW)
+            mx_whole_defer_power(e, call->pc, e->registers, result);
+    }
+    mx_copy(e->registers, result);
+}

@@ -1,0 +1,111 @@
+// What follows from a comparison that the bounds cannot decide.
+//
+// A branch on one may have gone the wrong way, so nothing is certain of the result, nor of any
+// variable that was assigned, or might have been, from there on. The variables are marked only when
+// the run ends, since a marked index or address would be refused.
+#include "bounded.h"
+
+void mx_doubt(struct mathex_evaluation *e, const parcel *pc, unsigned kind)
+{
+    if (kind == DOUBT_BRANCH && !(e->doubt & DOUBT_BRANCH)) {
+        const parcel *outermost = e->frame > e->frames ? e->frames[0].call : pc;
+        size_t position =
+            ((uintptr_t)outermost - (uintptr_t)instructions_of(e->formula)) / sizeof *pc;
+        record_of(e)->first_doubt = position & UINT16_MAX;
+    }
+    if (!LOAD_RELAXED(e->warning.code))
+        mx_raise(e, pc, PROBLEM_TOO_CLOSE);
+    e->doubt |= (uint8_t)kind;
+}
+
+// The first instruction that can run after that one, which is earlier if it is in a loop.
+static const parcel *earliest_after(const struct code *code, const parcel *start)
+{
+    EACH_INSTRUCTION(pc, code)
+        if (next_of(pc) > start && layout_of(pc)->b == FIELD_JUMP && target_of(pc) < start)
+            start = target_of(pc);
+    return start;
+}
+
+static void forget_variable(struct mathex_evaluation *e, const parcel *store)
+{
+    bool is_on_copy = e->mode == MATHEX_PRIVATE && opcode_of(store) == OP_STORE;
+    int offset = (int)halfword_at(field_a(store));
+    if (is_on_copy && offset >= e->copied * VALUE_SIZE)
+        return;
+    if (!is_on_copy && e->mode == MATHEX_PRIVATE && !e->mathex->host)
+        return; // it could not have stored there
+    mx_lock(e->mathex);
+    fxp *number = number_in(value_at(is_on_copy ? e->variables : e->mathex->variables, offset));
+    if (number) {
+        *number = mx_plain(number);
+        mx_set_radius(number, RADIUS_INFINITE);
+        if (!is_on_copy)
+            mx_fit_for_c(e->mathex, (unsigned)offset, number);
+    }
+    mx_unlock(e->mathex);
+}
+
+// Returns whether that part of the code also calls a function that formulas can define.
+static bool forget_stores(struct mathex_evaluation *e, const struct code *code, const parcel *start)
+{
+    bool calls = false;
+    EACH_INSTRUCTION(pc, code) {
+        if (next_of(pc) <= start)
+            continue;
+        if (opcode_of(pc) == OP_STORE || opcode_of(pc) == OP_STORE_GLOBAL)
+            forget_variable(e, pc);
+        calls |= opcode_of(pc) == OP_CALL && LOAD_RELAXED(callee_of(e->mathex, pc)->versions);
+    }
+    return calls;
+}
+
+// Few functions assign to anything but their locals, so all are taken to have been called.
+static void forget_all_stores_as_owner(void *evaluation)
+{
+    struct mathex_evaluation *e = evaluation;
+    for (unsigned i = 0; i <= e->mathex->bucket_mask; i++) {
+        for (struct symbol *symbol = e->mathex->buckets[i]; symbol; symbol = symbol->next) {
+            if (symbol->kind != SYMBOL_FUNCTION)
+                continue;
+            const struct code *code = LOAD_RELAXED(((struct function *)symbol)->versions);
+            for (; code; code = is_of_patch(code) ? LOAD_RELAXED(cover_of(code)->below) : NULL)
+                forget_stores(e, code, instructions_of(code));
+        }
+    }
+}
+
+void mx_doubt_assignments(struct mathex_evaluation *e)
+{
+    const parcel *first_doubt = instructions_of(e->formula) + record_of(e)->first_doubt;
+    if (forget_stores(e, e->formula, earliest_after(e->formula, first_doubt)))
+        mx_ask_owner(e, forget_all_stores_as_owner, e);
+}
+
+bool mx_bounded_finish(struct mathex_evaluation *e, const parcel *pc)
+{
+    fxp *result = &e->accumulator;
+    narrow(e, pc, result);
+    if (has_failed(e))
+        return false;
+    if ((e->doubt & DOUBT_BRANCH) && e->nested_originals == 0) {
+        mx_doubt_assignments(e);
+        *result = mx_plain(result);
+        mx_set_radius(result, RADIUS_INFINITE);
+    }
+    *e->result = mx_plain(result);
+    return true;
+}
+
+bool mathex_note(const struct mathex_evaluation *evaluation, struct mathex_diagnostic *note)
+{
+    const struct mathex_evaluation *e = evaluation;
+    if (e->doubt == 0)
+        return false;
+    // The note shares its record with the first warning, and gives way to that.
+    if (has_warned(e) || !mx_describe(e, &e->warning, note)) {
+        *note = (struct mathex_diagnostic){.kind = MATHEX_TOO_CLOSE, .source = ""};
+        mx_append(note->message, TOO_CLOSE_TO_CALL, NO_NAME, 0);
+    }
+    return true;
+}

@@ -1,0 +1,164 @@
+// sum() and solve() on balls, around the steps of ../loops.c.
+#include "../loops.h"
+#include "bounded.h"
+
+static const fxp one = {1, 0};
+
+// Leaves nan, which is in doubt if it came of a value that is.
+static bool give_up(fxp *state, bool is_doubtful)
+{
+    mx_finish_outside_domain(state);
+    if (is_doubtful)
+        mx_set_radius(&state[LOOP_RESULT], RADIUS_INFINITE);
+    return false;
+}
+
+static bool has_term(struct mathex_evaluation *e, const parcel *pc, fxp *state)
+{
+    bool sure = true;
+    enum fxp_order order = mx_ball_compare(&state[SUM_COUNT], &state[SUM_TO], &sure);
+    if (!sure)
+        mx_doubt(e, pc, DOUBT_BRANCH);
+    mx_copy(&state[LOOP_VARIABLE], &state[SUM_COUNT]);
+    return order != FXP_GREATER;
+}
+
+static bool begin_sum(struct mathex_evaluation *e, const parcel *pc, fxp *state, const fxp *to)
+{
+    const fxp *from = &state[SUM_COUNT];
+    if (!mx_is_marked(from) && !mx_is_marked(to))
+        return mx_sum_begin(state, to);
+    if (fxp_is_special(*from) || fxp_is_special(*to))
+        return give_up(state, is_infinite(mx_plus(mx_radius_of(from), mx_radius_of(to))));
+    mx_copy(&state[SUM_TO], to);
+    state[SUM_TOTAL] = fxp_whole(0);
+    return has_term(e, pc, state);
+}
+
+static inline void add(fxp *a, const fxp *b)
+{
+    if (!mx_is_marked(a) && !mx_is_marked(b))
+        *a = fxp_add(*a, *b);
+    else if (!mx_quick_add(a, b))
+        mx_ball_calculate(VALUE_ADD, a, b);
+}
+
+static bool add_term(struct mathex_evaluation *e, const parcel *pc, fxp *state, const fxp *term)
+{
+    fxp *total = &state[SUM_TOTAL], *count = &state[SUM_COUNT], *before = &state[LOOP_VARIABLE];
+    add(total, term);
+    if (!mx_is_marked(count) && !mx_is_marked(&state[SUM_TO])) {
+        bool goes_on = mx_sum_advance(state);
+        if (mx_is_marked(count))
+            mx_doubt(e, pc, DOUBT_BRANCH);
+        return goes_on;
+    }
+    if (is_faulted(total))
+        return false;
+    mx_copy(before, count);
+    add(count, &one);
+    if (mx_ball_compare(before, count, NULL) != FXP_LESS)
+        return give_up(state, true);
+    return has_term(e, pc, state);
+}
+
+// A root that solve has found by the centres of the heights may be far from the true one. So it is
+// then enclosed: trials go out on both sides of it until their heights have sure and opposite
+// signs.
+enum {
+    UNSURE_BOUND = FIRST_FREE_FLAG, // the sign at one of the first bounds was in doubt
+    TRYING_BELOW = 2 * FIRST_FREE_FLAG,
+    TRYING_ABOVE = 4 * FIRST_FREE_FLAG,
+    NEGATIVE_BELOW = 8 * FIRST_FREE_FLAG,
+};
+
+enum { ROOT = LOOP_RESULT, REACH = FAR, TRIES = PROBES, CLOSE_TRIES = 12 };
+
+static bool try_side(fxp *state, intptr_t side)
+{
+    fxp step = {state[REACH].coefficient,
+                state[REACH].tag | (side == TRYING_BELOW ? FXP_TAG_NEGATIVE : 0)};
+    fxp trial = fxp_add(state[ROOT], step);
+    state[STEP].tag = (state[STEP].tag & ~(TRYING_BELOW | TRYING_ABOVE)) | side;
+    state[LOOP_VARIABLE] = centre_of(&trial);
+    return true;
+}
+
+static bool begin_enclosing(fxp *state)
+{
+    magnitude half_unit = mx_half_unit(&state[ROOT]);
+    state[REACH] = mx_radius_number(mx_plus(half_unit, half_unit));
+    state[TRIES] = fxp_whole(0);
+    return try_side(state, TRYING_BELOW);
+}
+
+// The last digits of a root near 0 are very small, so later tries go by the width of the bounds.
+static bool reach_further(fxp *state)
+{
+    magnitude reach = mx_times(mx_size(&state[REACH]), RADIUS(400000000, 0));
+    if (state[TRIES].coefficient++ >= CLOSE_TRIES) {
+        magnitude nudge = mx_size(&state[NUDGE]);
+        reach = larger_of(reach, mx_times(nudge, RADIUS(100000000, -14)));
+        if (!is_smaller(reach, mx_times(nudge, RADIUS(100000000, 5)))) {
+            mx_set_radius(&state[ROOT], RADIUS_INFINITE);
+            return false;
+        }
+    }
+    state[REACH] = mx_radius_number(reach);
+    return try_side(state, TRYING_BELOW);
+}
+
+static bool enclose(fxp *state, const fxp *height, bool has_sign)
+{
+    intptr_t *flags = &state[STEP].tag, negative = fxp_is_negative(*height) ? NEGATIVE_BELOW : 0;
+    if (!has_sign || ((*flags & TRYING_ABOVE) && (*flags & NEGATIVE_BELOW) == negative))
+        return reach_further(state);
+    if (*flags & TRYING_BELOW) {
+        *flags = (*flags & ~NEGATIVE_BELOW) | negative;
+        return try_side(state, TRYING_ABOVE);
+    }
+    // A trial was itself rounded, perhaps to 0.
+    fxp outer = mx_radius_number(mx_plus(mx_size(&state[ROOT]), mx_size(&state[REACH])));
+    mx_set_radius(&state[ROOT],
+                  mx_plus(mx_size(&state[REACH]), larger_of(mx_half_unit(&outer), RADIUS_TINY)));
+    return false;
+}
+
+// A height that is well clear of its error counts as exact, for telling a root from a step.
+static bool take_height(struct mathex_evaluation *e, fxp *state, const fxp *value)
+{
+    fxp height = centre_of(value);
+    magnitude radius = mx_radius_of(value), size = mx_size_below(&height);
+    bool has_sign = fxp_is_true(height) && !is_infinite(radius) && is_smaller(radius, size);
+    if (state[STEP].tag & (TRYING_BELOW | TRYING_ABOVE)) {
+        mx_solve_excuse(e, state);
+        return enclose(state, &height, has_sign);
+    }
+    if (!has_sign && !is_zero(radius) && state[STEP].coefficient < 2)
+        state[STEP].tag |= UNSURE_BOUND;
+    if (!is_zero(radius) && !is_smaller(mx_times(radius, RADIUS(400000000, 0)), size))
+        height = mx_plain(value);
+    if (mx_solve_next(e, state, &height))
+        return true;
+    if (fxp_is_special(state[ROOT]))
+        return give_up(state, state[STEP].tag & UNSURE_BOUND);
+    return mx_is_marked(&state[ROOT]) && begin_enclosing(state);
+}
+
+bool mx_bounded_turn(struct mathex_evaluation *e, const parcel *pc, fxp *state)
+{
+    fxp *value = &e->accumulator;
+    narrow(e, pc, value);
+    if (opcode_of(pc) == OP_SUM_NEXT)
+        return add_term(e, pc, state, value);
+    if (opcode_of(pc) == OP_SOLVE_NEXT)
+        return take_height(e, state, value);
+    narrow(e, pc, &state[LOOP_START]);
+    if (opcode_of(pc) == OP_SUM)
+        return begin_sum(e, pc, state, value);
+    if (is_infinite(mx_plus(mx_radius_of(&state[LOOP_START]), mx_radius_of(value))))
+        mx_doubt(e, pc, DOUBT_BRANCH);
+    state[LOOP_START] = centre_of(&state[LOOP_START]);
+    *value = centre_of(value);
+    return mx_solve_begin(e, state, value);
+}

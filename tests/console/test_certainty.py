@@ -1,0 +1,29 @@
+"""What the console says of a result's error, where a transcript cannot show it."""
+
+
+def test_a_job_has_the_bounds_of_its_variables_and_notes_of_its_own(batch):
+    batch.ask("reading = approx(4712.3, 20);")
+    replies = batch.ask("reading &") + batch.ask(":wait")
+    assert replies[-2:] == ["[1] note: only 2 digits are certain", "[1] ~ 4712.3"]
+
+
+def test_a_job_s_global_keeps_its_bound_or_its_doubt(batch):
+    batch.ask("a = b = 1;")
+    batch.ask("{global a, b; a = approx(5, 0.25); if (1/3*3 == 1) { b = 2 }} &")
+    batch.ask(":wait")
+    assert batch.ask(":list a b") == ["a = approx(5, 0.25)", "b = approx(1, inf)"]
+
+
+def test_bits_warns_of_a_lost_units_digit(batch):
+    assert batch.ask(":bits approx(12)")[0].startswith("~ 12")
+    assert batch.ask(":bits approx(12, 3)")[0].startswith("warning: no digit is certain")
+
+
+def test_the_listing_restores_each_bound(batch):
+    batch.ask("a = 1/3*7, b = (1+1/3e12)**3e12, c = cos(2**80), d = 1e-999/10, f = 0*a;")
+    bounds = "print(bound(a), bound(b), bound(c), bound(d), bound(f));"
+    listing, before = batch.ask(":list"), batch.ask(bounds)
+    batch.ask(":clear")
+    for line in listing:
+        batch.ask(line)
+    assert batch.ask(":list") == listing and batch.ask(bounds) == before
