@@ -142,7 +142,7 @@ enum mode {
     X(SET_ELEMENT, "set", VARIABLE, REGISTER, true) /* b holds the index */                      \
     X(LIST, "list", VARIABLE, REGISTER, true)       /* of so many registers from b on */         \
     X(EXTEND, "extend", VARIABLE, REGISTER, true)                                                \
-    X(NAME, "name", VARIABLE, SMALL, true) /* loads a number or a list; b if it is global */     \
+    X(NAME, "name", VARIABLE, SMALL, true)          /* loads a number or a list */               \
     X(LIST_CALL, "listcall", REGISTER, SMALL, true) /* function b, with arguments from a on */   \
     X(PAGE, "page", SMALL, NONE, false)     /* gives the upper bits of the places after it */    \
     X(ENTER, "enter", PADDING, NONE, false) /* sets up a formula's frame, unless it is small */  \

@@ -14,6 +14,9 @@ struct list_hooks {
     bool (*is_assigned)(const struct lexer *sign);
     // As mx_step_slowly().
     const parcel *(*step)(struct mathex_evaluation *e, const parcel *pc);
+    // For any instruction that a doubtful branch may or may not have reached. If it could change a
+    // list, nothing is certain of that list from now on.
+    void (*doubt)(const struct mathex *mathex, const parcel *pc);
 
     // The rest are the owner's. This frees the lists whose names have been given numbers.
     void (*collect)(struct mathex *mathex);

@@ -45,7 +45,7 @@ int main(void)
     static char arena[1 << 16], line[1 << 16];
     static char memory[MATHEX_EVALUATION_SIZE(CALL_DEPTH) + MATHEX_BOUNDS_SIZE];
     static const struct mathex_function *const tables[] = {MATHEX_ALL_TABLES, mathex_extras,
-                                                           mathex_bounds, NULL};
+                                                           mathex_lists, mathex_bounds, NULL};
     struct mathex *mathex = mathex_create(
         arena, sizeof arena, &(struct mathex_config){tables, fxp_pow, 100, 16, 8, CALL_DEPTH});
     struct mathex_evaluation *evaluation = mathex_open(

@@ -6,6 +6,7 @@ from fractions import Fraction
 
 import mpmath
 import pytest
+from bounds_accuracy import ask
 
 from harness import host_program, run
 
@@ -66,3 +67,51 @@ def test_readings_give_exact_results_or_17_digits(offset):
         assert reply[0] == "=" or not is_short or line.startswith("intercept"), (line, reply)
         exact += reply[0] == "="
     assert exact > len(lines) / 2
+
+
+def test_the_true_result_lies_within_the_bound():
+    """Each number is given as off by as much as its bound, which often reaches its neighbours."""
+    pick = random.Random(5)
+
+    def measured(true, most):
+        bound = pick.choice([0, 0, most / 1000, most / 10, most])
+        seen = true + bound * pick.choice([-1, 1, 0, Fraction(1, 4)])
+        return f"approx({seen}, {bound})" if bound else str(true)
+
+    def listed(trues, most):
+        return ", ".join(measured(true, most) for true in trues)
+
+    lines, expected = [], []
+    for _ in range(1500):
+        count = pick.randint(1, 7)
+        xs = [*map(Fraction, sorted(pick.sample(range(-9, 9), count)))]
+        ys = [Fraction(pick.randrange(-9, 9) * pick.choice([1, 1, 100]), 4) for _ in xs]
+        x = pick.choice(xs) + Fraction(pick.randrange(-8, 9), 8)
+        lines.append(f"x = {measured(x, Fraction(2))}, xs = [{listed(xs, Fraction(2, 5))}], "
+                     f"ys = [{listed(ys, Fraction(1))}]")
+        results = truths(x, xs, ys)
+        lines += results
+        expected += [count, *results.values()]
+    narrow = 0
+    replies = ask(host_program("tests/mathex/bounded_replies"), lines)
+    for index, (reply, true) in enumerate(zip(replies, expected, strict=True)):
+        story = next(line for line in lines[index::-1] if line[0] == "x"), lines[index], reply
+        assert reply.mark in "=~", story
+        if reply.bound != "inf":
+            assert abs(Fraction(reply.value) - true) <= Fraction(reply.bound), story
+            narrow += Fraction(reply.bound) <= 2
+    assert narrow > 0.8 * len(lines)
+
+
+@pytest.mark.parametrize(("change", "marks"), [
+    ("if (1/3*3 == 1) { push(v, 5) }", "~~~"), ("if (1/3*3 == 1) { v = [5] }", "~~~"),
+    ("if (1/3*3 != 1) { v += [5] }", "~~~"), ("if (1/3*3 == 1) { sort(v) }", "=~~"),
+    ("f() = { v[0] = 5 }, 1/3*3 == 1 && f()", "=~~"), ("v[approx(1, 1)] = 5", "=~~"),
+    ("if (1/3*3 == 1) { mean(v) + v[0] }", "==="), ("if (1/3 == 1) { push(v, 5) }", "==="),
+    ("push(v, 2), if (1/3*3 == 1) { 0 }", "==="),
+])
+def test_a_list_that_may_have_been_changed_wrongly_is_in_doubt_until_replaced(change, marks):
+    probes = ["len(v)", "v[0]", "sum(v)"]
+    replies = ask(host_program("tests/mathex/bounded_replies"),
+                  ["v = [3, 1]", change, *probes, "v = [3, 1]", *probes])
+    assert "".join(reply.mark for reply in replies[2:]) == marks + "===="

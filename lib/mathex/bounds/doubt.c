@@ -3,6 +3,7 @@
 // A branch on one may have gone the wrong way, so nothing is certain of the result, nor of any
 // variable that was assigned, or might have been, from there on. The variables are marked only when
 // the run ends, since a marked index or address would be refused.
+#include "../list_hooks.h"
 #include "bounded.h"
 
 void mx_doubt(struct mathex_evaluation *e, const parcel *pc, unsigned kind)
@@ -55,6 +56,8 @@ static bool forget_stores(struct mathex_evaluation *e, const struct code *code, 
             continue;
         if (opcode_of(pc) == OP_STORE || opcode_of(pc) == OP_STORE_GLOBAL)
             forget_variable(e, pc);
+        else if (e->mathex->list_hooks)
+            e->mathex->list_hooks->doubt(e->mathex, pc);
         calls |= opcode_of(pc) == OP_CALL && LOAD_RELAXED(callee_of(e->mathex, pc)->versions);
     }
     return calls;

@@ -71,8 +71,11 @@ static void put(struct view *view, struct list *list, size_t start, int first, s
     if (start < list->length)
         mx_list_renew(e->mathex, list);
     list->length = start + count;
+    bool doubts_length = list->doubts_length;
     mx_unlock(e->mathex);
     e->accumulator = fxp_whole(start + count);
+    if (doubts_length)
+        mx_forget(e->mathex, &e->accumulator);
 }
 
 // It asks again only if another evaluation has used up the room, or cleared the list, meanwhile.
@@ -90,6 +93,8 @@ void mx_list_put(struct view *view, int first, size_t count, bool replaces)
         size_t start = replaces ? 0 : list->length, capacity = list ? list->capacity : 0;
         bool is_bound = list && list->array;
         if (list && count <= capacity - start) {
+            if (replaces)
+                list->doubts_elements = list->doubts_length = list->has_lost_bounds = false;
             put(view, list, start, first, count);
             if (replaces && !is_bound && capacity > count)
                 mx_ask_owner(e, shrink_as_owner, view);

@@ -18,8 +18,10 @@ struct list {
     fxp *array; // the embedder's, if the list is bound; otherwise the elements follow
     // Changes whenever elements are replaced wholesale or change places, so that a function that is
     // half way through them can tell.
-    uint32_t edition : 31;
+    uint32_t edition : 29;
     bool has_lost_bounds : 1; // a marked value has gone into `array`, which holds plain numbers
+    // Until it is replaced: a rounded index or a doubtful branch may have changed it wrongly.
+    bool doubts_elements : 1, doubts_length : 1;
     fxp elements[];
 };
 
@@ -49,7 +51,7 @@ bool mx_is_held_by_c(const struct mathex *mathex, int offset);
 // (owner) As mathex_list_get(), with the bound.
 bool mx_list_value(const struct mathex *mathex, const char *name, size_t index, fxp *value);
 
-// These are the hooks of struct list_hooks, as are those of syntax.c and mx_list_step().
+// These are the hooks of struct list_hooks, as are those of syntax.c and steps.c.
 void mx_lists_collect(struct mathex *mathex);
 bool mx_lists_clear(struct mathex *mathex, const struct symbol *variable);
 bool mx_list_describe(const struct mathex *mathex, int offset, struct mathex_entry *entry);
@@ -61,6 +63,7 @@ struct view {
     int offset;
     uint32_t edition;
     size_t length;
+    bool doubts_length;
     fxp origin; // from which statistics.c takes distances
 };
 
@@ -86,7 +89,11 @@ void mx_list_put(struct view *view, int first, size_t count, bool replaces);
 
 // steps.c
 
+// Field b of OP_NAME.
+enum { NAME_IS_GLOBAL = 1, NAME_IS_SORTED = 2, NAME_IS_PUSHED = 4 };
+
 const parcel *mx_list_step(struct mathex_evaluation *e, const parcel *pc);
+void mx_list_doubt(const struct mathex *mathex, const parcel *pc);
 
 // A function of lists gets a view of each, and in *value its number, if it takes one. It leaves its
 // result there. False means what it does for mx_view_read().

@@ -13,7 +13,7 @@ static void load_name(const struct view *view)
 {
     struct mathex_evaluation *e = view->e;
     mx_lock(e->mathex);
-    bool is_global = mx_field_b(view->pc);
+    bool is_global = mx_field_b(view->pc) & NAME_IS_GLOBAL;
     const fxp *number =
         number_in(value_at(is_global ? e->mathex->variables : e->variables, view->offset));
     bool is_list = mx_list_at(e->mathex, view->offset) != NULL;
@@ -34,25 +34,25 @@ static void use_element(const struct view *view, const fxp *index, bool writes)
     uint64_t place = index->coefficient;
     if (index->tag != 0 && !fxp_to_uint64(mx_plain(index), &place))
         place = UINT64_MAX;
-    if (writes && in_doubt)
-        mx_forget(e->mathex, &e->accumulator);
     if (writes)
         mx_keep(e, view->pc, 0, &e->accumulator);
     struct list *list = has_failed(e) ? NULL : mx_view_lock(view);
     if (!list)
         return;
     size_t length = list->length;
-    if (place < length && writes)
+    if (place < length && writes) {
         mx_list_store(list, (size_t)place, &e->accumulator);
-    else if (place < length)
+        list->doubts_elements |= in_doubt;
+    } else if (place < length) {
         mx_list_load(e->mathex, list, (size_t)place, &e->accumulator);
+    }
     mx_unlock(e->mathex);
     if (place >= length)
         mx_list_refuse(view, PROBLEM_BAD_LIST,
                        length > 0 ? "bad index %s: it must be a whole number from 0 to %u"
                                   : "bad index %s: the list is empty",
                        index, length - 1);
-    else if (in_doubt)
+    else if (in_doubt && !writes)
         mx_forget(e->mathex, &e->accumulator);
 }
 
@@ -69,6 +69,7 @@ static bool open_view(struct view *view, const struct list_signature *signature)
         return false;
     view->edition = list->edition;
     view->length = list->length;
+    view->doubts_length = list->doubts_length;
     mx_unlock(view->e->mathex);
     if (view->length >= signature->least_length)
         return true;
@@ -94,8 +95,8 @@ static void run(struct view *views, bool has_two, const struct list_signature *s
         if (number)
             mx_copy(&e->accumulator, number);
     } while (!signature->run(views, &e->accumulator) && !has_failed(e));
-    if (!has_failed(e))
-        mx_take_fault(e, views->pc, &e->accumulator);
+    if (!has_failed(e) && mx_take_fault(e, views->pc, &e->accumulator) && views->doubts_length)
+        mx_forget(e->mathex, &e->accumulator);
 }
 
 // min and max cannot be redefined, and a patch on one is for numbers.
@@ -169,4 +170,20 @@ const parcel *mx_list_step(struct mathex_evaluation *e, const parcel *pc)
             *value_at(e->variables, view.offset) = stand_in_for(NULL);
     }
     return next_of(pc);
+}
+
+void mx_list_doubt(const struct mathex *mathex, const parcel *pc)
+{
+    enum opcode opcode = opcode_of(pc);
+    int use = opcode == OP_NAME ? mx_field_b(pc) : 0;
+    bool resizes = opcode == OP_LIST || opcode == OP_EXTEND || (use & NAME_IS_PUSHED);
+    if (!resizes && opcode != OP_SET_ELEMENT && !(use & NAME_IS_SORTED))
+        return;
+    mx_lock(mathex);
+    struct list *list = mx_list_at(mathex, mx_field_a(pc));
+    if (list) {
+        list->doubts_elements = true;
+        list->doubts_length |= resizes;
+    }
+    mx_unlock(mathex);
 }

@@ -33,7 +33,7 @@ struct list *mx_list_at(const struct mathex *mathex, int offset)
 void mx_list_load(const struct mathex *mathex, const struct list *list, size_t index, fxp *value)
 {
     mx_copy(value, &elements_of(list)[index]);
-    if (list->has_lost_bounds && mx_is_marked(value))
+    if (list->doubts_elements || (list->has_lost_bounds && mx_is_marked(value)))
         mx_forget(mathex, value);
 }
 
@@ -50,7 +50,7 @@ void mx_list_store(struct list *list, size_t index, const fxp *value)
 // The count is the arena's, so that a list which is cleared and made again is still a new edition.
 void mx_list_renew(struct mathex *mathex, struct list *list)
 {
-    list->edition = ++mathex->lists.editions & INT32_MAX;
+    list->edition = ++mathex->lists.editions & ((1u << 29) - 1);
 }
 
 bool mx_is_held_by_c(const struct mathex *mathex, int offset)

@@ -180,7 +180,10 @@ static enum opening parse_argument(struct compiler *c, struct span name, unsigne
         return OPENING_NONE;
     uint16_t offset = offset_of(mx_find_variable(c, name, false));
     mx_save_held(c);
-    mx_emit(c, OP_NAME, offset, mx_is_global(c, offset), place);
+    int use = call->token == LIST_push   ? NAME_IS_PUSHED
+              : call->token == LIST_sort ? NAME_IS_SORTED
+                                         : 0;
+    mx_emit(c, OP_NAME, offset, use | (mx_is_global(c, offset) ? NAME_IS_GLOBAL : 0), place);
     c->value.mode = IN_ACCUMULATOR;
     call->held = true;
     return OPENING_WHOLE;

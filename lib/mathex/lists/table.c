@@ -23,8 +23,8 @@ fxp mx_list_refuse_numbers(const struct mathex_call *call)
 static bool switch_on(struct mathex *mathex)
 {
     static const struct list_hooks hooks = {
-        mx_list_parse_name, mx_list_go_on,  mx_list_is_assigned, mx_list_step,
-        mx_lists_collect,   mx_lists_clear, mx_list_describe,
+        mx_list_parse_name, mx_list_go_on,    mx_list_is_assigned, mx_list_step,
+        mx_list_doubt,      mx_lists_collect, mx_lists_clear,      mx_list_describe,
     };
     mathex->list_hooks = &hooks;
     return true;
