@@ -3,6 +3,7 @@
 #include "console/parts.h"
 #include "console/run/calculator.h"
 #include "console/run/foreground.h"
+#include "console/run/reply.h"
 #include "console/terminal/out.h"
 #include "console/terminal/terminal.h"
 #include "kernel/time.h"
@@ -11,14 +12,17 @@ enum { SAMPLE_MS = 100 };
 
 struct watch {
     struct mathex_formula *formula;
-    fxp value, shown;
+    fxp value, bound, shown;
 };
 
 // Runs in the foreground task.
 static bool take_sample(struct mathex_evaluation *evaluation, void *context)
 {
     struct watch *watch = context;
-    return mathex_evaluate(evaluation, watch->formula, NULL, &watch->value);
+    if (!mathex_evaluate(evaluation, watch->formula, NULL, &watch->value))
+        return false;
+    watch->bound = mathex_bound(evaluation);
+    return true;
 }
 
 // Names the bits from the highest down, with each run of them as in 7-4.
@@ -48,12 +52,14 @@ static __attribute__((noinline)) void show(struct watch *watch, coro_time elapse
     unsigned long tenths = (unsigned long)time_to(elapsed, 10);
     uint64_t now, before;
     char text[FXP_TEXT_SIZE];
-    fxp_format(text, sizeof text, watch->value);
-    console_print("%lu.%lu s  %c %s", tenths / 10, tenths % 10,
-                  fxp_is_marked(watch->value) ? '~' : '=', text);
+    enum certainty certainty = reply_certainty(watch->value, watch->bound);
+    console_print("%lu.%lu s  %c ", tenths / 10, tenths % 10,
+                  certainty == SHOWN_EXACTLY ? '=' : '~');
+    console_print_value(watch->value);
+    out_string(certainty == SHOWN_DOUBTFULLY ? "  (not every digit is certain)" : "");
     if (word_of(&watch->value, &now)) {
-        fxp_format_base(text, sizeof text, watch->value, 16);
-        console_print("  %s", text);
+        if (display.base != 16 && fxp_format_base(text, sizeof text, watch->value, 16))
+            console_print("  %s", text);
         if (!first && word_of(&watch->shown, &before)) {
             print_bits("  set", now & ~before);
             print_bits("  cleared", before & ~now);

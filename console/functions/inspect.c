@@ -27,6 +27,15 @@ static void add_bytes(void *context)
     }
 }
 
+// Out of line, so that the message is not on the stack under the protected call.
+static __attribute__((noinline)) fxp fail_at(const struct mathex_call *call, uintptr_t address,
+                                             unsigned cause)
+{
+    char message[RAW_MESSAGE_BYTES];
+    raw_explain(&(struct raw_access){.address = address, .fault = cause_name(cause)}, message);
+    return mathex_fail(call, message);
+}
+
 static fxp inspect_crc32(const struct mathex_call *call)
 {
     uintptr_t address, bytes;
@@ -39,10 +48,7 @@ static fxp inspect_crc32(const struct mathex_call *call)
     struct trap_record trap;
     if (protect_call(add_bytes, &sum, &trap))
         return fxp_from_uint64(sum.crc);
-    char message[RAW_MESSAGE_BYTES];
-    raw_explain(&(struct raw_access){.address = sum.address, .fault = cause_name(trap.cause)},
-                message);
-    return mathex_fail(call, message);
+    return fail_at(call, sum.address, trap.cause);
 }
 
 // A CSR's number is part of the instruction that reads it, so that is put together on the stack.

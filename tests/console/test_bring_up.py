@@ -106,3 +106,5 @@ def test_watch_prints_changes_until_a_key(console):
 
 def test_a_program_gets_one_sample(batch):
     assert batch.ask(":watch 255") == ["0.0 s  = 255  0xff"]
+    assert batch.ask(":watch approx(2.5, 1)") == ["0.0 s  ~ 2.5  (not every digit is certain)"]
+    assert batch.run(":fix 1", ":watch 2.25") == ["0.0 s  ~ 2.3"]
