@@ -12,6 +12,7 @@ const struct console_part console_dump = {0};
 #include "console/terminal/out.h"
 #include "console/words.h"
 
+#include <ctype.h>
 #include <string.h>
 
 enum { ROW_BYTES = 16, DEFAULT_BYTES = 128, DEFAULT_BITS = 32 };
@@ -75,10 +76,20 @@ static bool read_argument(const char *text, int which, uintptr_t *word)
     return false;
 }
 
+// U-Boot's md takes its arguments between blanks, which no formula has between two words.
+static void put_in_commas(char *text)
+{
+    for (; *text != '\0'; text++)
+        if (isalnum((unsigned char)text[0]) && text[1] == ' ' &&
+            isalnum((unsigned char)*words_skip_blanks(text + 1)))
+            text[1] = ',';
+}
+
 static bool command_dump(char *arguments)
 {
     const char *texts[ARGUMENTS] = {0};
     uintptr_t words[ARGUMENTS] = {[BITS] = DEFAULT_BITS};
+    put_in_commas(arguments);
     for (int i = 0; arguments != NULL; i++)
         if (i == ARGUMENTS || *(texts[i] = words_trim(words_next_argument(&arguments))) == '\0')
             return false;

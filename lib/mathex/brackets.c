@@ -28,19 +28,13 @@ struct pending *mx_bracket_open(struct compiler *c, enum pending_kind kind, unsi
     return open;
 }
 
-static bool is_digit_at(const struct compiler *c, const char *text)
-{
-    return text < c->lexer.end && *text >= '0' && *text <= '9';
-}
-
 void mx_parse_sequence_comma(struct compiler *c)
 {
     if (c->value.mode == MODE_VARIABLE) // its value is dropped, but it must have one
         mx_load(c);
     if (c->lexer.token != TOKEN_COMMA)
         return;
-    if (c->diagnostic->kind == MATHEX_NONE && *c->lexer.start == ',' &&
-        is_digit_at(c, c->lexer.start - 1) && is_digit_at(c, c->lexer.next)) {
+    if (c->diagnostic->kind == MATHEX_NONE && at_comma_between_digits(c)) {
         c->diagnostic->kind = MATHEX_COMMA;
         c->diagnostic->offset = token_place(c);
         mx_append(c->diagnostic->message, "this comma starts a new expression; write 1_000 or 2.5",

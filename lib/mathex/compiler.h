@@ -127,6 +127,17 @@ static inline bool follows_block(const struct compiler *c)
     return c->lexer.token >= TOKEN_NUMBER && c->lexer.previous_end[-1] == '}';
 }
 
+static inline bool is_digit_at(const struct compiler *c, const char *text)
+{
+    return text < c->lexer.end && *text >= '0' && *text <= '9';
+}
+
+static inline bool at_comma_between_digits(const struct compiler *c)
+{
+    return c->lexer.token == TOKEN_COMMA && *c->lexer.start == ',' &&
+           is_digit_at(c, c->lexer.start - 1) && is_digit_at(c, c->lexer.next);
+}
+
 // compiler.c
 
 void mx_compiler_begin(struct compiler *c, struct mathex *mathex, const char *text, size_t length,

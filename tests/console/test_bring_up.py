@@ -33,6 +33,7 @@ def test_dump_shows_items_of_each_width(batch, at):
         size = bits // 8
         assert batch.ask(f":dump at, max({count}, 1), {bits}") == [
             *rows_of(at, SAMPLE[:count * size], size)]
+    assert batch.ask(":dump at + 1  3 8") == [*rows_of(at + 1, SAMPLE[1:4], 1)]
     whole = batch.ask(":dump at")
     assert len(whole) == 8 and whole[:2] == [*rows_of(at, SAMPLE, 4)]
 

@@ -18,6 +18,15 @@ TEST(a_literal_is_evaluated_before_it_replaces_the_list)
     REPLY("a = v = [], a + len(v) + sum(v)", "= 0");
 }
 
+TEST(a_comma_that_may_be_inside_a_number_draws_a_warning)
+{
+    start();
+    REPLY("v = [1,0,20,0.5,\n3,4\n]", "= 6");
+    FAULT("v = [1,000, 2]", "warning: a comma between digits", "v = [1@,000, 2]");
+    FAULT("v = [1,5\n2]", "warning: a comma between digits", "v = [1,5\n@2]");
+    FAULT("v = [1\n2,5]", "warning: a comma between digits", "v = [1\n2@,5]");
+}
+
 TEST(an_element_is_assigned_as_a_variable_is)
 {
     start();
@@ -55,13 +64,13 @@ TEST(the_functions_give_way_in_code_compiled_earlier)
 TEST(bad_syntax)
 {
     static const char *const cases[][2] = {
-        {"v = [1 @2]", "expected an operator"}, {"v = [1, 2@", "expected ',' or ']'"},
-        {"v = [1@)", "expected ',' or ']'"},    {"v = [1,@,2]", "expected a number"},
-        {"v = [@[1]]", "a list needs a name"},  {"v = [1] @* 2", "not on a whole list"},
-        {"v[1@, 2]", "expected ']'"},           {"v[@]", "expected a number"},
-        {"2*v[0] @= 1", "needs brackets"},      {"2*v @= [1]", "needs brackets"},
-        {"f(v) = @v[0]", "v is local"},         {"f(v) = @v = [0]", "v is local"},
-        {"mean(v@]", "expected ')'"},           {"mean(@[1, 2])", "a list needs a name"},
+        {"v = [1 @2]", "expected ',' or ']'"}, {"v = [1, 2@", "expected ',' or ']'"},
+        {"v = [1@)", "expected ',' or ']'"},   {"v = [1,@,2]", "expected a number"},
+        {"v = [@[1]]", "a list needs a name"}, {"v = [1] @* 2", "not on a whole list"},
+        {"v[1@, 2]", "expected ']'"},          {"v[@]", "expected a number"},
+        {"2*v[0] @= 1", "needs brackets"},     {"2*v @= [1]", "needs brackets"},
+        {"f(v) = @v[0]", "v is local"},        {"f(v) = @v = [0]", "v is local"},
+        {"mean(v@]", "expected ')'"},          {"mean(@[1, 2])", "a list needs a name"},
         {"@[1, 2]", "a list needs a name"},
     };
     check_refusals(cases, sizeof cases / sizeof *cases);

@@ -67,6 +67,12 @@ struct view {
     fxp origin; // from which statistics.c takes distances
 };
 
+// Whether they differ in their coefficients alone.
+FXP_INLINE bool are_exact_and_alike(const fxp *a, const fxp *b)
+{
+    return a->tag == b->tag && !(a->tag & (FXP_TAG_MARKED | FXP_TAG_SPECIAL));
+}
+
 // view.c
 
 // Fails the evaluation. In the pattern, %s stands for `number` and %u for `count`.

@@ -6,12 +6,16 @@
 
 static bool is_nan(const fxp *value)
 {
-    return fxp_is_special(*value) && fxp_is_nan(mx_plain(value));
+    return (value->tag & FXP_TAG_SPECIAL) && fxp_is_nan(mx_plain(value));
 }
 
 // As fxp_compare(), but nan is the greatest.
 static int order_of(const struct view *view, const fxp *a, const fxp *b)
 {
+    if (are_exact_and_alike(a, b)) {
+        int order = (a->coefficient > b->coefficient) - (a->coefficient < b->coefficient);
+        return a->tag & FXP_TAG_NEGATIVE ? -order : order;
+    }
     enum fxp_order order = mx_compare(view->e->mathex, a, b, NULL);
     return order != FXP_UNORDERED ? order : is_nan(a) - is_nan(b);
 }

@@ -7,7 +7,10 @@
 static void calculate(const struct view *view, enum operation_on_values operation, fxp *a,
                       const fxp *b)
 {
-    mx_calculate(view->e->mathex, operation, a, b);
+    // Readings mostly have one sign and one scale, and then add as whole numbers do.
+    if (operation != VALUE_ADD || !are_exact_and_alike(a, b) ||
+        !fxp_try_add_alike(a->coefficient, b->coefficient, a->tag, a))
+        mx_calculate(view->e->mathex, operation, a, b);
 }
 
 static void by_count(const struct view *view, enum operation_on_values operation, fxp *a,

@@ -81,6 +81,7 @@ static enum opening open_literal(struct compiler *c, struct span name, unsigned 
     if (!literal)
         return OPENING_WHOLE;
     literal->token = (uint8_t)opcode;
+    literal->held = 0;
     literal->start = (uint16_t)c->unfinished;
     c->unfinished = 0;
     if (c->lexer.token != TOKEN_CLOSE_SQUARE)
@@ -89,10 +90,31 @@ static enum opening open_literal(struct compiler *c, struct span name, unsigned 
     return OPENING_WHOLE;
 }
 
+// [1,2,3] is as it seems. But 1,000 is likely to be one number, and so is 2,5 in a column whose
+// lines end without commas. The literal's `held` says which separators it has had.
+static void review_separator(struct compiler *c, struct pending *literal)
+{
+    enum { HAD_TIGHT_COMMA = 1, HAD_LINE_END = 2, HAD_BOTH = 3 };
+    const char *next = c->lexer.next;
+    bool is_tight = at_comma_between_digits(c);
+    if (is_tight)
+        literal->held |= HAD_TIGHT_COMMA;
+    else if (c->lexer.after_newline && starts_operand(c->lexer.token))
+        literal->held |= HAD_LINE_END;
+    bool has_leading_zero = is_tight && *next == '0' && is_digit_at(c, next + 1);
+    if (c->diagnostic->kind == MATHEX_NONE && (has_leading_zero || literal->held == HAD_BOTH)) {
+        c->diagnostic->kind = MATHEX_COMMA;
+        c->diagnostic->offset = token_place(c);
+        mx_append(c->diagnostic->message,
+                  "a comma between digits starts a new element; write 1_000 or 2.5", NO_NAME, 0);
+    }
+}
+
 static bool go_on_in_literal(struct compiler *c, struct pending *literal, enum token token)
 {
     if (token != TOKEN_COMMA && token != TOKEN_CLOSE_SQUARE)
-        mx_refuse_after_operand(c, "expected ',' or ']'");
+        mx_refuse_token(c, "expected ',' or ']'");
+    review_separator(c, literal);
     mx_hold(c);
     literal->count++;
     if (c->lexer.token == TOKEN_COMMA)
