@@ -3,18 +3,17 @@
 
 #include "kernel/private.h"
 
-#include <setjmp.h>
-
 // One protected call, on the stack of the task that makes it.
 struct protected_call {
-    jmp_buf unwind;
+    // For the compiler's own setjmp. newlib's jmp_buf has 304 bytes, mostly for an FPU's registers.
+    void *unwind[5];
     struct trap_record *record;
     const void *stack; // all below here belongs to the call
 };
 
 void protect_unwind(void)
 {
-    longjmp(task_self()->innermost->unwind, 1);
+    __builtin_longjmp(task_self()->innermost->unwind, 1);
 }
 
 const void *protect_fail(struct task *task, const struct trap_record *record)
@@ -66,7 +65,7 @@ bool protect_call(void (*function)(void *), void *argument, struct trap_record *
     struct protected_call call, *outer = task->innermost;
     unsigned sections = open_sections();
     call.record = record;
-    if (setjmp(call.unwind) == 0) {
+    if (__builtin_setjmp(call.unwind) == 0) {
         enter(task, &call, function, argument);
         task->innermost = outer;
         return true;

@@ -1,4 +1,6 @@
 // Compiles a whole text: its top-level sequence, and the definitions that stand in it.
+//
+// What looks ahead has a lexer of its own, and is kept out of line, off the parser's deepest path.
 #include <string.h>
 
 #include "list_hooks.h"
@@ -12,7 +14,7 @@ static bool accept(struct lexer *lexer, enum token token)
 }
 
 // name "(" [name {"," name}] ")" "="
-static bool starts_function(const struct compiler *c)
+NOT_INLINE static bool starts_function(const struct compiler *c)
 {
     if (c->lexer.token != TOKEN_NAME)
         return false;
@@ -67,7 +69,7 @@ static bool scan_body(struct lexer *ahead, int *depth)
 }
 
 // A name that the body assigns anywhere is local everywhere in it, so this looks ahead for them.
-static void declare_assigned_names(struct compiler *c, unsigned place)
+NOT_INLINE static void declare_assigned_names(struct compiler *c, unsigned place)
 {
     struct lexer ahead = c->lexer;
     int depth = 0, first = c->unit.top;
@@ -98,6 +100,14 @@ static void parse_function(struct compiler *c, unsigned place)
     mx_parse_expression(c);
 }
 
+NOT_INLINE static void count_arguments(struct compiler *c)
+{
+    struct lexer ahead = c->lexer;
+    for (int depth = 1; scan_body(&ahead, &depth) && depth > 0;)
+        if (ahead.token == TOKEN_ARGUMENT && ahead.argument > c->unit.parameters)
+            c->unit.parameters = ahead.argument;
+}
+
 // ["," expression {"," expression}] ")". It has as many parameters as the highest that it uses.
 static void parse_macro(struct compiler *c, unsigned place)
 {
@@ -105,10 +115,7 @@ static void parse_macro(struct compiler *c, unsigned place)
         return;
     if (c->lexer.token != TOKEN_COMMA)
         mx_refuse_token(c, "expected ',' or ')'");
-    struct lexer ahead = c->lexer;
-    for (int depth = 1; scan_body(&ahead, &depth) && depth > 0;)
-        if (ahead.token == TOKEN_ARGUMENT && ahead.argument > c->unit.parameters)
-            c->unit.parameters = ahead.argument;
+    count_arguments(c);
     mx_reserve(c, c->unit.parameters);
     mx_bracket_open(c, PENDING_BODY, place);
     mx_parse_expression(c);
@@ -208,7 +215,7 @@ static void parse_sequence(struct compiler *c)
 }
 
 // The list is read as a text of its own, which its errors then quote.
-static void declare_parameters(struct compiler *c, const char *parameters)
+NOT_INLINE static void declare_parameters(struct compiler *c, const char *parameters)
 {
     struct lexer lexer = c->lexer;
     const char *text = c->text;
@@ -243,8 +250,8 @@ struct mathex_formula *mathex_compile_with(struct mathex *mathex, const char *pa
     mx_emit(c, OP_FINISH, 0, 0, 0);
     mx_forget_globals(c);
     if (!c->is_full && c->unit.parameters == 0 && c->unit.frame_size <= SMALL_FRAME) {
-        c->unit.draft +=
-            SIZE_ENTER; // there is nothing for it to do, and its size keeps cells aligned
+        // There is nothing for ENTER to do, and its size keeps the cells after it aligned.
+        c->unit.draft += SIZE_ENTER;
         c->unit.length -= SIZE_ENTER;
     }
     mx_admit(c);
