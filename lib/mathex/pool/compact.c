@@ -122,6 +122,7 @@ static void follow_in_code(const struct mathex *mathex, struct code *code, const
         parcel *field = (parcel *)field_a(pc);
         void *block = refers_to_block(pc) ? block_at(mathex, field) : NULL;
         if (moved(move, block) != block) {
+            MX_CHECK(code->kind != CODE_FORMULA || !code->pinned);
             unsigned reference = reference_to(mathex, moved(move, block));
             put_halfword(field, reference);
             field[HALFWORD] = (parcel)(reference >> 16);
