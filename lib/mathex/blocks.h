@@ -108,7 +108,7 @@ static inline const parcel *end_of_instructions(const struct code *code)
 }
 
 #define EACH_INSTRUCTION(pc, code)                                                                 \
-    for (const parcel *pc = instructions_of(code), *end_ = end_of_instructions(code); (pc) < end_; \
+    for (const parcel *(pc) = instructions_of(code), *end_ = end_of_instructions(code); (pc) < end_; \
          (pc) = next_of(pc))
 
 static inline size_t code_size(unsigned kind, size_t length, size_t source_length)

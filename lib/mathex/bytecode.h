@@ -103,6 +103,7 @@ enum mode {
     X(SUB_FROM, "rsub", NONE, true)       /* accumulator = operand - accumulator */    \
     X(MUL, "mul", NONE, true)             /* accumulator *= operand */                 \
     X(DIV, "div", NONE, true)             /* accumulator /= operand */                 \
+    X(DIV_FROM, "rdiv", NONE, true)       /* accumulator = operand / accumulator */    \
     X(BINARY, "", SMALL, true)            /* any operator: b is its token */           \
     X(BINARY_FROM, "r", SMALL, true)      /* the same with the operand on the left */  \
     X(TEST, "test", SMALL, true) /* skips the ELSE behind it if the comparison is in mask b */
@@ -115,7 +116,7 @@ enum mode {
     X(STORE_GLOBAL, "gstore", VARIABLE, NONE, true)                                              \
     X(UNSET, "unset", REGISTER, REGISTER, false) /* takes the value from registers a to b */     \
     X(CHECK, "check", REGISTER, NONE, true)      /* fails if the register has no value */        \
-    X(NEGATE, "neg", NONE, NONE, true)                                                           \
+    X(NEGATE, "neg", NONE, NONE, false)                                                          \
     X(NOT, "not", NONE, NONE, true)                                                              \
     X(COMPLEMENT, "compl", NONE, NONE, true)                                                     \
     X(APPLY, "", CELL, REGISTER, true) /* an operator that only assembly has */                  \

@@ -119,9 +119,8 @@ void mx_emit_operator(struct compiler *c, enum token token, const struct operand
     enum opcode opcode = token == TOKEN_PLUS     ? OP_ADD
                          : token == TOKEN_TIMES  ? OP_MUL
                          : token == TOKEN_MINUS  ? (reversed ? OP_SUB_FROM : OP_SUB)
-                         : reversed              ? OP_BINARY_FROM
-                         : token == TOKEN_DIVIDE ? OP_DIV
-                                                 : OP_BINARY;
+                         : token == TOKEN_DIVIDE ? (reversed ? OP_DIV_FROM : OP_DIV)
+                                                 : (reversed ? OP_BINARY_FROM : OP_BINARY);
     mx_emit_operand(c, opcode, operand, (int)token, place);
     c->value.mode = IN_ACCUMULATOR;
 }

@@ -302,11 +302,13 @@ bool mx_vm_run(struct mathex_evaluation *e, const parcel *pc, fxp *registers)
         TAKE_OPERANDS(TOKEN_DIVIDE);
         CALL_ON_FIELDS(fxp_div_fields, &e->accumulator.tag);
         goto check;
+    OP(DIV_FROM_IMMEDIATE)
+    OP_WITH_OPERAND(DIV_FROM, 1)
+        SWAP();
+        goto do_DIV;
     OP(BINARY_FROM_IMMEDIATE)
     OP_WITH_OPERAND(BINARY_FROM, 2)
         SWAP();
-        if (b == TOKEN_DIVIDE)
-            goto do_DIV;
         goto do_BINARY;
     OP(BINARY_IMMEDIATE)
     OP_WITH_OPERAND(BINARY, 2)

@@ -43,12 +43,23 @@ def padded(name, factor):
 def test_the_meter_is_redefined_under_its_jobs_on_the_flashable_image():
     with Batch("hifive1", image("hifive1", emulated=False)) as console:
         console.run(*VARIABLES, *DEFINITIONS, *JOBS)
+        assert console.run("readings = [];", "for (i = 1; i <= 32; i += 1) { push(readings, i/8) };",
+                           "len(readings)") == ["= 32"]
         rng = random.Random(1)
         for line in rng.choices(DEFINITIONS, k=300):
             assert console.ask(line) == [f"defined {line.split('(')[0]}"]
         assert console.value("pmt(250000, 0.045, 360)") == "1267.19"
         assert console.value("round(sum(i, 1, 10, tax(i)*poly(i)), 2)") == "17931.38"
+        assert console.value("mean(readings)") == "2.0625"
         assert console.limits()["jobs"][1] == 2
+
+
+def test_a_definition_of_60_bytes_takes_at_most_180(console):
+    console.run(*VARIABLES)
+    for line in DEFINITIONS:
+        before = used(console)
+        console.run(line)
+        assert len(line) < used(console) - before <= 180, line
 
 
 @pytest.mark.parametrize("jobs", [0, 2])
@@ -126,12 +137,13 @@ def test_a_random_mix_returns_to_the_starting_figure(board):
                 f":clear {name}",
                 f"v{factor} = 1",
                 f":clear v{factor}",
+                f"w{factor % 3} = [1, 2]; for (i = 0; i < {factor}; i += 9) {{ push(w{factor % 3}, i) }}",
                 f":patch {name}(x) = orig(x)+0*abs(x)",
                 f":unpatch {name}",
                 f"while(1, ({name}(4), sleep(0.001))) &",
                 ":kill all",
                 f"{name}(2)",
-            ], [12, 3, 4, 2, 2, 2, 2, 1, 8])[0]
+            ], [12, 3, 4, 2, 2, 2, 2, 2, 1, 8])[0]
             reply = [row for row in console.ask(line) if not row.startswith("[")]
             assert not any(re.search("fatal|instruction|breakpoint", row) for row in reply), reply
             if f"defined {name}" in reply:
