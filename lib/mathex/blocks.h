@@ -107,9 +107,11 @@ static inline const parcel *end_of_instructions(const struct code *code)
     return kind_of(code) == CODE_NATIVE ? instructions_of(code) : (const void *)source_of(code);
 }
 
+// NOLINTBEGIN(bugprone-macro-parentheses): `pc` is being declared
 #define EACH_INSTRUCTION(pc, code)                                                                 \
-    for (const parcel *(pc) = instructions_of(code), *end_ = end_of_instructions(code); (pc) < end_; \
+    for (const parcel *pc = instructions_of(code), *end_ = end_of_instructions(code); (pc) < end_; \
          (pc) = next_of(pc))
+// NOLINTEND(bugprone-macro-parentheses)
 
 static inline size_t code_size(unsigned kind, size_t length, size_t source_length)
 {

@@ -65,7 +65,7 @@ struct mathex_holdings {
     size_t free, reserve; // the one takes in the other
 };
 
-// (owner) Walks the whole pool. Formulas count as memory for jobs.
+// (owner) Walks the whole pool.
 void mathex_count_holdings(const struct mathex *mathex, struct mathex_holdings *holdings);
 
 #endif

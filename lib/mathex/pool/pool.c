@@ -87,19 +87,10 @@ struct mathex *mathex_create_pool(void *memory, size_t size, const struct mathex
     return mx_furnish(mathex) ? mathex : NULL;
 }
 
-static enum mathex_use use_of(const uint8_t *block)
-{
-    if (*block == BLOCK_BORROWED)
-        return ((const struct borrowed *)block)->use;
-    return *block == CODE_FORMULA      ? MATHEX_FOR_JOBS
-           : *block == SYMBOL_VARIABLE ? MATHEX_FOR_VARIABLES
-                                       : MATHEX_FOR_FUNCTIONS;
-}
-
 void mathex_count_holdings(const struct mathex *mathex, struct mathex_holdings *holdings)
 {
     *holdings = (struct mathex_holdings){.free = mx_arena_free_bytes(mathex),
                                          .reserve = mx_reserve_size(mathex)};
     EACH_BLOCK(block, mathex)
-        holdings->used[use_of(block)] += mx_block_size(block);
+        holdings->used[mx_use_of(mathex, block)] += mx_block_size(block);
 }

@@ -47,6 +47,7 @@ void mx_shorten(struct mathex *mathex, struct borrowed *block, size_t size);
 
 // reserve.c
 
+enum mathex_use mx_use_of(const struct mathex *mathex, const uint8_t *block);
 // The hole that must be left, less what the line in hand has drawn from it.
 size_t mx_reserve_size(const struct mathex *mathex);
 // Whether that many bytes may be taken from the hole for that use.

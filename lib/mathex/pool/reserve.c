@@ -10,6 +10,19 @@ enum { LEAST_RESERVE = 160 * sizeof(void *) };
 // The most that compiling takes for each byte of text.
 enum { COMPILING_FACTOR = 64 };
 
+// A formula that is not the one of the line in hand is taken for a job's.
+enum mathex_use mx_use_of(const struct mathex *mathex, const uint8_t *block)
+{
+    if (*block == BLOCK_BORROWED)
+        return ((const struct borrowed *)block)->use;
+    if (*block != CODE_FORMULA)
+        return *block == SYMBOL_VARIABLE ? MATHEX_FOR_VARIABLES : MATHEX_FOR_FUNCTIONS;
+    for (const struct mathex_evaluation *e = mathex->evaluations; e; e = e->next)
+        if (e->mode == MATHEX_DEFINING && e->formula == (const void *)block)
+            return MATHEX_FOR_LINE;
+    return MATHEX_FOR_JOBS;
+}
+
 // The text of the replacement may be in the pool too.
 static void note_definition(struct survey *survey, const struct code *code)
 {
@@ -23,7 +36,7 @@ static void survey_blocks(const struct mathex *mathex, struct survey *survey)
     EACH_BLOCK(block, mathex) {
         if (*block < CODE_NATIVE)
             note_definition(survey, (const struct code *)block);
-        if (*block == BLOCK_BORROWED && ((const struct borrowed *)block)->use == MATHEX_FOR_LINE)
+        if (mx_use_of(mathex, block) == MATHEX_FOR_LINE)
             survey->drawn += mx_block_size(block);
     }
 }
@@ -78,14 +91,16 @@ void mx_pool_begin_compiling(struct compiler *c, size_t length)
     c->survey.draft_top = largest ? (const char *)largest + largest->size : NULL;
 }
 
-// Whether the formula in the draft assigns to a variable that has no value yet.
+// Whether the formula in the draft assigns to a name that is new. Operands have other fields.
 static bool adds_variable(const struct compiler *c)
 {
     const parcel *end = c->unit.draft + c->unit.length;
-    for (const parcel *pc = c->unit.draft; pc < end; pc = next_of(pc))
-        if (layout_of(pc)->a == FIELD_VARIABLE &&
-            !number_in(value_at(c->mathex->variables, variable_in(pc))))
+    for (const parcel *pc = c->unit.draft; pc < end; pc = next_of(pc)) {
+        int offset = layout_of(pc)->a == FIELD_VARIABLE ? variable_in(pc) : 0;
+        if (c->mathex->owners[offset / VALUE_SIZE]->references == 0 &&
+            !number_in(value_at(c->mathex->variables, offset)))
             return true;
+    }
     return false;
 }
 
