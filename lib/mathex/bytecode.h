@@ -219,6 +219,12 @@ FXP_INLINE size_t reference_at(const parcel *field)
     return halfword_at(field) | (size_t)field[HALFWORD] << 16;
 }
 
+// The instruction that was emitted at `pc`, which may have needed a PAGE before it.
+static inline const parcel *past_page(const parcel *pc)
+{
+    return opcode_of(pc) == OP_PAGE ? pc + SIZE_PAGE : pc;
+}
+
 FXP_INLINE const union cell *cell_at(const parcel *field)
 {
     return (const void *)(((uintptr_t)field + _Alignof(fxp) - 1) & -(uintptr_t)_Alignof(fxp));

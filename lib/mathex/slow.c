@@ -66,7 +66,7 @@ address mx_end_turn(struct mathex_evaluation *e, address pc, bool goes_on)
     if (goes_on)
         return is_start ? pc + SIZE_SUM : jump_back(e, pc);
     if (is_start)
-        pc = target_of(pc);
+        pc = past_page(target_of(pc));
     mx_copy(&e->accumulator, &loop_state(e, pc)[LOOP_RESULT]);
     if (opcode_of(pc) == OP_SOLVE_NEXT && fxp_fault_of(e->accumulator) == FXP_DOMAIN)
         mx_raise(e, pc, PROBLEM_NO_ROOT);

@@ -105,3 +105,10 @@ TEST(a_fault_points_at_its_place_in_a_long_text)
         CHECK(diagnostic.offset == (size_t)(strchr(line, '/') - strstr(line, "f(n)")));
     }
 }
+
+TEST(an_empty_sum_passes_over_a_term_on_another_page)
+{
+    start();
+    add("x = 5, 7 + sum(i, 1, 0,%*s i*x)", MANY, "");
+    CHECK_TEXT(reply_to(line), "= 7");
+}

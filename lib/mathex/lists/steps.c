@@ -117,8 +117,7 @@ static const parcel *call(struct mathex_evaluation *e, const parcel *pc)
     int first = mx_field_a(pc);
     unsigned count = 1;
     if (mx_field_b(pc) != LIST_sum) {
-        while (opcode_of(plain) == OP_PAGE)
-            plain = next_of(plain);
+        plain = past_page(plain);
         callee = callee_of(e->mathex, plain);
         count = plain[CALL_COUNT];
         next = next_of(plain);
