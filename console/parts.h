@@ -42,6 +42,9 @@ const struct mathex_help *parts_help(size_t index);
 
 const struct console_command *parts_find_command(const char *name);
 
+// Whether the name is that of a maths function, or of one in a part's table.
+bool parts_have_function(const char *name);
+
 // Lets each part print its news. If one has any, `wipe` clears what the caller has on the screen.
 void parts_serve(void (*wipe)(void));
 

@@ -64,10 +64,20 @@ struct destination {
     void *context;
 };
 
+// Why a boot could not apply the patch again, or NULL.
+static const char *why_unsaved(const struct mathex_patch_entry *entry)
+{
+    if (entry->source == NULL)
+        return "it is native";
+    if (!parts_have_function(entry->name) && !names_is_defined(entry->name))
+        return "that function has no definition";
+    return NULL;
+}
+
 static void save_patch(void *context, const struct mathex_patch_entry *entry)
 {
     const struct destination *to = context;
-    if (entry->state == MATHEX_LEAVING || entry->source == NULL)
+    if (entry->state == MATHEX_LEAVING || why_unsaved(entry) != NULL)
         return;
     to->write(to->context, ":patch ", strlen(":patch "));
     to->write(to->context, entry->source, entry->length);
@@ -79,16 +89,17 @@ static void save_patches(names_writer *write, void *context)
     mathex_walk_patches(calculator, save_patch, &(struct destination){write, context});
 }
 
-static void note_native(void *context, const struct mathex_patch_entry *entry)
+static void note_patch(void *context, const struct mathex_patch_entry *entry)
 {
     (void)context;
-    if (entry->state != MATHEX_LEAVING && entry->source == NULL)
-        console_print("note: the native patch of %s is not saved\n", entry->name);
+    const char *reason = entry->state != MATHEX_LEAVING ? why_unsaved(entry) : NULL;
+    if (reason != NULL)
+        console_print("note: the patch of %s is not saved, since %s\n", entry->name, reason);
 }
 
 static void note_unsaved(void)
 {
-    mathex_walk_patches(calculator, note_native, NULL);
+    mathex_walk_patches(calculator, note_patch, NULL);
 }
 
 static const struct console_command commands[] = {

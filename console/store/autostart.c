@@ -16,13 +16,14 @@ static const char *formula_at(size_t offset)
     return formulas != NULL ? (const char *)formulas + offset : "";
 }
 
-#define EACH_FORMULA(offset) \
-    for (size_t offset = 0; *formula_at(offset) != '\0'; offset += strlen(formula_at(offset)) + 1)
+static size_t after(size_t offset)
+{
+    return offset + strlen(formula_at(offset)) + 1;
+}
 
 static void list_formulas(names_writer *write, void *context)
 {
-    EACH_FORMULA(offset)
-    {
+    for (size_t offset = 0; *formula_at(offset) != '\0'; offset = after(offset)) {
         write(context, ":autostart ", strlen(":autostart "));
         write(context, formula_at(offset), strlen(formula_at(offset)));
         write(context, "\n", 1);
@@ -33,13 +34,9 @@ static void list_formulas(names_writer *write, void *context)
 static void add(const char *text)
 {
     size_t used = 0, count = 0, size = strlen(text) + 1;
-    EACH_FORMULA(offset)
-    {
-        if (strcmp(formula_at(offset), text) == 0)
+    for (; *formula_at(used) != '\0'; used = after(used), count++)
+        if (strcmp(formula_at(used), text) == 0)
             return; // a script that sets a board up may be run twice
-        used += strlen(formula_at(offset)) + 1;
-        count++;
-    }
     if (count == CAPACITY_JOBS) {
         console_print("error: too many jobs: the limit is %d; see :autostart\n", CAPACITY_JOBS);
         return;
@@ -69,10 +66,8 @@ static bool command_autostart(char *arguments)
 
 static void start_formulas(void)
 {
-    EACH_FORMULA(offset)
-    {
+    for (size_t offset = 0; *formula_at(offset) != '\0'; offset = after(offset))
         jobs_start(formula_at(offset), JOB_AUTOSTARTED);
-    }
 }
 
 static const struct console_command commands[] = {

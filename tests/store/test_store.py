@@ -59,6 +59,64 @@ def test_a_long_list_comes_back(virt):
         assert console.ask(":list") == listing and console.value("len(v) + len(none)") == "500"
 
 
+PROGRAM = """readings = [1.5, 1/3, -2e-900]
+for (i = 0; i < 25; i += 1) { push(readings, i/7) }
+none = []
+count = 0
+tally(x) = {
+\tglobal count  # a comment with { and \\ in it
+    if (x > 0) {
+        count += x
+
+    } else { printf("no # of %d} \\"é\\"", x) }
+    count
+}
+push(x) = x
+:patch sqrt(x) = {
+    orig(x) + 1
+}
+:autostart {
+    global count
+    tally(5); sleep(1e6)
+}
+:save"""
+
+
+@pytest.mark.parametrize("reader", ["virt-smp", "hifive1"])
+def test_lists_and_blocks_come_back(virt, tmp_path, reader):
+    with virt.boot() as console:
+        replies = console.run(*PROGRAM.split("\n"))
+        assert replies[-1] == "saved" and not any(line.startswith("error") for line in replies)
+        listing = console.run(":list", ":autostart", ":patches")
+    with Flash(tmp_path, reader, virt.read()).boot() as console:
+        console.poll("count", lambda reply: reply == ["= 5"])
+        console.run("count = 0", "ans = 0")
+        assert console.run(":list", ":autostart", ":patches") == listing
+        assert console.run("len(readings)", "readings[1]", "readings[17]", "sqrt(4)") == [
+            "= 28", "~ 0.3333333333333333", "= 2", "= 3"]
+        assert console.ask("tally(-1)") == ['no # of -1} "é"', "= 0"]
+
+
+def test_a_job_keeps_its_total_while_another_changes_what_is_being_saved(virt):
+    with virt.boot() as console:
+        console.run("total = 0, noise = 0, v = [0]",
+                    "{ global noise; while (1) { noise = noise ? 0 : -1/3; v[0] = noise } } &",
+                    "{ global total; for (i = 0; i < 30; i += 1) { total += 0.1; save() } } &",
+                    ":wait 2")
+    with virt.boot() as console:
+        assert RESTORED in console.banner and console.ask("total") == ["= 3"]
+        assert {console.value("noise"), console.value("v[0]")} <= {"0", "-0.3333333333333333"}
+
+
+def test_the_patch_of_a_cleared_function_does_not_spoil_the_save(virt):
+    with virt.boot() as console:
+        console.run("f(x) = 1", ":patch f(x) = 2", ":patch uptime() = 7", ":clear")
+        assert console.ask(":save") == [
+            "saved", "note: the patch of f is not saved, since that function has no definition"]
+        reset(console)
+        assert RESTORED in console.banner and console.ask("uptime()") == ["= 7"]
+
+
 def test_the_record_is_as_documented(flash):
     with flash.boot() as console:
         console.run("f(x) = x", "b = 2, a = 0.10", ":autostart f(a) &", ":save")
@@ -196,11 +254,17 @@ def test_a_newer_format_is_left_alone(tmp_path):
         assert console.run(":erase", ":save") == ["erased", "saved"]
 
 
+def test_the_hifive1_reports_a_save_that_is_too_large_for_it(tmp_path):
+    region = build("".join(f"v{n} = {n}\n" for n in range(1000)))
+    with Flash(tmp_path, "hifive1", region).boot() as console:
+        assert re.search(r"error: .*memory.*\nwarning: .* from line \d+ on", console.banner)
+        assert console.run(":clear", "1 + 1") == ["= 2"]
+
+
 @pytest.mark.parametrize(("rest", "cause"), [
-    ("".join(f"v{n} = {n}\n" for n in range(5000)), "variables|memory"),
     ("x = " + "1+" * 600 + "1\n", "line too long"), (":later on\n", "unknown command"),
-    (":asm f\n", ""), ("x = 2", ""),
-], ids=["variables", "line", "command", "block", "unfinished"])
+    (":asm f\n", ""), ("f(x) = {\n", ""), ("x = 2", ""),
+], ids=["line", "command", "assembly", "block", "unfinished"])
 def test_a_save_that_does_not_fit_is_replaced_only_by_the_user(tmp_path, rest, cause):
     flash = Flash(tmp_path, "virt", build(f"x = 1\n:autostart save()\n{rest}"))
     before = flash.read()
