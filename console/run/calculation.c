@@ -145,6 +145,20 @@ const struct calculation *calculation_of(const struct task *task)
     return task->entry == calculation_main ? task->data : NULL;
 }
 
+void calculation_hold_jobs(bool held)
+{
+    for (struct task *task = NULL; (task = task_next(task)) != NULL;) {
+        struct calculation *calculation = task->data;
+        if (calculation_of(task) == NULL || calculation->job == 0)
+            continue;
+        if (calculation->is_held)
+            task_continue(task);
+        calculation->is_held = held && !task->suspended && !task_finished(task);
+        if (calculation->is_held)
+            task_suspend(task);
+    }
+}
+
 unsigned calculation_count_jobs(void)
 {
     unsigned count = 0;

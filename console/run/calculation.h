@@ -31,6 +31,7 @@ struct calculation {
     uint16_t job;      // its number, or 0 for the foreground
 
     bool succeeded; // written by the task, and published by task_finished()
+    bool is_held;   // by calculation_hold_jobs(), and not by :pause
 };
 
 typedef TASK_STACK(CAPACITY_JOB_STACK) calculation_stack;
@@ -57,6 +58,9 @@ bool calculation_report(const struct calculation *calculation, enum report what)
 
 // The calculation that a task belongs to, or NULL.
 const struct calculation *calculation_of(const struct task *task);
+
+// Suspends every job that is not paused; or, with false, lets those go on.
+void calculation_hold_jobs(bool held);
 
 // How many jobs have not finished.
 unsigned calculation_count_jobs(void);

@@ -3,6 +3,7 @@
 
 #include "console/commands/names.h"
 #include "console/parts.h"
+#include "console/run/calculation.h"
 #include "kernel/flash.h"
 
 #include <string.h>
@@ -56,13 +57,8 @@ static const char *why_not(void)
     return snapshot.store.flash == NULL ? "the console is not running yet" : flash_problem();
 }
 
-// Other jobs may change a number between the two passes. That is harmless: the store takes the
-// length and the checksum from the bytes that it writes.
-const char *snapshot_save(void)
+static const char *save_state(void)
 {
-    const char *problem = why_not();
-    if (problem != NULL)
-        return problem;
     struct saving saving = {.column = 0};
     enum store_result result;
     store_begin(&saving.writer, &snapshot.store);
@@ -72,6 +68,19 @@ const char *snapshot_save(void)
             return "a line of :list is too long to be read back; the last save stands";
     } while ((result = store_end(&saving.writer)) == STORE_AGAIN);
     return explain(result);
+}
+
+// Jobs wait meanwhile, so that all is from one moment: a list that was being sorted would otherwise
+// be saved with some elements twice, and others not at all.
+const char *snapshot_save(void)
+{
+    const char *problem = why_not();
+    if (problem != NULL)
+        return problem;
+    calculation_hold_jobs(true);
+    problem = save_state();
+    calculation_hold_jobs(false);
+    return problem;
 }
 
 const char *snapshot_erase(void)

@@ -108,6 +108,31 @@ def test_a_job_keeps_its_total_while_another_changes_what_is_being_saved(virt):
         assert {console.value("noise"), console.value("v[0]")} <= {"0", "-0.3333333333333333"}
 
 
+def test_a_list_that_a_job_is_sorting_is_saved_whole(virt):
+    with virt.boot() as console:
+        console.run("v = []; for (i = 1; i <= 300; i += 1) { push(v, i) }",
+                    "sleep(1e6) &", ":pause 1",
+                    "while (1) { for (i = 0; i < 300; i += 1) { v[i] = -v[i] }; sort(v) } &")
+        for _ in range(8):
+            assert console.run("sleep(0.01)", ":save")[-1] == "saved"
+            elements = ",".join(re.findall(r"\[(.*)\]", newest_text(virt.read()))).split(",")
+            assert sorted(abs(int(each)) for each in elements) == list(range(1, 301))
+        assert [row.split()[1] == "paused" for row in console.ask(":jobs")] == [True, False]
+
+
+@pytest.mark.parametrize("reader", ["virt", "hifive1"])
+def test_bounds_come_back_and_do_not_grow(virt, tmp_path, reader):
+    formulas = ["1/3", "approx(4712.3, 0.2)", "approx(2, 0)", "(1 + 1e-15/3) - 1", "sin(1e22/7)",
+                "exp(200/7)", "sum(i, 1, 1000, 1/i)", "1/3 - 1/3", "1e-999/7", "(1e30/3) % 7"]
+    questions = [":digits 19", *(f"{use}(x{n})" for n in range(len(formulas))
+                                 for use in ("", "bound")), "bound(v[1])", ":list"]
+    with virt.boot() as console:
+        console.run(*(f"x{n} = {each}" for n, each in enumerate(formulas)), "v = [x1, x3]", ":save")
+        answers = console.ask_all(questions)
+    with Flash(tmp_path, reader, virt.read()).boot() as console:
+        assert RESTORED in console.banner and console.ask_all(questions) == answers
+
+
 def test_the_patch_of_a_cleared_function_does_not_spoil_the_save(virt):
     with virt.boot() as console:
         console.run("f(x) = 1", ":patch f(x) = 2", ":patch uptime() = 7", ":clear")
