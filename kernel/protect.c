@@ -44,17 +44,31 @@ static unsigned open_sections(void)
     return open;
 }
 
+struct protected_call *protect_hold_off(void)
+{
+    struct protected_call *innermost = task_self()->innermost;
+    task_self()->innermost = NULL;
+    atomic_signal_fence(memory_order_seq_cst);
+    return innermost;
+}
+
 // The call is recorded before the flag is read. So an abort either set the flag in time to be seen
 // here, or injects its call later and finds something to unwind.
-static __attribute__((noinline)) void enter(struct task *task, struct protected_call *call,
-                                            void (*function)(void *), void *argument)
+void protect_let_in(struct protected_call *innermost)
 {
-    call->stack = __builtin_frame_address(0);
+    struct task *task = task_self();
     atomic_signal_fence(memory_order_seq_cst);
-    task->innermost = call;
+    task->innermost = innermost;
     atomic_signal_fence(memory_order_seq_cst);
     if (atomic_load_explicit(&task->aborted, memory_order_relaxed))
         abort_innermost();
+}
+
+static __attribute__((noinline)) void enter(struct protected_call *call, void (*function)(void *),
+                                            void *argument)
+{
+    call->stack = __builtin_frame_address(0);
+    protect_let_in(call);
     function(argument);
 }
 
@@ -66,7 +80,7 @@ bool protect_call(void (*function)(void *), void *argument, struct trap_record *
     unsigned sections = open_sections();
     call.record = record;
     if (__builtin_setjmp(call.unwind) == 0) {
-        enter(task, &call, function, argument);
+        enter(&call, function, argument);
         task->innermost = outer;
         return true;
     }

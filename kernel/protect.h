@@ -13,4 +13,9 @@ bool protect_call(void (*function)(void *), void *argument, struct trap_record *
 // preempted, which for a running task is at once, and all later ones. It ends no wait.
 enum coro_result protect_abort(struct task *task);
 
+// Between these two no abort unwinds the calling task, so another task may use what is on its
+// stack. One that came meanwhile takes effect in the second, which gets what the first returned.
+struct protected_call *protect_hold_off(void);
+void protect_let_in(struct protected_call *innermost);
+
 #endif

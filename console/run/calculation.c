@@ -91,12 +91,17 @@ void calculation_stop(struct calculation *calculation)
     task_continue(&calculation->task);
 }
 
+// Under a native patch, stopping the calculation would otherwise unwind the stack that the request
+// is on, before the console has read it.
 void calculation_ask(struct calculation *calculation, const struct console_request *request)
 {
+    struct protected_call *innermost = PATCH_AREA_BYTES > 0 ? protect_hold_off() : NULL;
     atomic_store_explicit(&calculation->request, request, memory_order_release);
     console_wake();
     while (atomic_load_explicit(&calculation->request, memory_order_acquire) != NULL)
         coro_pause();
+    if (PATCH_AREA_BYTES > 0)
+        protect_let_in(innermost);
 }
 
 // A task that died while it waited has left nothing on its stack to trust.

@@ -268,6 +268,33 @@ TEST(abort_ends_protected_calls_and_nothing_else)
     CHECK_TEXT(finish(task), "none");
 }
 
+static void work_held_off(void *has_worked)
+{
+    struct protected_call *innermost = protect_hold_off();
+    work(NULL);
+    *(bool *)has_worked = true;
+    protect_let_in(innermost);
+}
+
+static void be_aborted_late(void *unused)
+{
+    (void)unused;
+    struct trap_record record;
+    bool has_worked = false;
+    CHECK(!protect_call(work_held_off, &has_worked, &record) && has_worked);
+}
+
+TEST(an_abort_that_is_held_off_comes_afterwards)
+{
+    struct task *task = launch(0, be_aborted_late, NULL);
+    await_progress();
+    CHECK_INT(protect_abort(task), CORO_OK);
+    await_progress();
+    await_progress();
+    stop = true;
+    CHECK_TEXT(finish(task), "none");
+}
+
 // Writes over the lowest word of its stack and the one below, as a frame too many would.
 static void overrun(void *then_spin)
 {
