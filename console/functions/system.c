@@ -37,19 +37,29 @@ static fxp system_sleep(const struct mathex_call *call)
     return exactly(call, 0);
 }
 
-// A period is seldom a whole number of the timer's counts, so only each deadline is rounded.
+// A period is seldom a whole number of the timer's counts, so only each deadline is rounded. False
+// if it is no period. Its frame is large, and so is kept from under the wait.
+static __attribute__((noinline)) bool next_multiple(const fxp *seconds, coro_time *deadline)
+{
+    fxp period = fxp_mul(*seconds, fxp_from_uint64(BOARD_TIMER_HZ));
+    if (!fxp_is_finite(period) || fxp_is_negative(period) || fxp_is_zero(period))
+        return false;
+    coro_time now = time_now();
+    int64_t counts;
+    period = fxp_sub(period, fxp_rem(fxp_from_uint64(now), period));
+    *deadline =
+        fxp_to_scaled(period, 0, FXP_CEILING, &counts) ? now + (uint64_t)counts : CORO_FOREVER;
+    return true;
+}
+
 static fxp system_every(const struct mathex_call *call)
 {
     if (call->user == NULL)
         return mathex_fail(call, "every works only at the console and in jobs");
-    fxp period = fxp_mul(call->arguments[0], fxp_from_uint64(BOARD_TIMER_HZ));
-    if (!fxp_is_finite(period) || fxp_is_negative(period) || fxp_is_zero(period))
+    coro_time deadline;
+    if (!next_multiple(call->arguments, &deadline))
         return mathex_fail(call, "every needs a finite period of more than 0 seconds");
-    coro_time now = time_now();
-    int64_t counts;
-    period = fxp_sub(period, fxp_rem(fxp_from_uint64(now), period));
-    wait_until(call, fxp_to_scaled(period, 0, FXP_CEILING, &counts) ? now + (uint64_t)counts
-                                                                    : CORO_FOREVER);
+    wait_until(call, deadline);
     return exactly(call, 1);
 }
 

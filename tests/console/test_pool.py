@@ -78,6 +78,22 @@ def test_a_full_pool_still_calculates_and_replaces(console, jobs):
     assert console.limits()["jobs"][1] == jobs
 
 
+@pytest.mark.parametrize("line_for", [
+    lambda n: f"v{n} = {n}",
+    lambda n: "v += [1, 2, 3, 4, 5, 6, 7, 8, 9, 10]" if n else "v = []",
+], ids=["variables", "list"])
+def test_one_kind_of_thing_can_fill_the_pool(console, line_for):
+    fill(console, line_for)
+    shown = console.limits()
+    capacity, taken = shown["arena bytes"]
+    assert capacity - taken < shown["reserve bytes"][0] + 500
+
+
+def test_a_long_block_leaves_the_free_memory_in_one_piece(console):
+    replies = console.run("long(x) = {", *["    x = x*1.5 - x*0.5 + 1"] * 56, "}")
+    assert replies == ["defined long"] and console.value("long(0)") == "56"
+
+
 def test_what_is_freed_here_and_there_serves_a_job_or_a_recursion(console):
     console.run("down(n) = n>1 ? 1+down(n-1) : 1")
     count = fill(console, lambda n: padded(f"f{100 + n}", n))

@@ -42,9 +42,29 @@ static bool replace(struct mathex *mathex, size_t size, enum mathex_use use, str
     return true;
 }
 
-static bool enlarge(struct mathex *mathex, void **holder, size_t size, enum mathex_use use)
+// A line's block grows down into the hole that it was cut from. Were it moved instead, it would end
+// up between the free memory and a list that the line is about to lengthen. It holds no holder.
+static bool lengthen_downward(struct mathex *mathex, struct borrowed *old, size_t size)
 {
-    struct grip grip = {.follow = holder};
+    size_t more = size - size_of_borrowed(old);
+    struct hole **link = &mathex->holes;
+    while (*link && (char *)*link + (*link)->size != (char *)old)
+        link = &(*link)->next;
+    if (!*link || (*link)->size < more)
+        return false;
+    struct borrowed *block = mx_arena_cut(mathex, link, (*link)->size - more, more);
+    memmove(block, old, size - more);
+    block->grains = (size / GRAIN) & MOST_BORROWED_GRAINS;
+    *block->holder = (char *)block + GRAIN;
+    return true;
+}
+
+static bool enlarge(struct mathex *mathex, void **holder, size_t size, enum mathex_use use,
+                    const void *stay)
+{
+    if (use == MATHEX_FOR_LINE && *holder && lengthen_downward(mathex, block_of(*holder), size))
+        return true;
+    struct grip grip = {holder, stay};
     const struct hole *largest = *mx_arena_largest(mathex);
     // A line's new block goes to the top, where the gaps below do not matter.
     size_t wanted = use == MATHEX_FOR_LINE && !*holder ? size : size + PLENTY;
@@ -57,7 +77,8 @@ static bool enlarge(struct mathex *mathex, void **holder, size_t size, enum math
     return replace(mathex, size, use, &grip);
 }
 
-bool mathex_borrow(struct mathex *mathex, void **holder, size_t size, enum mathex_use use)
+bool mx_borrow(struct mathex *mathex, void **holder, size_t size, enum mathex_use use,
+               const void *stay)
 {
     struct borrowed *block = *holder ? block_of(*holder) : NULL;
     if (size / GRAIN >= MOST_BORROWED_GRAINS - 1)
@@ -65,7 +86,7 @@ bool mathex_borrow(struct mathex *mathex, void **holder, size_t size, enum mathe
     size = size > 0 ? round_to_grain(GRAIN + size) : 0;
     if (size > (block ? size_of_borrowed(block) : 0)) {
         mx_close_gate(mathex);
-        bool has_room = enlarge(mathex, holder, size, use);
+        bool has_room = enlarge(mathex, holder, size, use, stay);
         mx_open_gate(mathex);
         return has_room;
     }
@@ -78,4 +99,9 @@ bool mathex_borrow(struct mathex *mathex, void **holder, size_t size, enum mathe
         mx_arena_give(mathex, block, size_of_borrowed(block));
     }
     return true;
+}
+
+bool mathex_borrow(struct mathex *mathex, void **holder, size_t size, enum mathex_use use)
+{
+    return mx_borrow(mathex, holder, size, use, NULL);
 }

@@ -23,12 +23,32 @@ static bool has_shared_evaluation(const struct mathex *mathex)
     return e != NULL;
 }
 
-// The owners of the slots follow the slots. The compiler calls this, so no other block may move.
+static unsigned slots_within_limit(unsigned used)
+{
+    unsigned slots = slots_for(used), most = FIRST_FREE_SLOT + MOST_VARIABLES;
+    return slots < most ? slots : most;
+}
+
+// Lays the table out anew in the larger block that mathex->variables now points to. The owners of
+// the slots follow the slots.
+static void spread_slots(struct mathex *mathex, unsigned slots)
+{
+    unsigned old = mathex->slots;
+    mathex->owners =
+        memmove(mathex->variables + slots, mathex->variables + old, old * sizeof(void *));
+    for (unsigned slot = old; slot < slots; slot++) {
+        mathex->variables[slot] = mx_slot_first_value(slot);
+        mathex->owners[slot] = NULL;
+    }
+    mx_lock(mathex);
+    mathex->slots = slots;
+    mx_unlock(mathex);
+}
+
+// The compiler calls this, so no other block may move, and the table has to be copied.
 static bool add_slots(struct mathex *mathex)
 {
-    unsigned old = mathex->slots, slots = slots_for(old + 1);
-    if (slots > FIRST_FREE_SLOT + MOST_VARIABLES)
-        slots = FIRST_FREE_SLOT + MOST_VARIABLES;
+    unsigned old = mathex->slots, slots = slots_within_limit(old + 1);
     size_t size = round_to_grain(GRAIN + (size_t)slots * SLOT_BYTES);
     struct borrowed *block =
         slots == old || has_shared_evaluation(mathex) ? NULL : mx_arena_take(mathex, size);
@@ -36,21 +56,30 @@ static bool add_slots(struct mathex *mathex)
         return false;
     *block = (struct borrowed){BLOCK_BORROWED, MATHEX_FOR_VARIABLES, false,
                                (size / GRAIN) & MOST_BORROWED_GRAINS, (void **)&mathex->variables};
-    fxp *before = mathex->variables, *variables = (void *)((char *)block + GRAIN);
-    struct symbol **owners = (void *)(variables + slots);
-    for (unsigned slot = old; slot < slots; slot++) {
-        variables[slot] = mx_slot_first_value(slot);
-        owners[slot] = NULL;
-    }
-    memcpy(owners, mathex->owners, old * sizeof(void *));
+    fxp *before = mathex->variables;
     mx_close_gate(mathex);
-    mathex->variables = memcpy(variables, before, old * sizeof(fxp));
-    mathex->owners = owners;
-    mathex->slots = slots;
+    mathex->variables = memcpy((char *)block + GRAIN, before, (size_t)old * SLOT_BYTES);
     mx_open_gate(mathex);
+    spread_slots(mathex, slots);
     if (old > 0)
         mx_arena_give(mathex, block_of(before), size_of_borrowed(block_of(before)));
     return true;
+}
+
+// If a copy of the table might not fit, the slots for a few new names are added beforehand, while
+// other blocks can still make way. Those that are not used go again with the next collection.
+static void begin_compiling(struct compiler *c, size_t length)
+{
+    enum { FEW_NAMES = 4 };
+    struct mathex *mathex = c->mathex;
+    const struct hole *largest = *mx_arena_largest(mathex);
+    unsigned slots = slots_within_limit(mathex->slots_used + FEW_NAMES);
+    size_t size = (size_t)slots * SLOT_BYTES;
+    if (slots > mathex->slots && largest && largest->size < 2 * size &&
+        !has_shared_evaluation(mathex) &&
+        mx_borrow(mathex, (void **)&mathex->variables, size, MATHEX_FOR_VARIABLES, c->text))
+        spread_slots(mathex, slots);
+    mx_pool_begin_compiling(c, length);
 }
 
 static void trim_slots(struct mathex *mathex)
@@ -71,7 +100,7 @@ struct mathex *mathex_create_pool(void *memory, size_t size, const struct mathex
     static const struct pool pool = {
         .add_slots = add_slots,
         .trim_slots = trim_slots,
-        .begin_compiling = mx_pool_begin_compiling,
+        .begin_compiling = begin_compiling,
         .admit = mx_pool_admit,
         .settle = mx_pool_settle,
         .grow_stack = mx_stack_grow,

@@ -42,6 +42,9 @@ void mx_redirect(struct mathex *mathex, const void *from, const void *to, size_t
 
 // borrow.c
 
+// As mathex_borrow(), with a pointer into borrowed memory that must not move.
+bool mx_borrow(struct mathex *mathex, void **holder, size_t size, enum mathex_use use,
+               const void *stay);
 // Makes the block shorter, where it is.
 void mx_shorten(struct mathex *mathex, struct borrowed *block, size_t size);
 
