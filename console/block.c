@@ -27,7 +27,7 @@ const char *block_awaited(void)
 
 static void drop_text(void)
 {
-    reply_number_lines(NULL, 0);
+    numbered.text = NULL;
     if (block.text != NULL)
         mathex_borrow(calculator, &block.text, 0, MATHEX_FOR_LINE);
     block.length = 0;
@@ -81,7 +81,7 @@ char *block_take(char *line)
         return NULL;
     char *text = block.text;
     text[block.length - 1] = '\0';
-    reply_number_lines(text, block.length);
+    numbered = (struct numbered){text, block.length};
     return text;
 }
 

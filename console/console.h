@@ -20,8 +20,9 @@ struct console_command {
     // Gets the rest of the line, less any comment and blanks at its ends, and may change it.
     // Returns false to have the usage printed as an error.
     bool (*run)(char *arguments);
-    const char
-        *arguments; // for the usage: NULL or "" if it takes none, and in [brackets] if optional
+    // For the usage: NULL or "" if it takes none, and in [brackets] if optional. If this has the
+    // word EXPR, an open { or [ continues the command on the next line.
+    const char *arguments;
     const char *summary; // NULL keeps it out of :help and completion
     const char *example; // its arguments alone
 };

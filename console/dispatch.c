@@ -93,6 +93,23 @@ static bool part_takes_lines(void)
     return hooks != NULL && hooks->take_line != NULL;
 }
 
+// A command that takes no formula may have any text, in which a bracket means nothing.
+static bool may_open_block(char *line)
+{
+    char *name = words_skip_blanks(line);
+    if (*name != ':')
+        return true;
+    name = words_skip_blanks(name + 1);
+    const struct console_command *command;
+    for (size_t i = 0; (command = parts_command(i)) != NULL; i++) {
+        size_t length = strlen(command->name);
+        if (strncmp(name, command->name, length) == 0 &&
+            words_skip_blanks(name + length) > name + length)
+            return command->arguments != NULL && strstr(command->arguments, "EXPR") != NULL;
+    }
+    return false;
+}
+
 bool dispatch_is_in_block(void)
 {
     return block_awaited() != NULL || part_takes_lines();
@@ -100,13 +117,15 @@ bool dispatch_is_in_block(void)
 
 void dispatch_line(struct line *line)
 {
+    bool counts_brackets =
+        block_awaited() != NULL || (!part_takes_lines() && may_open_block(line->text));
     if (refuse_damaged(line)) {
-        block_spoil(part_takes_lines() ? 0 : line->typed_depth);
+        block_spoil(counts_brackets ? line->typed_depth : 0);
         parts_notify(CONSOLE_LINE_REFUSED);
     } else if (part_takes_lines()) {
         parts_awaiting()->take_line(line->text);
     } else {
-        char *text = block_take(line->text);
+        char *text = counts_brackets ? block_take(line->text) : line->text;
         if (text != NULL)
             run_text(words_trim(text));
     }

@@ -103,7 +103,7 @@ static void note_unsaved(void)
 }
 
 static const struct console_command commands[] = {
-    {"patch", command_patch, "NAME(x) = BODY",
+    {"patch", command_patch, "NAME(x) = EXPR",
      "Replaces a function, also in running jobs; orig() is the old one.", "sqrt(x) = orig(abs(x))"},
     {"unpatch", command_unpatch, "NAME", "Takes off a function's newest patch.", "sqrt"},
     {"patches", command_patches, "", "Lists the patches and their state.", ""},

@@ -159,13 +159,17 @@ static __attribute__((noinline)) void report_result(const struct job *job)
     reply_result(&result, job->calculation.job);
 }
 
+// A block may be running in the foreground meanwhile.
 static void report(struct job *job)
 {
+    struct numbered outer = numbered;
+    numbered.text = mathex_source(job->formula, &numbered.length);
     if (job->state == JOB_KILLED) {
         console_print("[%u] killed\n", job->calculation.job);
     } else if (calculation_report(&job->calculation, REPORT_WARNING_AND_ERROR) && !job->is_quiet) {
         report_result(job);
     }
+    numbered = outer;
 }
 
 void jobs_serve_quietly(void)

@@ -13,10 +13,7 @@ enum { PROMISED_DIGITS = 16 }; // any more that are shown draw no note
 
 struct display display = {.digits = 16, .places = DISPLAY_NOT_FIXED, .base = 10};
 
-static struct {
-    const char *text;
-    size_t length;
-} numbered;
+struct numbered numbered;
 
 static size_t significant_digits(const char *text)
 {
@@ -166,12 +163,6 @@ static void quote_source(const char *source, size_t length, size_t offset)
     out_string(shown_after < after ? "...\n" : "\n");
     out_repeat(' ', strlen(margin) + caret);
     out_string("^\n");
-}
-
-void reply_number_lines(const char *text, size_t length)
-{
-    numbered.text = text;
-    numbered.length = length;
 }
 
 // Counts from 1, and gives 0 for a source from elsewhere. A source may be a copy, so it is sought

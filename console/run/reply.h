@@ -42,8 +42,11 @@ enum reply_severity { REPLY_ERROR, REPLY_WARNING, REPLY_NOTE };
 // Prints nothing for MATHEX_NONE.
 void reply_diagnostic(enum reply_severity severity, const struct mathex_diagnostic *diagnostic);
 
-// Until the next call, a diagnostic about a part of this text also tells the number of its line.
-void reply_number_lines(const char *text, size_t length);
+// A diagnostic about a part of this text also tells the number of its line. It may be NULL.
+extern struct numbered {
+    const char *text;
+    size_t length;
+} numbered;
 
 // To be called with the start of a line of the user's text, before it is printed. In batch mode it
 // prints a backslash if a program could take the line for a reply.

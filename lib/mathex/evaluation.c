@@ -13,17 +13,16 @@ _Static_assert((int)PROBLEM_OVERFLOW == FXP_OVERFLOW && (int)PROBLEM_DOMAIN == F
 
 void mx_copy_variables(struct mathex_evaluation *e, unsigned count)
 {
-    for (unsigned slot = 0; slot < count; slot++) {
-        const fxp *number = number_in(&e->mathex->variables[slot]);
-        mx_copy(&e->variables[slot], number ? number : &e->mathex->variables[slot]);
-    }
+    for (unsigned slot = 0; slot < count; slot++)
+        mx_read_variable(e->mathex, (int)slot * VALUE_SIZE, &e->variables[slot]);
     e->copied = (uint16_t)count;
     STORE_RELAXED(e->reach, full_reach(e));
 }
 
 FXP_INLINE void forget_faults(struct mathex_evaluation *e)
 {
-    e->run = e->mathex->bounds ? e->mathex->bounds->run : mx_vm_run;
+    const struct bounds *bounds = e->mathex->bounds;
+    e->run = !bounds ? mx_vm_run : e->takes_lock ? bounds->run_with_lock : bounds->run;
     e->doubt = 0;
     STORE_RELEASE(e->error.code, NULL);
     STORE_RELEASE(e->warning.code, NULL);
@@ -37,6 +36,8 @@ void mx_evaluation_link(struct mathex *mathex, struct mathex_evaluation *e,
     e->budget = options->steps;
     e->call_depth = call_depth;
     e->mode = (uint8_t)options->mode;
+    e->takes_lock =
+        e->mode != MATHEX_PRIVATE && mathex->host && mathex->has_globals && mathex->evaluations;
     forget_faults(e);
     e->next = mathex->evaluations;
     mathex->evaluations = e;

@@ -89,6 +89,9 @@ struct mathex_evaluation {
     bool (*run)(struct mathex_evaluation *e, const parcel *pc, fxp *registers);
     uint8_t doubt; // of comparisons; see bounds/doubt.c
     uint8_t nested_originals;
+    // It is on the real variables while a job may be using one as global, so it reads and writes
+    // them all under the lock. This is fixed when it is opened.
+    bool takes_lock;
     uint32_t steps; // still allowed
     const struct code *formula;
     const fxp *arguments;

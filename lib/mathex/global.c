@@ -24,6 +24,7 @@ static void declare(struct compiler *c, const struct lexer *name)
     global->outer = c->unit.globals;
     global->variable = offset_of(symbol);
     c->unit.globals = global;
+    c->mathex->has_globals = true;
 }
 
 bool mx_parse_globals(struct compiler *c, struct lexer *lexer)

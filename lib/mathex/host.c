@@ -1,5 +1,6 @@
 // What an evaluation cannot do alone, for which it turns to the pool's host.
 #include "evaluation.h"
+#include "value.h"
 
 // While blocks are moving, the lock is not to be had.
 void mx_lock(const struct mathex *mathex)
@@ -18,6 +19,23 @@ void mx_unlock(const struct mathex *mathex)
 {
     if (mathex->host)
         mathex->host->unlock();
+}
+
+bool mx_read_variable(const struct mathex *mathex, int offset, fxp *value)
+{
+    mx_lock(mathex);
+    fxp *slot = value_at(mathex->variables, offset), *number = number_in(slot);
+    mx_copy(value, number ? number : slot);
+    mx_unlock(mathex);
+    return number != NULL;
+}
+
+void mx_write_variable(const struct mathex *mathex, int offset, const fxp *value)
+{
+    mx_lock(mathex);
+    fxp *slot = value_at(mathex->variables, offset), *number = number_in(slot);
+    mx_copy(number ? number : slot, value);
+    mx_unlock(mathex);
 }
 
 bool mx_ask_owner(struct mathex_evaluation *e, void (*work)(void *context), void *context)

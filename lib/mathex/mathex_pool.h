@@ -59,6 +59,9 @@ struct mathex_evaluation *mathex_open_in_pool(struct mathex *mathex,
 // The function's arguments are gone afterwards.
 void mathex_trim_stack(const struct mathex_call *call);
 
+// (any) The text of a formula that defines nothing.
+const char *mathex_source(const struct mathex_formula *formula, size_t *length);
+
 // In bytes. What is not counted here is the pool's own records.
 struct mathex_holdings {
     size_t used[MATHEX_USES];

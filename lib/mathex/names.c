@@ -32,18 +32,18 @@ bool mathex_set(struct mathex *mathex, const char *name, fxp value)
     struct symbol *variable = mx_variable_named(mathex, name);
     if (!variable)
         return false;
-    fxp *slot = slot_of(mathex, variable);
-    *(is_bound(slot) ? bound_number(*slot) : slot) = value;
+    mx_write_variable(mathex, offset_of(variable), &value);
     return true;
 }
 
 bool mathex_get(const struct mathex *mathex, const char *name, fxp *value)
 {
     const struct symbol *variable = find(mathex, name, false);
-    const fxp *number = variable ? number_in(slot_of(mathex, variable)) : NULL;
-    if (number)
-        *value = mx_plain(number);
-    return number != NULL;
+    fxp number;
+    if (!variable || !mx_read_variable(mathex, offset_of(variable), &number))
+        return false;
+    *value = mx_plain(&number);
+    return true;
 }
 
 fxp *mathex_variable(struct mathex *mathex, const char *name)
@@ -117,8 +117,10 @@ static bool clear_symbol(struct mathex *mathex, struct symbol *symbol)
     }
     fxp *slot = slot_of(mathex, symbol),
         first = mx_slot_first_value(offset_of(symbol) / VALUE_SIZE);
+    mx_lock(mathex);
     bool had_value = number_in(slot) != NULL;
     *slot = symbol->has_handle && is_stand_in(first) ? fxp_whole(0) : first;
+    mx_unlock(mathex);
     mx_symbol_prune(mathex, symbol);
     return had_value;
 }

@@ -42,22 +42,17 @@ static NOT_INLINE address use_global(struct mathex_evaluation *e, address pc)
 {
     if (e->mode == MATHEX_PRIVATE && !e->mathex->host)
         return fail(e, pc, PROBLEM_NO_GLOBALS);
-    bool is_store = opcode_of(pc) == OP_STORE_GLOBAL;
     uint16_t offset = mx_field_a(pc);
-    fxp value;
-    mx_copy(&value, &e->accumulator);
-    if (is_store)
-        mx_keep(e, pc, offset, &value);
-    if (has_failed(e))
-        return pc;
-    mx_lock(e->mathex);
-    fxp *slot = value_at(e->mathex->variables, offset), *number = number_in(slot);
-    if (is_store)
-        mx_copy(number ? number : slot, &value);
-    else if (number)
-        mx_copy(&e->accumulator, number);
-    mx_unlock(e->mathex);
-    return is_store || number ? next_of(pc) : fail(e, pc, PROBLEM_UNKNOWN_VARIABLE);
+    if (opcode_of(pc) == OP_LOAD_GLOBAL) {
+        if (!mx_read_variable(e->mathex, offset, &e->accumulator))
+            mx_raise(e, pc, PROBLEM_UNKNOWN_VARIABLE);
+        return next_of(pc);
+    }
+    mx_copy(&e->operand, &e->accumulator);
+    mx_keep(e, pc, offset, &e->operand);
+    if (!has_failed(e))
+        mx_write_variable(e->mathex, offset, &e->operand);
+    return next_of(pc);
 }
 
 address mx_end_turn(struct mathex_evaluation *e, address pc, bool goes_on)

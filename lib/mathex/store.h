@@ -48,6 +48,7 @@ struct mathex {
     const struct text_compiler *text; // NULL unless mathex_text is listed
     const struct bounds *bounds;      // NULL unless error bounds are on
     bool has_lost_bounds;             // see bounds/variables.c
+    bool has_globals; // some code has declared one, which a job may then use at any time
 
     struct hole *holes;  // free memory, in order of address
     struct hole *latest; // the one before the last block to come back, or NULL
@@ -208,6 +209,10 @@ bool mx_furnish(struct mathex *mathex);
 // several tasks share, and a borrowed block against being moved.
 void mx_lock(const struct mathex *mathex);
 void mx_unlock(const struct mathex *mathex);
+// These copy a variable's value under that lock. The first returns false, with the stand-in, if
+// there is none.
+bool mx_read_variable(const struct mathex *mathex, int offset, fxp *value);
+void mx_write_variable(const struct mathex *mathex, int offset, const fxp *value);
 
 // symbols.c
 

@@ -137,6 +137,7 @@ FXP_INLINE enum rule rule_of(const struct mathex_function *function)
 struct call;
 struct bounds {
     bool (*run)(struct mathex_evaluation *e, const parcel *pc, fxp *registers);
+    bool (*run_with_lock)(struct mathex_evaluation *e, const parcel *pc, fxp *registers);
     // The marked cases of the calls above.
     void (*calculate)(enum operation_on_values operation, fxp *a, const fxp *b);
     enum fxp_order (*compare)(const fxp *a, const fxp *b, bool *sure);

@@ -32,12 +32,21 @@ enum { UNUSUAL = BOUNDED ? FXP_TAG_MARKED | FXP_TAG_SPECIAL : FXP_TAG_SIGN_CARRY
 #define OPERAND_LABELS(name, ...) OPERAND_MODES(LABEL_IN_MODE, name)
 #define PLAIN_LABEL(name, ...) &&op_##name,
 #define OP(name) op_##name:
+#define USE_LOCKING_TABLE() (table = (const char *)locking)
+// An evaluation that takes the lock has a table of its own, so that no other pays for the test. It
+// sends each use of a variable the long way round. Only the console has a lock, and it has bounds.
+#define LOCKING_LABEL_IN_MODE(mode, ending, a, can_fail, name) \
+    MODE_##mode == MODE_VARIABLE ? &&op_##name##_FAR : &&op_##name##ending,
+#define LOCKING_OPERAND_LABELS(name, ...) OPERAND_MODES(LOCKING_LABEL_IN_MODE, name)
+#define LOCKING_PLAIN_LABEL(name, ...) OP_##name == OP_STORE ? &&slowly : &&op_##name,
 // The empty asms hide values from GCC. It would otherwise work the table's address out at each
 // dispatch, keep a copy of `pc` to read the next opcode early, and clear an accumulator that no
 // code reads before it has loaded it.
 #define HANDLERS                                                                     \
     static const void *const handlers[] = {OPERAND_OPCODES(OPERAND_LABELS)           \
                                                PLAIN_OPCODES(PLAIN_LABEL)};          \
+    static const void *const locking[] = {OPERAND_OPCODES(LOCKING_OPERAND_LABELS)    \
+                                              PLAIN_OPCODES(LOCKING_PLAIN_LABEL)};   \
     const char *table = (const char *)handlers;                                      \
     __asm__("" : "+r"(table), "=r"(accumulator.coefficient), "=r"(accumulator.tag)); \
     dispatch:                                                                        \
@@ -48,6 +57,7 @@ enum { UNUSUAL = BOUNDED ? FXP_TAG_MARKED | FXP_TAG_SPECIAL : FXP_TAG_SIGN_CARRY
     dispatch:    \
     switch ((unsigned)opcode_of(pc))
 #define OP(name) case OP_##name:
+#define USE_LOCKING_TABLE() MX_CHECK(false)
 #endif
 #define DISPATCH() goto dispatch
 
@@ -453,6 +463,11 @@ bool mx_vm_run(struct mathex_evaluation *e, const parcel *pc, fxp *registers)
         pc += SIZE_CALL;
         goto check;
     OP(BEGIN)
+        if (BOUNDED && e->takes_lock) {
+            USE_LOCKING_TABLE();
+            if (e->frame == e->frames) // see run_with_lock()
+                GO_TO(instructions_of(e->formula));
+        }
     begin:
         code = LOAD_RELAXED(e->frame[-1].code);
         accumulator = fxp_whole(0);
@@ -488,11 +503,18 @@ bool mx_vm_run(struct mathex_evaluation *e, const parcel *pc, fxp *registers)
     // ---- All the rest ----
 
     OPERAND_OPCODES(OP_RARE_MODES)
+        if (BOUNDED && UNLIKELY(e->takes_lock) && variable_in(pc) >= 0) {
+            PUT(&e->accumulator, accumulator);
+            mx_read_variable(e->mathex, variable_in(pc), &e->operand);
+            GET(accumulator, &e->accumulator);
+            GET(operand, &e->operand);
+        } else {
+            GET(operand, rare_operand(e, registers, pc));
+        }
         family = layout_of(pc)->family;
         b = pc[1];
         if (family == OP_PUSH / (unsigned)MODES)
             PUT(near_value(registers, pc[1]), accumulator);
-        GET(operand, rare_operand(e, registers, pc));
         pc = next_of(pc);
         switch (family) {
             OPERAND_OPCODES(CASE_OF_FAMILY)

@@ -18,13 +18,16 @@ static bool describe_symbol(const struct mathex *mathex, struct symbol *symbol, 
         }
         return LOAD_RELAXED(function->versions) != NULL;
     }
+    mx_lock(mathex);
     const fxp *number = number_in(value_at(variables, offset_of(symbol)));
+    if (number)
+        entry->value = mx_plain(number);
+    mx_unlock(mathex);
     if (!number)
         return mathex->list_hooks && mathex->list_hooks->describe(mathex, offset_of(symbol), entry);
     fxp first = mx_slot_first_value(offset_of(symbol) / VALUE_SIZE);
-    bool is_preset = number->coefficient == first.coefficient && number->tag == first.tag;
+    bool is_preset = entry->value.coefficient == first.coefficient && entry->value.tag == first.tag;
     entry->kind = is_preset ? MATHEX_PRESET : MATHEX_VARIABLE;
-    entry->value = mx_plain(number);
     return true;
 }
 

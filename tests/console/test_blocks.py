@@ -79,6 +79,10 @@ def test_a_command_takes_a_block(batch):
         "patched abs", "= 2", "1 active: abs(x) = {", "  orig(x)+1", "}"]
 
 
+def test_a_command_that_takes_no_formula_opens_no_block(batch):
+    assert batch.ask(":help {") == ["error: unknown topic '{'; see :help"]
+
+
 def test_a_job_shares_only_its_globals(batch):
     batch.run("go = 0, seen = 0, own = 1")
     assert batch.run("{", "global go, seen", "while (!go) { sleep(0.01) }", "seen = go",
@@ -97,3 +101,16 @@ def test_printed_text_is_guarded_where_it_could_pass_for_a_reply(batch):
 
 def test_a_line_that_cannot_be_printed_prints_nothing(batch):
     assert batch.ask('printf("so far %x", 1e20)')[0].startswith("error: overflow")
+
+
+def test_no_read_of_a_global_sees_half_a_write(batch):
+    """The two values differ in every word. The foreground's code knows nothing of `global`."""
+    batch.run("a = 1.5, b = 123456789012e9, x = a, torn = 0",
+              "$(flip, x = a, x = b)", "is_torn(v) = v != a && v != b",
+              "peep() = is_torn(x) + is_torn(0+x)")
+    for_a_second = "for (end = uptime()+1; uptime() < end;) { sum(i, 1, 999, %s) }"
+    batch.run("{ global x; while (1) { x = a; x = b } } &")
+    assert batch.run(for_a_second % "torn += peep()" + "; torn") == ["= 0"]
+    batch.run(":kill all", ":wait")
+    batch.run("{ global x, torn; while (1) { torn += is_torn(x) } } &")
+    assert batch.run(for_a_second % "flip()" + "; torn") == ["= 0"]

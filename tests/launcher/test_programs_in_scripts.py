@@ -9,13 +9,19 @@ from launching import command, rvcalc, started
 
 
 def test_a_message_names_its_own_line_of_a_block(tmp_path):
-    (tmp_path / "f").write_text("1\n{\n x = 1 + \\\n 2\n\n y = 010\n 1/0\n 5\n}\nf() = {\n 2 3\n}\n")
+    (tmp_path / "f").write_text(
+        "1\n{\n x = 1 + \\\n 2\n\n y = 010\n 1/0\n 5\n}\nf() = {\n 2 3\n}\n")
     status, output, errors = rvcalc("f", cwd=tmp_path)
     assert (status, output) == (1, "1\n5\n")
     assert errors.splitlines()[::3] == [
         "f:6: note: a leading 0 is ignored; for octal, write 0o10",
         "f:7: warning: division by zero",
         "f:11: error: expected an operator before '3', such as *"]
+
+
+def test_so_does_that_of_a_job():
+    status, _, errors = rvcalc(input="{\nsleep(0.1)\n1/0\n} &\n{\nsleep(0.3)\n};\n")
+    assert (status, errors.splitlines()[0]) == (1, "<stdin>:3: warning: division by zero")
 
 
 @pytest.mark.parametrize(("opening", "closing"), ["{}", "[]"])

@@ -231,7 +231,8 @@ def show(node, least=ASSIGN):
         case "block", parts:
             text, priority = "{", ATOM
             for part in parts:
-                text += show(part) + ["; ", "\r", ";\r", ", "][len(text) % (3 + (part[0] != "global"))]
+                separators = ["; ", "\r", ";\r"] + [", "] * (part[0] != "global")
+                text += show(part) + separators[len(text) % len(separators)]
             text = (text.rstrip("\r;, ") if len(text) % 2 else text) + "}"
         case "if", condition, yes, no:
             priority, text = ATOM, f"if ({show(condition)}) {show(yes)}"
@@ -302,7 +303,8 @@ def grow_statement(rng, depth, names, functions, in_loop=False):
         case 1:
             return "while", ("binary", "<", step, limit), block(True)
         case 2 | 3:
-            header = [("assign", name, "", ("number", "0")), ("binary", "<", ("name", name), limit), step]
+            start = "assign", name, "", ("number", "0")
+            header = start, ("binary", "<", ("name", name), limit), step
             return "for", *(each if rng.random() < 0.9 else None for each in header), block(True)
     return choice()
 
@@ -338,7 +340,8 @@ def grow(rng, depth, names, functions):
         case 1 | 2:
             return "choice", child(), child(), child()
         case 3 | 4:
-            return "assign", name, rng.choice([""] * 8 + [*"+-*/" * 2, "%", "**", *BITWISE]), child()
+            symbols = [""] * 8 + [*"+-*/" * 2, "%", "**", *BITWISE]
+            return "assign", name, rng.choice(symbols), child()
         case 5:
             return "sequence", children(1, 3)
         case 6:

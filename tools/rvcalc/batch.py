@@ -38,7 +38,7 @@ class Report:
     def __init__(self, marks: bool) -> None:
         self.marks = marks
         self.clean = True
-        self.job_places: dict[str, str] = {}
+        self.job_places: dict[str, tuple[str, list[str]]] = {}
 
     def show(self, replies: Iterator[str], place: str, starts: list[str]) -> None:
         """`starts` is where each line of the block so far began. Without a block it has only this
@@ -51,12 +51,13 @@ class Report:
             elif reply.startswith(GUARD):
                 print(reply.removeprefix(GUARD), flush=True)
             elif found := DIAGNOSTIC.fullmatch(reply):
-                origin, message = locate(found["message"], place, starts)
-                print(f"{self.job_places.get(found['job'], origin)}: {message}", file=sys.stderr)
+                origin, message = locate(found["message"],
+                                         *self.job_places.get(found["job"], (place, starts)))
+                print(f"{origin}: {message}", file=sys.stderr)
                 self.clean &= found["kind"] == "note"
                 quoting = True
             elif found := STARTED.fullmatch(reply):
-                self.job_places[found["job"]] = starts[0] if len(starts) > 1 else place
+                self.job_places[found["job"]] = starts[0] if len(starts) > 1 else place, starts
             elif found := VALUE.fullmatch(reply):
                 print(reply if self.marks else found["value"], flush=True)
             elif not NO_VALUE.fullmatch(reply):

@@ -96,8 +96,17 @@ static void forget(fxp *value)
     mx_set_radius(value, RADIUS_INFINITE);
 }
 
+// BEGIN switches the VM over to taking the lock, and then starts the formula.
+static bool run_with_lock(struct mathex_evaluation *e, const parcel *pc, fxp *registers)
+{
+    static const parcel begin = HANDLER(OP_BEGIN);
+    (void)pc;
+    return mx_bounded_run(e, &begin, registers);
+}
+
 static const struct bounds bounds = {
     .run = mx_bounded_run,
+    .run_with_lock = run_with_lock,
     .calculate = mx_ball_calculate,
     .forget = forget,
     .compare = mx_ball_compare,

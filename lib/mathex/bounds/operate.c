@@ -191,6 +191,10 @@ const parcel *mx_bounded_step(struct mathex_evaluation *e, const parcel *pc)
     case OP_SOLVE_NEXT:
         return mx_end_turn(e, pc, mx_bounded_turn(e, pc, loop_state(e, pc)));
     case OP_STORE:
+        if (mx_is_marked(x))
+            return step_marked(e, pc);
+        mx_bounded_store(e, pc); // an exact value comes here only to take the lock
+        return next_of(pc);
     case OP_NEGATE:
     case OP_NOT:
     case OP_JUMP_IF:

@@ -37,13 +37,16 @@ void mx_bounded_keep(struct mathex_evaluation *e, const parcel *pc, unsigned off
 void mx_bounded_store(struct mathex_evaluation *e, const parcel *pc)
 {
     unsigned offset = halfword_at(pc + 1);
-    fxp *slot = value_at(e->variables, (int)offset), value;
+    fxp value;
     if (has_failed(e))
         return;
     mx_copy(&value, &e->accumulator);
-    if (e->mode != MATHEX_PRIVATE)
+    if (e->mode == MATHEX_PRIVATE) {
+        mx_copy(value_at(e->variables, (int)offset), &value);
+    } else {
         mx_fit_for_c(e->mathex, offset, &value);
-    mx_copy(number_in(slot) ? number_in(slot) : slot, &value);
+        mx_write_variable(e->mathex, (int)offset, &value);
+    }
 }
 
 static bool may_have_lost_bound(const fxp *value)
@@ -74,12 +77,7 @@ bool mathex_get_within(const struct mathex *mathex, const char *name, fxp *value
     const struct symbol *variable = find(mathex, name);
     unsigned offset = variable ? offset_of(variable) : SLOT_NOWHERE;
     fxp copy;
-    mx_lock(mathex);
-    const fxp *number = number_in(value_at(mathex->variables, (int)offset));
-    if (number)
-        mx_copy(&copy, number);
-    mx_unlock(mathex);
-    if (!number)
+    if (!mx_read_variable(mathex, (int)offset, &copy))
         return false;
     if (mathex->has_lost_bounds && is_shared_with_c(mathex, offset) && may_have_lost_bound(&copy))
         mx_set_radius(&copy, RADIUS_INFINITE);
@@ -95,8 +93,6 @@ bool mathex_set_within(struct mathex *mathex, const char *name, fxp value, fxp b
         return false;
     unsigned offset = offset_of(find(mathex, name));
     mx_fit_for_c(mathex, offset, &value);
-    mx_lock(mathex);
-    mx_copy(number_in(value_at(mathex->variables, (int)offset)), &value);
-    mx_unlock(mathex);
+    mx_write_variable(mathex, (int)offset, &value);
     return true;
 }

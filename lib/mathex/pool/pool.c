@@ -123,3 +123,9 @@ void mathex_count_holdings(const struct mathex *mathex, struct mathex_holdings *
     EACH_BLOCK(block, mathex)
         holdings->used[mx_use_of(mathex, block)] += mx_block_size(block);
 }
+
+const char *mathex_source(const struct mathex_formula *formula, size_t *length)
+{
+    *length = formula->code.source_length;
+    return source_of(&formula->code);
+}
