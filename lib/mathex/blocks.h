@@ -156,6 +156,7 @@ struct symbol {
     bool pinned : 1;
     bool has_handle : 1; // of a variable
     bool assigned : 1;   // of a local: on every path to the code being compiled
+    bool reached : 1;    // of a function: a passing mark, while the owner follows calls
     bool sealed : 1;     // of a function: it takes no patch
     bool
         reserved : 1; // of a function: a built-in keeps the name to itself, as sin does but not SIN

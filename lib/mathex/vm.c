@@ -70,6 +70,9 @@ enum { UNUSUAL = BOUNDED ? FXP_TAG_MARKED | FXP_TAG_SPECIAL : FXP_TAG_SIGN_CARRY
 #define PUT(to, from)   store_with_rest(to, from, from##_rest)
 #define SWAP()          (swap(&accumulator, &operand), swap_words(&accumulator_rest, &operand_rest))
 
+// A plain number's padding may be anything. Saying so saves keeping the old one across calls.
+#define SET(to, number) (to = (number), to##_rest = anything())
+
 // Ends a TEST, by passing over the ELSE at `pc` or taking its jump.
 #define BRANCH(left, right)                                                           \
     do {                                                                              \
@@ -82,8 +85,8 @@ enum { UNUSUAL = BOUNDED ? FXP_TAG_MARKED | FXP_TAG_SPECIAL : FXP_TAG_SIGN_CARRY
 // then on a fault is raised at pc - 1. `a` is where field a starts.
 #define FETCH(name, to, a)           GET(to, near_value(registers, pc[a])), pc += SIZE_##name
 #define FETCH_VARIABLE(name, to, a)  GET(to, near_value(e->variables, pc[a])), pc += SIZE_##name##_VARIABLE
-#define FETCH_IMMEDIATE(name, to, a) to = fxp_whole(pc[a]), pc += SIZE_##name##_IMMEDIATE
-#define FETCH_SHORT(name, to, a)     to = short_at(pc + (a)), pc += SIZE_##name##_SHORT
+#define FETCH_IMMEDIATE(name, to, a) SET(to, fxp_whole(pc[a])), pc += SIZE_##name##_IMMEDIATE
+#define FETCH_SHORT(name, to, a)     SET(to, short_at(pc + (a))), pc += SIZE_##name##_SHORT
 
 // Handlers that fetch the operand, and field b if `a` leaves room for one, and share the code that
 // follows. The label for an immediate comes before them, where whole numbers may take a short cut.
@@ -138,7 +141,7 @@ enum { UNUSUAL = BOUNDED ? FXP_TAG_MARKED | FXP_TAG_SPECIAL : FXP_TAG_SIGN_CARRY
 #define CALL_ON_FIELDS(function, tag_place)                                           \
     (accumulator.coefficient = function(accumulator.coefficient, accumulator.tag,     \
                                         operand.coefficient, operand.tag, tag_place), \
-     accumulator.tag = *(tag_place))
+     accumulator.tag = *(tag_place), accumulator_rest = anything())
 
 // Ends a sum or a product.
 #define CALCULATE(function, token)                                                    \
@@ -182,6 +185,16 @@ FXP_INLINE void store(fxp *place, fxp x)
 FXP_INLINE uint32_t rest_of(const fxp *place)
 {
     return BOUNDED && HAS_PADDING ? *padding_of(place) : 0;
+}
+
+FXP_INLINE uint32_t anything(void)
+{
+    uint32_t word = 0;
+#ifdef __GNUC__
+    if (BOUNDED && HAS_PADDING)
+        __asm__ volatile("" : "=r"(word));
+#endif
+    return word;
 }
 
 FXP_INLINE void store_with_rest(fxp *place, fxp x, uint32_t rest)
@@ -239,7 +252,7 @@ FXP_INLINE bool try_enter(struct mathex_evaluation *e, const parcel *pc, struct 
 bool mx_vm_run(struct mathex_evaluation *e, const parcel *pc, fxp *registers)
 {
     fxp accumulator = fxp_whole(0), operand, left, result, *place;
-    uint32_t accumulator_rest = 0, operand_rest = 0;
+    uint32_t accumulator_rest = anything(), operand_rest;
     const fxp *source;
     fxp (*operate)(fxp a, fxp b);
     unsigned family;
@@ -329,18 +342,19 @@ bool mx_vm_run(struct mathex_evaluation *e, const parcel *pc, fxp *registers)
             store(&e->operand, operand);
             mx_check_xor(e, pc - 1);
             result = fxp_xor(e->accumulator, e->operand); // so no register need outlast the check
-            accumulator = load(&result);
+            SET(accumulator, load(&result));
             goto check;
         }
         operate = b == TOKEN_POWER ? e->mathex->config.power : mx_operators[b];
         result = operate(load(&accumulator), load(&operand));
-        accumulator = load(&result);
+        SET(accumulator, load(&result));
     check_width:
         if (!BOUNDED)
             goto check;
-        if (!UNLIKELY(accumulator.tag & (FXP_TAG_SPECIAL | FXP_TAG_MARKED)) || accumulator.tag < FXP_TAG_SPECIAL)
-            DISPATCH();
-        goto operate_again;
+        // What is marked at an exponent above 0, or is special, may be a whole number past 2^64.
+        if (UNLIKELY(accumulator.tag >= FXP_TAG_SPECIAL && (accumulator.tag & UNUSUAL)))
+            goto operate_again;
+        DISPATCH();
     operate_with_bounds:
         PUT(&e->accumulator, accumulator);
         PUT(&e->operand, operand);
@@ -436,7 +450,7 @@ bool mx_vm_run(struct mathex_evaluation *e, const parcel *pc, fxp *registers)
         if (!code && pc[CALL_COUNT] == 1 && callee->built_in && !callee->built_in->call) {
             if (!BOUNDED || needs_no_bound(callee->built_in, accumulator)) {
                 result = callee->built_in->unary(load(&accumulator));
-                accumulator = load(&result);
+                SET(accumulator, load(&result));
                 pc += SIZE_CALL;
                 goto check;
             }
@@ -470,7 +484,7 @@ bool mx_vm_run(struct mathex_evaluation *e, const parcel *pc, fxp *registers)
         }
     begin:
         code = LOAD_RELAXED(e->frame[-1].code);
-        accumulator = fxp_whole(0);
+        SET(accumulator, fxp_whole(0));
         if (code->parameters > 0)
             GET(accumulator, &registers[code->parameters - 1]);
         GO_TO(instructions_of(code));

@@ -32,15 +32,17 @@ static fxp print(const struct mathex_call *call)
     return fxp_is_negative(call->arguments[0]) ? mathex_fail(call, "negative") : call->arguments[0];
 }
 
-// The first byte of the input picks the size of the arena, so that memory runs out everywhere.
+// The first byte of the input picks the size of the arena, so that memory runs out everywhere, and
+// whether error bounds are on.
 static void begin_trial(uint8_t choice)
 {
     static const struct mathex_function own[] = {
         {"print", 1, 1, .call = print},
         {"printf", 1, 9, mathex_gives_way, .call = print_formatted},
         {0}};
-    static const struct mathex_function *const tables[] = {
-        mathex_rounding, mathex_basic, mathex_text, mathex_extras, mathex_lists, own, NULL};
+    static const struct mathex_function *tables[] = {
+        NULL, mathex_rounding, mathex_basic, mathex_text, mathex_extras, mathex_lists, own, NULL};
+    tables[0] = choice % 2 == 0 ? mathex_bounds : mathex_powers;
     size_t size = 900 + 48 * (size_t)choice;
     arena = malloc(size);
     memory = malloc(MATHEX_EVALUATION_SIZE(6));

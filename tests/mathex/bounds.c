@@ -206,7 +206,10 @@ TEST(a_doubtful_branch_marks_what_it_may_have_skipped)
     REPLY("a = 2, 1/3*3 == 1 && (b = 5)", "~ 0");
     REPLY("a + c", "= 3");
     REPLY("b", "~ 1");
-    REPLY("1/3*3 == 1 ? bump() : 0", "~ 0");
+    REPLY("same(x) = x == 1 ? 5 : 6, outer(n) = n ? outer(n-1) : bump()", "defined outer");
+    REPLY("same(1/3*3)", "~ 6");
+    REPLY("c", "= 1");
+    REPLY("same(1/3*3) == 5 && outer(2)", "~ 0");
     REPLY("c", "~ 1");
     FAULT("1/3*3 < 1 ? (a = 7) + none : 0", "unknown variable", "1/3*3 < 1 ? (a = 7) + @none : 0");
     REPLY("a", "~ 7");

@@ -63,26 +63,59 @@ static bool forget_stores(struct mathex_evaluation *e, const struct code *code, 
     return calls;
 }
 
-// Few functions assign to anything but their locals, so all are taken to have been called.
-static void forget_all_stores_as_owner(void *evaluation)
+static const parcel *start_of_doubt(struct mathex_evaluation *e)
 {
-    struct mathex_evaluation *e = evaluation;
-    for (unsigned i = 0; i <= e->mathex->bucket_mask; i++) {
-        for (struct symbol *symbol = e->mathex->buckets[i]; symbol; symbol = symbol->next) {
-            if (symbol->kind != SYMBOL_FUNCTION)
-                continue;
-            const struct code *code = LOAD_RELAXED(((struct function *)symbol)->versions);
-            for (; code; code = is_of_patch(code) ? LOAD_RELAXED(cover_of(code)->below) : NULL)
-                forget_stores(e, code, instructions_of(code));
+    return earliest_after(e->formula, instructions_of(e->formula) + record_of(e)->first_doubt);
+}
+
+// Marks the functions that this part of the code calls. Returns whether any was not marked before.
+static bool reach_callees(const struct mathex *mathex, const struct code *code, const parcel *start)
+{
+    bool any_new = false;
+    EACH_INSTRUCTION (pc, code) {
+        if (next_of(pc) > start && layout_of(pc)->a == FIELD_CALLEE) {
+            struct symbol *callee = &callee_of(mathex, pc)->symbol;
+            any_new |= !callee->reached;
+            callee->reached = true;
         }
     }
+    return any_new;
+}
+
+// Goes through each version of each marked function. The last pass takes the marks off again.
+static bool follow_calls(struct mathex_evaluation *e, bool is_last_pass)
+{
+    bool any_new = false;
+    for (unsigned i = 0; i <= e->mathex->bucket_mask; i++) {
+        for (struct symbol *symbol = e->mathex->buckets[i]; symbol; symbol = symbol->next) {
+            if (symbol->kind != SYMBOL_FUNCTION || !symbol->reached)
+                continue;
+            symbol->reached = !is_last_pass;
+            const struct code *code = LOAD_RELAXED(((struct function *)symbol)->versions);
+            for (; code; code = is_of_patch(code) ? LOAD_RELAXED(cover_of(code)->below) : NULL) {
+                if (is_last_pass)
+                    forget_stores(e, code, instructions_of(code));
+                else
+                    any_new |= reach_callees(e->mathex, code, instructions_of(code));
+            }
+        }
+    }
+    return any_new;
+}
+
+static void forget_callees_as_owner(void *evaluation)
+{
+    struct mathex_evaluation *e = evaluation;
+    reach_callees(e->mathex, e->formula, start_of_doubt(e));
+    while (follow_calls(e, false))
+        continue;
+    follow_calls(e, true);
 }
 
 void mx_doubt_assignments(struct mathex_evaluation *e)
 {
-    const parcel *first_doubt = instructions_of(e->formula) + record_of(e)->first_doubt;
-    if (forget_stores(e, e->formula, earliest_after(e->formula, first_doubt)))
-        mx_ask_owner(e, forget_all_stores_as_owner, e);
+    if (forget_stores(e, e->formula, start_of_doubt(e)))
+        mx_ask_owner(e, forget_callees_as_owner, e);
 }
 
 bool mx_bounded_finish(struct mathex_evaluation *e, const parcel *pc)
