@@ -300,7 +300,9 @@ bool mx_vm_run(struct mathex_evaluation *e, const parcel *pc, fxp *registers)
             NEXT(ADD_IMMEDIATE);
         }
     OP_WITH_OPERAND(ADD, 1)
-        if (UNLIKELY((accumulator.tag & MARKED) || !fxp_try_add(accumulator, operand, &accumulator)))
+        // The exact case takes marked numbers only if their tags are the same.
+        if (UNLIKELY((accumulator.tag == operand.tag && (operand.tag & MARKED)) ||
+                     !fxp_try_add(accumulator, operand, &accumulator)))
             CALCULATE(fxp_add_fields, TOKEN_PLUS);
         DISPATCH();
     OP(SUB_IMMEDIATE)
@@ -313,8 +315,8 @@ bool mx_vm_run(struct mathex_evaluation *e, const parcel *pc, fxp *registers)
         goto do_ADD;
     OP(SUB_FROM_IMMEDIATE)
     OP_WITH_OPERAND(SUB_FROM, 1)
-        SWAP();
-        goto do_SUB;
+        accumulator.tag ^= FXP_TAG_NEGATIVE;
+        goto do_ADD;
     OP(MUL_IMMEDIATE)
     OP_WITH_OPERAND(MUL, 1)
         if (UNLIKELY(!fxp_try_mul(accumulator, operand, &accumulator)))
