@@ -12,7 +12,7 @@ from fractions import Fraction
 from functools import partial
 
 from doubtful_programs import PRESETS, Maker
-from truth import Undefined
+from truth import TooLarge, Undefined
 
 BATCH = 1000
 SHOWN_DIGITS = 16
@@ -48,13 +48,13 @@ def judge(replies, expression):
         return "WRONG: was refused"
     if any(each.mark == "error" for each in replies):
         return "an error"
-    if any("solve" in each.warning for each in replies):
-        return "no root found"
     if reply.bound == "inf":
         is_told = reply.mark == "~" and reply.note == "no digit is certain"
         return "nothing certain" if is_told else "WRONG: no word of doubt"
     try:
         true_value = expression.value(PRESETS)
+    except TooLarge:
+        return "too large to check"
     except Undefined:
         # Even a comparison with nan has a value, so a doubt that has been noted may end there.
         is_told = any(each.warning or each.was_close for each in replies)

@@ -83,6 +83,23 @@ class Maker:
         digits = self.between(1, 10**self.between(1, 7) - 1)
         return number(f"{digits}e-{places}" if places else digits)
 
+    def measured(self, _=0):
+        """A wide ball, whose true value is most often at one end."""
+        exponent = self.pick([-1, -1, -1, -1, 0, 0, -3, 1, -8])
+        centre = f"{self.between(-30, 60)}e{exponent}"
+        bound = f"{self.between(1, 9)}e{exponent - self.pick([0, 0, 1, 1, 2, 7, -1])}"
+        share = self.pick([-1, 1, -1, 1, Fraction(self.between(-99, 99), 100)])
+        return Expression(f"approx({centre}, {bound})",
+                          lambda _: Fraction(centre) + share * Fraction(bound))
+
+    def rough(self, _):
+        """One operation on wide balls, which tries each formula far from where it is linear."""
+        a, b = self.measured(), self.pick([self.measured, self.leaf])()
+        a, b = self.pick([(a, b), (b, a)])
+        return self.pick([call(self.pick(truth.UNARY), self.measured()),
+                          call(self.pick(truth.BINARY), a, b),
+                          infix(a, self.pick([*truth.OPERATORS, "**", "%", "/"]), b)])
+
     def leaf(self, _=0):
         return self.pick([
             self.typed, self.typed,
@@ -212,7 +229,7 @@ class Maker:
         make = self.pick([
             self.leaf, self.operation, self.operation, self.operation, self.unary, self.unary,
             self.unary, self.binary, self.rounding, self.prefix, self.cancellation, self.huge,
-            self.edge, self.edge, self.compound, self.whole, self.branch,
+            self.edge, self.edge, self.rough, self.rough, self.compound, self.whole, self.branch,
             self.pick([self.fields, self.total, self.root])])
         return make(depth - 1)
 

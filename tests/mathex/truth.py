@@ -15,7 +15,11 @@ LIMIT = 10**1100
 
 
 class Undefined(Exception):
-    """The true result is infinite, too large to follow, or has no value."""
+    """The true result is infinite, out of range, or has no value."""
+
+
+class TooLarge(Exception):
+    """A number is too large to follow, though its remainder may be in range."""
 
 
 def need(condition):
@@ -53,7 +57,8 @@ def smooth(function):
 
 def tidy(x):
     """Keeps a long calculation's fractions from growing without end."""
-    need(abs(x) < LIMIT)
+    if abs(x) >= LIMIT:
+        raise TooLarge
     return smooth(mp.mpf)(x) if x.denominator.bit_length() > 9000 else x
 
 
@@ -73,6 +78,8 @@ def power(x, y):
         return Fraction(y == 0)
     if y.denominator == 1 and abs(y) * (x.numerator * x.denominator).bit_length() < 20000:
         return x**y.numerator
+    if x.denominator == y.denominator == 1 and abs(x) > 1 and y > 0:
+        raise TooLarge
     sign = -1 if x < 0 and whole(y) % 2 else 1
     return sign * smooth(lambda x, y: exp(y * mp.ln(x)))(abs(x), y)
 

@@ -66,7 +66,7 @@ static bool add_term(struct mathex_evaluation *e, const parcel *pc, fxp *state, 
 // then enclosed: trials go out on both sides of it until their heights have sure and opposite
 // signs.
 enum {
-    UNSURE_BOUND = FIRST_FREE_FLAG, // the sign at one of the first bounds was in doubt
+    MAY_HAVE_MET_ROOT = FIRST_FREE_FLAG, // so that it proves nothing to find none
     TRYING_BELOW = 2 * FIRST_FREE_FLAG,
     TRYING_ABOVE = 4 * FIRST_FREE_FLAG,
     NEGATIVE_BELOW = 8 * FIRST_FREE_FLAG,
@@ -134,14 +134,16 @@ static bool take_height(struct mathex_evaluation *e, fxp *state, const fxp *valu
         mx_solve_excuse(e, state);
         return enclose(state, &height, has_sign);
     }
-    if (!has_sign && !is_zero(radius) && state[STEP].coefficient < 2)
-        state[STEP].tag |= UNSURE_BOUND;
-    if (!is_zero(radius) && !is_smaller(mx_times(radius, RADIUS(400000000, 0)), size))
+    if (!is_zero(radius) && !is_smaller(mx_times(radius, RADIUS(400000000, 0)), size)) {
         height = mx_plain(value);
+        // Heights beside a pole are in doubt too, but are far greater than those further off.
+        if (state[STEP].coefficient < 2 ? !has_sign : fxp_is_nan(height) || !is_smaller(mx_size(&state[WIDE_RISE]), size))
+            state[STEP].tag |= MAY_HAVE_MET_ROOT;
+    }
     if (mx_solve_next(e, state, &height))
         return true;
     if (fxp_is_special(state[ROOT]))
-        return give_up(state, state[STEP].tag & UNSURE_BOUND);
+        return give_up(state, state[STEP].tag & MAY_HAVE_MET_ROOT);
     return mx_is_marked(&state[ROOT]) && begin_enclosing(state);
 }
 
