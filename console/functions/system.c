@@ -16,6 +16,7 @@ static __attribute__((noinline)) fxp exactly(const struct mathex_call *call, int
 
 static void wait_until(const struct mathex_call *call, coro_time deadline)
 {
+    mathex_share_doubt(call);
     mathex_trim_stack(call);
     while (!mathex_interrupted(call->evaluation) && coro_sleep_until(deadline) == CORO_CANCELLED)
         continue;

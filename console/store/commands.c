@@ -4,6 +4,7 @@
 #include "console/store/snapshot.h"
 #include "console/terminal/out.h"
 #include "kernel/time.h"
+#include "mathex_pool.h"
 
 static void reply(const char *problem, const char *success)
 {
@@ -55,6 +56,7 @@ static fxp save(const struct mathex_call *call)
     if (call->user == NULL)
         return mathex_fail(call, "save works only at the console and in jobs");
     struct attempt attempt = {.was_made = false};
+    mathex_share_doubt(call);
     while (!mathex_interrupted(call->evaluation)) {
         calculation_ask(call->user, &(struct console_request){attempt_save, &attempt, false});
         if (attempt.was_made)

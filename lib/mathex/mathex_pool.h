@@ -62,6 +62,10 @@ void mathex_trim_stack(const struct mathex_call *call);
 // (any) The text of a formula that defines nothing.
 const char *mathex_source(const struct mathex_formula *formula, size_t *length);
 
+// (task, in a C function that is about to wait or to save) Marks now what a doubtful branch would
+// otherwise leave unmarked until the run ends, since others are about to read it.
+void mathex_share_doubt(const struct mathex_call *call);
+
 // In bytes. What is not counted here is the pool's own records.
 struct mathex_holdings {
     size_t used[MATHEX_USES];

@@ -27,3 +27,12 @@ def test_the_listing_restores_each_bound(batch):
     for line in listing:
         batch.ask(line)
     assert batch.ask(":list") == listing and batch.ask(bounds) == before
+
+
+def test_doubt_is_shared_before_a_line_or_a_job_waits(batch):
+    batch.ask("n = g = 0;")
+    batch.ask("{global g; if (1/3*3 == 1) { g = 1 }; sleep(3600)} &")
+    batch.ask("{global n; while (n < 4) { sleep(0.01) }; sleep(0.1); n} &")
+    replies = batch.ask("for (x = 0; x < 1; x += 1/3) { n += 1 }; sleep(0.3);")
+    assert "[2] ~ 4" in replies + batch.ask(":wait 2")
+    assert batch.ask(":list g") == ["g = approx(0, inf)"]

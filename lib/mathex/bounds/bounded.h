@@ -24,8 +24,12 @@ static inline struct bounds_record *record_of(struct mathex_evaluation *e)
     return (void *)(e + 1);
 }
 
-// The bits of e->doubt. The second can be tested together with a value's mark.
-enum { DOUBT_COMPARISON = 1, DOUBT_BRANCH = FXP_TAG_MARKED };
+// The bits of e->doubt.
+enum {
+    DOUBT_COMPARISON = 1,
+    DOUBT_SHARING = 2,             // for a moment: only what others can read is to be marked
+    DOUBT_BRANCH = FXP_TAG_MARKED, // so that it can be tested together with a value's mark
+};
 
 // bounds.c
 

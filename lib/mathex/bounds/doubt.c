@@ -2,7 +2,7 @@
 //
 // A branch on one may have gone the wrong way, so nothing is certain of the result, nor of any
 // variable that was assigned, or might have been, from there on. The variables are marked only when
-// the run ends, since a marked index or address would be refused.
+// the run ends or waits, since a marked index or address would be refused.
 #include "../list_hooks.h"
 #include "bounded.h"
 
@@ -32,7 +32,7 @@ static void forget_variable(struct mathex_evaluation *e, const parcel *store)
 {
     bool is_on_copy = e->mode == MATHEX_PRIVATE && opcode_of(store) == OP_STORE;
     int offset = (int)halfword_at(field_a(store));
-    if (is_on_copy && offset >= e->copied * VALUE_SIZE)
+    if (is_on_copy && (offset >= e->copied * VALUE_SIZE || (e->doubt & DOUBT_SHARING)))
         return;
     if (!is_on_copy && e->mode == MATHEX_PRIVATE && !e->mathex->host)
         return; // it could not have stored there
@@ -72,7 +72,7 @@ static const parcel *start_of_doubt(struct mathex_evaluation *e)
 static bool reach_callees(const struct mathex *mathex, const struct code *code, const parcel *start)
 {
     bool any_new = false;
-    EACH_INSTRUCTION (pc, code) {
+    EACH_INSTRUCTION(pc, code) {
         if (next_of(pc) > start && layout_of(pc)->a == FIELD_CALLEE) {
             struct symbol *callee = &callee_of(mathex, pc)->symbol;
             any_new |= !callee->reached;
@@ -116,6 +116,16 @@ void mx_doubt_assignments(struct mathex_evaluation *e)
 {
     if (forget_stores(e, e->formula, start_of_doubt(e)))
         mx_ask_owner(e, forget_callees_as_owner, e);
+}
+
+void mathex_share_doubt(const struct mathex_call *call)
+{
+    struct mathex_evaluation *e = call->evaluation;
+    if (!(e->doubt & DOUBT_BRANCH))
+        return;
+    e->doubt |= DOUBT_SHARING;
+    mx_doubt_assignments(e);
+    e->doubt ^= DOUBT_SHARING;
 }
 
 bool mx_bounded_finish(struct mathex_evaluation *e, const parcel *pc)

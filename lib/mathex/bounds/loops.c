@@ -137,7 +137,9 @@ static bool take_height(struct mathex_evaluation *e, fxp *state, const fxp *valu
     if (!is_zero(radius) && !is_smaller(mx_times(radius, RADIUS(400000000, 0)), size)) {
         height = mx_plain(value);
         // Heights beside a pole are in doubt too, but are far greater than those further off.
-        if (state[STEP].coefficient < 2 ? !has_sign : fxp_is_nan(height) || !is_smaller(mx_size(&state[WIDE_RISE]), size))
+        if (state[STEP].coefficient < 2
+                ? !has_sign
+                : fxp_is_nan(height) || !is_smaller(mx_size(&state[WIDE_RISE]), size))
             state[STEP].tag |= MAY_HAVE_MET_ROOT;
     }
     if (mx_solve_next(e, state, &height))
