@@ -97,8 +97,8 @@ def count_nagging(driver, count):
     sums = [text for text, reply in zip(texts, replies)
             if reply.mark == "~" and Decimal(reply.value) < 10**12]
     cents = ask(driver, [f"round({text}, 2)" for text in sums])
-    return (sum(bool(reply.note or reply.warning or reply.was_close) for reply in replies), len(sums),
-            sum(reply.mark != "=" for reply in cents))
+    noted = sum(bool(reply.note or reply.warning or reply.was_close) for reply in replies)
+    return noted, len(sums), sum(reply.mark != "=" for reply in cents)
 
 
 def main():

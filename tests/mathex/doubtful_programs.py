@@ -48,8 +48,9 @@ def call(function, *arguments):
 
 
 def choice(condition, yes, no):
-    return Expression(f"({condition.text} ? {yes.text} : {no.text})",
-                      lambda variables: (yes if condition.value(variables) else no).value(variables))
+    return Expression(
+        f"({condition.text} ? {yes.text} : {no.text})",
+        lambda variables: (yes if condition.value(variables) else no).value(variables))
 
 
 with mp.workdps(truth.DIGITS):
@@ -183,7 +184,8 @@ class Maker:
 
     def whole(self, depth):
         x = self.wide(self.between(0, min(depth + 1, 3)))
-        return self.pick([x, infix(x, self.pick("%&"), self.wide(0)), call(self.pick(truth.WORDS), x)])
+        return self.pick([x, infix(x, self.pick("%&"), self.wide(0)),
+                          call(self.pick(truth.WORDS), x)])
 
     def branch(self, depth):
         a, b = self.any(depth), self.any(depth)
@@ -203,7 +205,8 @@ class Maker:
         low, high = number(self.between(-2, 3)), number(self.pick([1, 5, 20, 20, 300]))
         low, high = self.pick([(low, high), (low, high), (self.inexact(low), high),
                                (low, self.inexact(high)), (infix(low, "/", number(3)), high)])
-        term = self.pick([self.with_name("i", 1), infix(self.leaf(), "/", infix(name("i"), "+", number(7)))])
+        term = self.pick([self.with_name("i", 1),
+                          infix(self.leaf(), "/", infix(name("i"), "+", number(7)))])
 
         def value(variables):
             i, result, last = low.value(variables), Fraction(0), high.value(variables)
@@ -220,8 +223,8 @@ class Maker:
             x = inverse(height.value(variables))
             need(low <= x <= high)
             return x
-        return Expression(f"solve(x, {low}, {high}, {curve} {self.pick(['-', '=='])} {height.text})",
-                          value)
+        between = self.pick(["-", "=="])
+        return Expression(f"solve(x, {low}, {high}, {curve} {between} {height.text})", value)
 
     def any(self, depth):
         if depth <= 0:
@@ -271,7 +274,8 @@ class Maker:
 
     def program(self):
         """Lines that prepare, and then the expression to check."""
-        return self.pick([*[self.straight] * 12, *[self.through_variable, self.through_function] * 3,
+        return self.pick([*[self.straight] * 12,
+                          *[self.through_variable, self.through_function] * 3,
                           self.pick([self.iteration] * 4 + [self.counting])])()
 
     def ordinary(self, depth):

@@ -28,7 +28,7 @@ def need(condition):
 
 
 def fraction(x):
-    """Takes a result to be a short decimal if it is one to nearly all its digits, as cbrt(27) is."""
+    """A result that is a short decimal to nearly all its digits, as cbrt(27) is, becomes one."""
     need(isinstance(x, mp.mpf) and mp.isfinite(x) and mp.mag(x) < 3600)
     if mp.mag(x) < -8000:
         return Fraction(0) if x == 0 else Fraction(int(mp.sign(x)), 2**8000)
