@@ -144,7 +144,7 @@ static bool may_fold(enum token token, const fxp *left, const fxp *right)
            (token != TOKEN_BIT_XOR || !(mx_has_fraction(left) || mx_has_fraction(right)));
 }
 
-static void end_after_constant(struct compiler *c, const struct pending *binary)
+static NOT_INLINE void end_after_constant(struct compiler *c, const struct pending *binary)
 {
     struct operand left = {binary->number, 0, binary->place, MODE_CONSTANT}, right = c->value;
     if (right.mode == IN_ACCUMULATOR) {

@@ -130,7 +130,9 @@ static bool parse_name(struct compiler *c)
         return mx_call_open(c, name, place);
 
     bool is_assigned = c->lexer.token == TOKEN_ASSIGN && !newline_separates(c);
-    struct symbol *symbol = mx_find_variable(c, name, is_assigned);
+    struct symbol *symbol = mx_symbol_find(c->mathex, name, false); // spares most names a call
+    if (!symbol)
+        symbol = mx_find_variable(c, name, is_assigned);
     bool is_local = symbol->kind == SYMBOL_LOCAL;
     if (is_local && !symbol->assigned && !(is_assigned && c->lexer.compound == TOKEN_ASSIGN)) {
         mx_emit(c, OP_CHECK, offset_of(symbol), 0, place);
@@ -257,7 +259,8 @@ static void parse_infix(struct compiler *c)
     enum priority priority = mx_priorities[token];
     bool right_to_left = token == TOKEN_POWER || token == TOKEN_QUESTION;
     check_operator(c, token);
-    reduce(c, priority + right_to_left);
+    if (c->pending && c->pending->priority >= priority)
+        reduce(c, priority + right_to_left);
     struct pending *pending = mx_pending_push(c, PENDING_BINARY, priority, token_place(c));
     if (!pending)
         return;

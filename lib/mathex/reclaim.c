@@ -20,7 +20,7 @@
 #include "list_hooks.h"
 
 // The variable or function that an instruction mentions, or NULL.
-static struct symbol *name_in(const struct mathex *mathex, const parcel *pc)
+FXP_INLINE struct symbol *name_in(const struct mathex *mathex, const parcel *pc)
 {
     if (layout_of(pc)->a == FIELD_CALLEE)
         return &callee_of(mathex, pc)->symbol;

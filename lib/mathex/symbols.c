@@ -21,7 +21,7 @@ bool mx_span_is_like(struct span span, const char *word)
     return word[span.length] == '\0';
 }
 
-static struct symbol **bucket_of(const struct mathex *mathex, struct span name)
+FXP_INLINE struct symbol **bucket_of(const struct mathex *mathex, struct span name)
 {
     unsigned hash = 0;
     for (size_t i = 0; i < name.length; i++)
@@ -42,12 +42,14 @@ static struct span spelling_of(const struct symbol *symbol)
 static bool is_named(const struct symbol *symbol, struct span name)
 {
     const struct local *local = (const void *)symbol;
-    if (symbol->kind != SYMBOL_LOCAL)
-        return mx_span_is(name, name_of(symbol));
-    size_t same = 0;
-    while (same < name.length && same < local->length && local->name[same] == name.text[same])
-        same++;
-    return same == name.length && same == local->length;
+    bool is_local = symbol->kind == SYMBOL_LOCAL;
+    if (is_local && local->length != name.length)
+        return false;
+    const char *own = is_local ? local->name : name_of(symbol);
+    for (size_t i = 0; i < name.length; i++)
+        if (own[i] != name.text[i])
+            return false;
+    return is_local || own[name.length] == '\0';
 }
 
 struct symbol *mx_symbol_find(const struct mathex *mathex, struct span name, bool function)
