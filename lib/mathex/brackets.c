@@ -195,6 +195,8 @@ void mx_bracket_comma(struct compiler *c, struct pending *open)
         mx_parse_sequence_comma(c);
         return;
     }
+    if (is_separator(&c->lexer, ';')) // a spreadsheet's MAX(1,5;3) has two arguments, not three
+        mx_refuse_token(c, "expected ',' between arguments, and '.' in a number");
     if (open->kind == PENDING_CALL) {
         mx_call_hold_argument(c, open);
     } else if (++open->count > commas_in(open)) {

@@ -256,8 +256,9 @@ struct mathex_outline {
 struct mathex_outline mathex_inspect(const struct mathex_formula *formula);
 
 // (owner) Visits each place where a text that compiles may have been misread, such as 2^8, 0644 or
-// 10<x<100. That is a note, MATHEX_AMBIGUOUS; or else a warning that a function which the text
-// defines would give when it runs. `visit` changes nothing.
+// 10<x<100. That is a note, MATHEX_AMBIGUOUS; or else a warning, for a statement whose value is
+// lost or for what a function that the text defines would give when it runs. `visit` changes
+// nothing.
 void mathex_review(const struct mathex *mathex, const char *text, size_t length,
                    void (*visit)(void *context, const struct mathex_diagnostic *note),
                    void *context);

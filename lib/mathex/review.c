@@ -6,8 +6,9 @@
 
 #include "lexer.h"
 
-// What an expression has had since its last operator that binds less tightly.
-enum { HAS_ORDER = 1, HAS_EQUALITY = 2, HAS_EITHER = 3, BITS_PER_BRACKET = 2 };
+// Of an open bracket: which comparisons it has had since its last operator that binds less tightly,
+// and whether it is a brace.
+enum { HAS_ORDER = 1, HAS_EQUALITY = 2, HAS_EITHER = 3, IS_BRACE = 4, BITS_PER_BRACKET = 3 };
 
 static const char prefixes_like_names[] = "pnmkMG";
 
@@ -17,8 +18,8 @@ struct review {
     void *context;
     struct mathex_diagnostic note;
     struct lexer before, now, after;
-    uint64_t comparisons; // HAS_ bits for each open bracket, the innermost lowest
-    unsigned names_seen;  // a bit for each of prefixes_like_names
+    uint64_t brackets;   // those bits for each open bracket, the innermost lowest
+    unsigned names_seen; // a bit for each of prefixes_like_names
     bool in_definition;
 };
 
@@ -87,6 +88,37 @@ static bool looks_like_increment(const struct review *r)
            (third.start > r->after.next || is_sign(third.token));
 }
 
+// Whether the statement that starts at the current token is the last of its block.
+static bool ends_block(const struct review *r)
+{
+    struct lexer ahead = r->now;
+    for (int depth = 0; ahead.token != TOKEN_END;) {
+        enum token token = ahead.token;
+        depth += is_opening(token) - is_closing(token);
+        mx_lexer_next(&ahead);
+        if (depth == 0 && ahead.token == TOKEN_CLOSE_BRACE)
+            return true;
+        if (depth == 0 && (token == TOKEN_COMMA || (ahead.after_newline && ends_operand(token))))
+            return false;
+    }
+    return true;
+}
+
+// C reads these the other way round: a line end does not end its statements, and a } does.
+static void review_sign_in_block(struct review *r)
+{
+    static const char starts_statement[] =
+        "this %s starts a new statement; to go on, end the line before with it";
+    if (!r->now.after_newline) {
+        if (r->before.token == TOKEN_CLOSE_BRACE)
+            note(r, "this %s takes the value of the block before it; to start anew, write ;");
+    } else if (r->before.token != TOKEN_CLOSE_BRACE && !ends_block(r)) {
+        report(r, MATHEX_COMMA, r->now.start, starts_statement, token_text(&r->now));
+    } else if (r->now.token == TOKEN_PLUS || r->after.start > r->now.next) {
+        note(r, starts_statement);
+    }
+}
+
 static void review_comparison(struct review *r)
 {
     enum token token = r->now.token;
@@ -94,11 +126,11 @@ static void review_comparison(struct review *r)
     unsigned own = priority == PRIORITY_ORDER      ? HAS_ORDER
                    : priority == PRIORITY_EQUALITY ? HAS_EQUALITY
                                                    : 0;
-    if (r->comparisons & own)
+    if (r->brackets & own)
         note(r, "%s compares the 0 or 1 before it; join two comparisons with &&");
     if (priority <= PRIORITY_EQUALITY)
-        r->comparisons &= ~(uint64_t)(own ? HAS_ORDER : HAS_EITHER);
-    r->comparisons |= own;
+        r->brackets &= ~(uint64_t)(own ? HAS_ORDER : HAS_EITHER);
+    r->brackets |= own;
 }
 
 // 0644 is another number in C, but 007 is not, and 089 is none.
@@ -141,11 +173,11 @@ static void review_token(struct review *r)
     enum token token = r->now.token;
     bool follows_operand = ends_operand(r->before.token);
     if (follows_operand && r->now.after_newline && token >= TOKEN_NUMBER)
-        r->comparisons &= ~(uint64_t)HAS_EITHER;
+        r->brackets &= ~(uint64_t)HAS_EITHER;
     if (is_opening(token))
-        r->comparisons <<= BITS_PER_BRACKET;
+        r->brackets = r->brackets << BITS_PER_BRACKET | (token == TOKEN_OPEN_BRACE ? IS_BRACE : 0);
     else if (is_closing(token))
-        r->comparisons >>= BITS_PER_BRACKET;
+        r->brackets >>= BITS_PER_BRACKET;
     else if (follows_operand && token < TOKEN_NUMBER)
         review_comparison(r);
 
@@ -158,6 +190,8 @@ static void review_token(struct review *r)
     } else if (is_sign(token)) {
         if (looks_like_increment(r))
             note(r, NOT_INCREMENT);
+        else if (follows_operand && (r->brackets & IS_BRACE))
+            review_sign_in_block(r);
     } else if (base_of(&r->now) == 10) {
         review_leading_zero(r);
         review_prefix(r);

@@ -52,6 +52,7 @@ TEST(a_habit_from_elsewhere_is_told_what_to_write)
         {"(@uint16_t)x", "u16"},
         {"(@int8_t)(x)", "i8"},
         {"(interest)@2", "such as *"},
+        {"=MAX(1,5@;3)", "between arguments"},
         {"=@", "expected a number"},
     };
     calculator_start(NULL);
@@ -111,6 +112,8 @@ TEST(each_doubtful_place_gets_a_note_and_no_other_does)
          "N     N"},
         {"++x, --x, x++ + 1, x--y, 5--3, - -x, --1, x - -y",
          "N    N     N"},
+        {"{x\n+1\nx\n-(1\n+1);}, {x\n- 1}, {x\n+1}, {x +\n1}, {{x} -1}, {1}+1",
+         "   W                  N        N                  N"},
         {"2n, 2k, f(k) = 2k, 2M",
          " N              N"},
     };
