@@ -43,8 +43,17 @@ bool record_is_whole(struct store *store, uint32_t place, const struct store_hea
     return crc == header->data_crc;
 }
 
-// Replaces *newest by the sealed header with the next lower sequence, and returns its place, or 0.
-// Every slot that no whole header accounts for is looked at, so a damaged header hides no other.
+// Half a seal may read as blank at one boot and not at the next. By then the record may have been
+// dropped, and its sectors partly erased.
+static bool counts(const struct store_header *header)
+{
+    return header->seal == header->sequence ||
+           (header->seal != STORE_BLANK && header->dropped == STORE_BLANK);
+}
+
+// Replaces *newest by the header that counts with the next lower sequence, and returns its place,
+// or 0. Every slot that no whole header accounts for is looked at, so a damaged header hides no
+// other.
 static uint32_t find_newest(struct store *store, struct store_header *newest)
 {
     uint32_t size = store->flash->sector_size, limit = newest->sequence, place = 0;
@@ -58,9 +67,11 @@ static uint32_t find_newest(struct store *store, struct store_header *newest)
                 continue;
             if (header.sequence > store->sequence)
                 store->sequence = header.sequence;
-            if (header.seal != STORE_BLANK && header.sequence > newest->sequence &&
-                header.sequence < limit) {
-                *newest = header;
+            if (counts(&header) && header.sequence > newest->sequence && header.sequence < limit) {
+                newest->version = header.version;
+                newest->sequence = header.sequence;
+                newest->length = header.length;
+                newest->data_crc = header.data_crc;
                 place = sector + offset;
             }
             offset += whole_slots(header.length);
@@ -72,17 +83,17 @@ static uint32_t find_newest(struct store *store, struct store_header *newest)
 // A save whose header has decayed is known by its seal, which has a number that no header has.
 static bool hides_later_save(struct store *store, uint32_t place)
 {
-    enum { MOST_FAILED_SAVES = 8 }; // each may have used up a number
-    uint32_t seal;
-    ring_read(store, place + offsetof(struct store_header, seal), &seal, sizeof seal);
-    if (seal - store->sequence - 1 > MOST_FAILED_SAVES)
+    enum { MOST_AHEAD = 8 }; // failed saves in between may each have used up a number
+    struct store_header header;
+    ring_read(store, place, &header, sizeof header);
+    if (header.seal <= store->sequence || header.seal - store->sequence > MOST_AHEAD ||
+        header.header_crc == store_header_crc(&header, place) || !ring_is_marked(store, place))
         return false;
-    store->sequence = seal;
+    store->sequence = header.seal;
     return true;
 }
 
-// Goes back through the records to the first that is whole. Returns whether it passed a damaged
-// one.
+// Goes back to the newest record that is whole. Returns whether it passed a damaged one.
 static bool find_record(struct store *store)
 {
     struct store_header header = {.sequence = STORE_BLANK};
@@ -90,9 +101,6 @@ static bool find_record(struct store *store)
     for (uint32_t place; (place = find_newest(store, &header)) != 0;) {
         bool newer = header.version > STORE_VERSION;
         bool usable = newer || record_is_whole(store, place, &header);
-        // With half a seal it was never confirmed, and a later save may have erased part of it.
-        if (!usable && header.seal != header.sequence)
-            continue;
         if (!damaged)
             store->head = record_end(store, place, header.length);
         if (usable) {

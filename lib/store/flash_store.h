@@ -19,7 +19,7 @@ enum { STORE_SLOT = 32 };
 // The whole porting interface. Each call waits until it is done, and returns false if it failed.
 struct store_flash {
     bool (*read)(void *context, uint32_t address, void *data, size_t size);
-    // Clears the bits that are clear in `data`. A slot is programmed up to four times.
+    // Clears the bits that are clear in `data`. A slot is programmed several times.
     bool (*program)(void *context, uint32_t address, const void *data, size_t size);
     // Sets every bit of the sector that starts there.
     bool (*erase)(void *context, uint32_t address);

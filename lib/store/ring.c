@@ -108,7 +108,8 @@ void ring_claim(struct store *store, bool was_cut)
     }
     if (stray != end)
         ring_renew(store, stray);
+    // Before the first record, a mark that seems good may be one that a cut has left weak.
     for (uint32_t sector = 0; sector < end; sector += size)
-        if (!ring_is_marked(store, sector))
+        if (store->sequence == 0 || !ring_is_marked(store, sector))
             ring_program(store, sector, mark, MARK_BYTES);
 }

@@ -27,6 +27,7 @@ struct store_header {
     uint32_t data_crc;
     uint32_t header_crc; // of the fields above, starting from the header's place
     uint32_t seal;       // the sequence again, programmed last: without it a record does not count
+    uint32_t dropped;    // blank, or 0 once a later save has passed over this one as unfinished
 };
 
 static inline uint32_t store_header_crc(const struct store_header *header, uint32_t place)
@@ -60,6 +61,8 @@ void ring_renew(struct store *store, uint32_t place);
 // On a shared flash: makes sure that every sector is marked, or fails with STORE_FOREIGN.
 // `was_cut` says that the last save may not have finished.
 void ring_claim(struct store *store, bool was_cut);
+
+// The rest are in find.c.
 
 // Reads a header, and returns whether it is whole.
 bool record_header(struct store *store, uint32_t place, struct store_header *header);

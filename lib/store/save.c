@@ -1,6 +1,12 @@
-// Appends a record to the ring: its magic, its data, its header and, once those read back, its
-// seal.
+// Appends a record to the ring: its magic, data and header and, once those read back, its seal.
 #include "ring.h"
+
+// Keeps an unfinished record at that place from ever counting.
+static void drop(struct store *store, uint32_t place)
+{
+    static const uint32_t dropped = 0;
+    ring_program(store, place + offsetof(struct store_header, dropped), &dropped, sizeof dropped);
+}
 
 // Call it for each place that a save comes to. Past a sector's end it makes the next one ready.
 static void reach(struct store *store, uint32_t place)
@@ -9,6 +15,7 @@ static void reach(struct store *store, uint32_t place)
         return;
     if (store->record != 0 && ring_sector(store, place) == ring_sector(store, store->record))
         store_fail(store, STORE_FULL);
+    drop(store, place); // an erase that is cut may leave a record there, and weaken it
     ring_renew(store, place);
 }
 
@@ -56,31 +63,25 @@ static void seal(struct store *store, uint32_t place, const struct store_header 
 }
 
 // Returns the place for the header. Whatever a cut save has left at the head cannot be programmed
-// over, so the rest of that sector is given up.
-//
-// Half a seal may read as blank at one boot and not at the next. So another save may have begun in
-// between, with no trace after this record; and before the record is relied on, its seal is
-// finished.
-static uint32_t start_record(struct store *store, const struct store_header *last)
+// over, so that save is dropped, and the rest of its sector is given up.
+static uint32_t start_record(struct store *store)
 {
     static const uint32_t magic = STORE_MAGIC;
     uint32_t place = store->head;
-    bool half_sealed = last->seal != last->sequence, is_marked = ring_is_marked(store, place);
-    bool was_cut = half_sealed || (is_marked && !ring_is_blank(store, place));
+    bool is_marked = ring_is_marked(store, place);
+    bool was_cut = is_marked && !ring_is_blank(store, place);
     if (store->sequence >= STORE_BLANK - 1)
         store_fail(store, STORE_FULL);
     if (store->flash->shared) {
         ring_claim(store, was_cut);
         is_marked = true;
     }
-    if (is_marked)
-        ring_program(store, place, &magic, sizeof magic);
-    if (half_sealed)
-        seal(store, store->record, last);
-    if (is_marked && !was_cut)
-        return place;
-    place = ring_next_sector(store, place);
-    reach(store, place);
+    if (was_cut)
+        drop(store, place);
+    if (was_cut || !is_marked) {
+        place = ring_next_sector(store, place);
+        reach(store, place);
+    }
     ring_program(store, place, &magic, sizeof magic);
     return place;
 }
@@ -94,8 +95,8 @@ static void finish(struct store_writer *writer, struct store_header *header)
     reach(store, head);
     if (store->state != STORE_OK)
         return; // and no number is used up
-    *header = (struct store_header){
-        STORE_MAGIC, STORE_VERSION, ++store->sequence, writer->length, writer->crc, 0, STORE_BLANK};
+    *header = (struct store_header){STORE_MAGIC, STORE_VERSION, ++store->sequence, writer->length,
+                                    .data_crc = writer->crc};
     header->header_crc = store_header_crc(header, place);
     ring_program(store, place, header, offsetof(struct store_header, seal));
     ring_sync(store);
@@ -132,7 +133,10 @@ enum store_result store_end(struct store_writer *writer)
     if (!writer->differs && writer->length == store->length && header.seal == header.sequence &&
         header.sequence == store->sequence)
         return store->state;
-    writer->place = start_record(store, &header);
+    // The last record is about to be relied on, so a seal that might read as blank is finished.
+    if (header.seal != header.sequence)
+        seal(store, store->record, &header);
+    writer->place = start_record(store);
     writer->length = writer->crc = 0;
     return store->state == STORE_OK ? STORE_AGAIN : store->state;
 }
@@ -148,17 +152,15 @@ enum store_result store_save(struct store *store, const void *data, size_t size)
     return result;
 }
 
-// The old record is forgotten first, so that nothing about it can stand in the way.
+// A record of a later format reads as empty, but must not pass for an erased one.
 enum store_result store_erase(struct store *store)
 {
-    if (store->refusal == STORE_FAILED)
-        return STORE_FAILED;
-    struct store emptied = *store;
-    if (store->length != 0 || store->refusal == STORE_NEWER)
-        emptied.record = emptied.length = emptied.refusal = 0;
-    enum store_result result = store_save(&emptied, NULL, 0);
-    if (result == STORE_OK)
-        *store = emptied;
-    store->sequence = emptied.sequence;
+    if (store->refusal != STORE_NEWER)
+        return store_save(store, NULL, 0);
+    store->refusal = STORE_OK;
+    store->length = 1;
+    enum store_result result = store_save(store, NULL, 0);
+    store->refusal = result == STORE_OK ? STORE_OK : STORE_NEWER;
+    store->length = 0;
     return result;
 }

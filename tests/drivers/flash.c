@@ -4,8 +4,7 @@
 
 #include <string.h>
 
-#include "boot/boot.h"
-#include "kernel/irq.h"
+#include "board.h"
 #include "kernel/tty.h"
 #include "support/chip.h"
 #include "support/one_task.h"
@@ -17,14 +16,8 @@ static struct store store;
 // The chip's model fails the test at a touch of anything but the 320 KiB at 3 MiB.
 static void boot(void)
 {
-    chip_reset();
     nor_make(3 << 20, 80, 4096, false);
-    board_init();
-    irq_init(0);
-    tty_init();
-    tty_listen();
-    while (tty_read() != TTY_EMPTY)
-        continue;
+    task_boot(false);
     CHECK_INT(store_open(&store, &flash_for_console), STORE_OK);
 }
 
@@ -45,7 +38,7 @@ static const char typed[] = "the quick brown fox jumps over the lazy dog";
 // Starts typing as the erase begins, which is the worst moment.
 static void type_once_busy(void)
 {
-    if (nor_is_busy()) {
+    if (nor_is_busy() && nor.erases[1] > 0) { // the first save goes to the second sector
         terminal_type(typed, terminal.typed_count);
         chip_before_access = NULL;
     }

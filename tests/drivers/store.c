@@ -180,6 +180,33 @@ TEST(a_later_format_is_left_alone_until_it_is_erased)
     save(6, 10);
 }
 
+// A save with a lower number than this record's would be confirmed, and never found again.
+TEST(the_numbers_never_wrap_round)
+{
+    start(3, true);
+    save(1, 10);
+    memcpy(nor.cells + 40, "\xfe\xff\xff\xff", 4);
+    uint32_t crc = store_crc32(32, nor.cells + 32, 20);
+    memcpy(nor.cells + 52, &crc, sizeof crc);
+    memset(nor.cells + 120, 0, 4); // where the next record's seal would be
+    store_open(&store, &ring);
+    CHECK_INT(sample_save(&store, (struct sample){2, 10}), STORE_FULL);
+}
+
+// With seven bytes of its mark firm and the eighth weak, a sector is the store's only now and then.
+TEST(the_first_save_does_not_trust_a_mark_that_was_cut)
+{
+    for (int trial = 0; trial < 20; trial++) {
+        ring_make(3, SECTOR, true);
+        memcpy(nor.cells, "rvcalc l", 8);
+        nor.weak[7] = 1;
+        store_open(&store, &ring);
+        save(1, 10);
+        for (int boot = 0; boot < 8; boot++)
+            check_reopens(STORE_OK, 1, 10);
+    }
+}
+
 TEST(one_foreign_byte_anywhere_keeps_a_shared_flash_untouched)
 {
     for (uint32_t at = 0; at < 4 * SECTOR; at += 509) {

@@ -17,17 +17,7 @@ static char paste[PASTE + 1];
 
 static void boot(bool emulated)
 {
-    chip_reset();
-    if (emulated)
-        uart.divisor = 0;
-    terminal.waits = emulated;
-    board_init();
-    irq_init(0);
-    tty_init();
-    tty_listen();
-    // The rings outlive a test.
-    while (tty_read() != TTY_EMPTY)
-        continue;
+    task_boot(emulated);
     tty_drain();
     terminal.shown = terminal.xons = terminal.xoffs = task_resumes = task_interrupts = 0;
     for (int i = 0; i < PASTE; i++)

@@ -1,9 +1,11 @@
 // The few calls of coro.h that the tty makes, and the delivery of its interrupt.
 #include "one_task.h"
 
+#include "boot/boot.h"
 #include "chip.h"
 #include "coro.h"
 #include "kernel/irq.h"
+#include "kernel/tty.h"
 #include "tests/check.h"
 
 unsigned task_resumes, task_interrupts;
@@ -18,6 +20,21 @@ static void take_interrupt(void)
     task_interrupts++;
     irq_serve();
     in_handler = false;
+}
+
+void task_boot(bool emulated)
+{
+    chip_reset();
+    if (emulated)
+        uart.divisor = 0;
+    terminal.waits = emulated;
+    board_init();
+    irq_init(0);
+    tty_init();
+    tty_listen();
+    // The rings outlive a test.
+    while (tty_read() != TTY_EMPTY)
+        continue;
 }
 
 void task_idle(uint64_t duration)
