@@ -1,4 +1,4 @@
-"""Finds an image's variables that hold a TASK_STACK, from its debugging information.
+"""Finds an image's variables that hold or point to a TASK_STACK, from its debugging information.
 
 A variable's own size would not do: it may be an array of stacks, or a struct with one inside.
 """
@@ -13,7 +13,7 @@ from disassembly import dump
 STACK_MEMBER = "task_stack"
 ENTRY = re.compile(
     r"<(\d+)><(\w+)>: Abbrev Number: \d+ "
-    r"\(DW_TAG_(variable|member|typedef|(?:array|structure|union|volatile)_type)\)\n"
+    r"\(DW_TAG_(variable|member|typedef|(?:array|pointer|structure|union|volatile)_type)\)\n"
     r"((?: {4}<.*\n)*)"
 )
 
@@ -23,9 +23,11 @@ def stack_variables(objdump: str, elf: Path) -> dict[int, int]:
     parts: dict[str, list[str]] = {}  # of an entry: its type, or its members
     stack_sizes: dict[str, int] = {}
     addresses: dict[str, int] = {}
+    tags: dict[str, str] = {}
     enclosing: dict[int, tuple[str, str]] = {}
     for depth, entry, tag, text in ENTRY.findall(dump(objdump, str(elf), "--dwarf=info")):
         enclosing[int(depth)] = (entry, text)
+        tags[entry] = tag
         parts[entry] = re.findall(r"DW_AT_(?:type|specification) *: .*<0x(\w+)>", text)
         if tag == "member":
             struct, about = enclosing[int(depth) - 1]
@@ -35,11 +37,13 @@ def stack_variables(objdump: str, elf: Path) -> dict[int, int]:
         elif address := re.search(r"\(DW_OP_addr: (\w+)\)", text):
             addresses[entry] = int(address[1], 16)
 
-    def sizes_in(entry: str) -> Iterator[int]:
+    def sizes_in(entry: str, behind_pointer: bool = False) -> Iterator[int]:
+        """A pointer counts only if it leads straight to a stack."""
         if entry in stack_sizes:
             yield stack_sizes[entry]
-        for part in parts.get(entry, []):
-            yield from sizes_in(part)
+        if not behind_pointer or tags.get(entry) == "typedef":
+            for part in parts.get(entry, []):
+                yield from sizes_in(part, behind_pointer or tags[entry] == "pointer_type")
 
     # The linker gives the address 0 to what it has dropped.
     return {

@@ -11,10 +11,18 @@
 #include "kernel/hart.h"
 #include "kernel/protect.h"
 
-static void calculation_main(void *data)
+static void foreground_main(void *data)
 {
     struct calculation *calculation = data;
     calculation->succeeded = calculation->work(calculation->evaluation, calculation->context);
+}
+
+// A job only evaluates, and so needs less stack than the foreground, which may plot.
+static void job_main(void *data)
+{
+    struct calculation *calculation = data;
+    calculation->succeeded =
+        mathex_evaluate(calculation->evaluation, calculation->formula, NULL, calculation->context);
 }
 
 static void announce_end(void *data)
@@ -23,30 +31,17 @@ static void announce_end(void *data)
     console_wake();
 }
 
-static calculation_stack *borrow_stack(struct calculation *calculation)
-{
-    size_t spare = TASK_STACK_ALIGNMENT - _Alignof(fxp);
-    if (!mathex_borrow(calculator, &calculation->borrowed_stack, sizeof(calculation_stack) + spare,
-                       MATHEX_FOR_JOBS))
-        return NULL;
-    return (void *)(((uintptr_t)calculation->borrowed_stack + spare) &
-                    -(uintptr_t)TASK_STACK_ALIGNMENT);
-}
-
 // The foreground starts urgent and beside the console, so that a short line is answered at once
 // however many jobs there are.
-bool calculation_start(struct calculation *calculation, calculation_stack *stack)
+bool calculation_start(struct calculation *calculation, void *stack, size_t stack_size)
 {
     KERNEL_CHECK(task_self() == task_main() && calculation->evaluation == NULL);
-    bool foreground = calculation->job == 0, borrows = stack == NULL;
+    bool foreground = calculation->job == 0;
     struct mathex_options options = {.mode = foreground ? MATHEX_DEFINING : MATHEX_PRIVATE,
                                      .user = calculation};
-    if (!borrows || (stack = borrow_stack(calculation)) != NULL)
-        calculation->evaluation =
-            mathex_open_in_pool(calculator, &options, CAPACITY_CALL_DEPTH,
-                                foreground ? MATHEX_FOR_LINE : MATHEX_FOR_JOBS);
+    calculation->evaluation = mathex_open_in_pool(calculator, &options, CAPACITY_CALL_DEPTH,
+                                                  foreground ? MATHEX_FOR_LINE : MATHEX_FOR_JOBS);
     if (calculation->evaluation == NULL) {
-        calculation_release(calculation);
         memory_refuse(foreground ? "a calculation" : "a job");
         return false;
     }
@@ -54,29 +49,26 @@ bool calculation_start(struct calculation *calculation, calculation_stack *stack
     atomic_store_explicit(&calculation->request, NULL, memory_order_relaxed);
     struct task_config config = {
         .name = foreground ? "foreground" : "job",
-        .entry = calculation_main,
+        .entry = foreground ? foreground_main : job_main,
         .data = calculation,
         .cleanup = announce_end,
         .stack = stack,
-        .stack_size = sizeof *stack,
+        .stack_size = stack_size,
         .hart = foreground ? hart_self() : TASK_ANY_HART,
         .urgent = foreground,
     };
-    if ((borrows ? task_start_borrowed(&calculation->task, &config)
-                 : task_start(&calculation->task, &config)) == CORO_OK)
+    if ((foreground ? task_start(&calculation->task, &config)
+                    : task_start_borrowed(&calculation->task, &config)) == CORO_OK)
         return true;
     calculation_release(calculation);
-    console_print("error: the %s task did not start; CAPACITY_JOB_STACK may be too small\n",
-                  config.name);
+    console_print("error: the %s task did not start; its stack may be too small\n", config.name);
     return false;
 }
 
 void calculation_release(struct calculation *calculation)
 {
     KERNEL_CHECK(task_finished(&calculation->task));
-    mathex_borrow(calculator, &calculation->borrowed_stack, 0, MATHEX_FOR_JOBS);
-    if (calculation->evaluation != NULL)
-        mathex_close(calculation->evaluation);
+    mathex_close(calculation->evaluation);
     calculation->evaluation = NULL;
 }
 
@@ -147,7 +139,7 @@ bool calculation_report(const struct calculation *calculation, enum report what)
 
 const struct calculation *calculation_of(const struct task *task)
 {
-    return task->entry == calculation_main ? task->data : NULL;
+    return task->entry == foreground_main || task->entry == job_main ? task->data : NULL;
 }
 
 void calculation_hold_jobs(bool held)

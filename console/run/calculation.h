@@ -20,13 +20,15 @@ struct console_request {
 struct calculation {
     struct task task;
     struct mathex_evaluation *evaluation; // NULL while the calculation is free
-    void *borrowed_stack;
     // The request that its task is waiting on. Each side stores with release order.
     const struct console_request *_Atomic request;
 
     // Set by whoever starts it.
-    calculation_work *work;
-    void *context;
+    union {
+        calculation_work *work;         // of the foreground
+        struct mathex_formula *formula; // of a job
+    };
+    void *context;     // for the work, or where a job's result goes
     const char *label; // of a job: the start of its formula
     uint16_t job;      // its number, or 0 for the foreground
 
@@ -34,15 +36,13 @@ struct calculation {
     bool is_held;   // by calculation_hold_jobs(), and not by :pause
 };
 
-typedef TASK_STACK(CAPACITY_JOB_STACK) calculation_stack;
-
 enum report { REPORT_ERROR, REPORT_WARNING_AND_ERROR };
 
 // All but the last are for the console task, which is resumed when a calculation needs it.
 
-// Starts the work. With no stack it borrows one from the pool, which guard pages rule out. False
-// after an error, which it has printed.
-bool calculation_start(struct calculation *calculation, calculation_stack *stack);
+// Starts it on a TASK_STACK, which for a job may be borrowed memory. False after an error, which it
+// has printed.
+bool calculation_start(struct calculation *calculation, void *stack, size_t stack_size);
 void calculation_release(struct calculation *calculation);
 
 // Makes it finish soon, whatever it is doing. Until it has, keep serving it.

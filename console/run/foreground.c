@@ -11,7 +11,7 @@
 enum { URGENT_MS = 10, STATUS_COLUMNS = 44 };
 
 static struct calculation foreground;
-static calculation_stack foreground_stack;
+static TASK_STACK(CAPACITY_FOREGROUND_STACK) foreground_stack;
 static bool status_shown;
 
 static void hide_status(void)
@@ -90,7 +90,8 @@ bool foreground_run(calculation_work *work, void *context, enum report what)
 {
     foreground.work = work;
     foreground.context = context;
-    if (input_interrupted_lately() || !calculation_start(&foreground, &foreground_stack))
+    if (input_interrupted_lately() ||
+        !calculation_start(&foreground, &foreground_stack, sizeof foreground_stack))
         return false;
     if (!finishes_by(time_after(URGENT_MS, TIME_MS))) {
         coro_set_urgent(foreground.task.id, false);

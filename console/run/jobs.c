@@ -13,22 +13,46 @@
 
 enum { LABEL_BYTES = CAPACITY_LINE / 16 + 13 };
 
+typedef TASK_STACK(CAPACITY_JOB_STACK) job_stack;
+
 static struct job {
     struct calculation calculation;
     fxp result;
-    struct mathex_formula *formula;
+    job_stack *stack;
+    void *borrowed; // the memory that the stack is in, if that is the pool's
     uint8_t state, origin;
     bool is_quiet;
     char label[LABEL_BYTES + sizeof "..."];
 } jobs[CAPACITY_JOBS];
 
-// A guard page is out of the address space for good, so a stack that has one cannot be pooled.
 #ifdef CORO_MACHINE_MODE
-#define STACK_OF_JOB(number) NULL
+
+static bool take_stack(struct job *job)
+{
+    size_t spare = TASK_STACK_ALIGNMENT - _Alignof(fxp);
+    if (!mathex_borrow(calculator, &job->borrowed, sizeof(job_stack) + spare, MATHEX_FOR_JOBS))
+        return false;
+    job->stack = (void *)(((uintptr_t)job->borrowed + spare) & -(uintptr_t)TASK_STACK_ALIGNMENT);
+    return true;
+}
+
 #else
-static calculation_stack job_stacks[CAPACITY_JOBS];
-#define STACK_OF_JOB(number) (&job_stacks[(number) - 1])
+
+// A guard page is out of the address space for good, so a stack that has one cannot be pooled.
+static bool take_stack(struct job *job)
+{
+    static job_stack job_stacks[CAPACITY_JOBS];
+    job->stack = &job_stacks[job - jobs];
+    return true;
+}
+
 #endif
+
+static void give_back(struct job *job)
+{
+    mathex_borrow(calculator, &job->borrowed, 0, MATHEX_FOR_JOBS);
+    mathex_free(calculator, job->calculation.formula);
+}
 
 static struct job *job_of(unsigned number)
 {
@@ -55,12 +79,6 @@ struct task *jobs_task(unsigned number)
     return &job_of(number)->calculation.task;
 }
 
-static bool evaluate(struct mathex_evaluation *evaluation, void *context)
-{
-    struct job *job = context;
-    return mathex_evaluate(evaluation, job->formula, NULL, &job->result);
-}
-
 static void set_label(struct job *job, const char *text)
 {
     size_t length = strlen(text) < LABEL_BYTES ? strlen(text) : LABEL_BYTES;
@@ -72,19 +90,21 @@ static void set_label(struct job *job, const char *text)
         job->label[length] = '\0';
 }
 
-static bool start(unsigned number, struct mathex_formula *formula)
+static void start(unsigned number, struct mathex_formula *formula)
 {
     struct job *job = job_of(number);
-    job->formula = formula;
-    job->calculation.work = evaluate;
-    job->calculation.context = job;
+    job->calculation.formula = formula;
+    job->calculation.context = &job->result;
     job->calculation.label = job->label;
     job->calculation.job = (uint16_t)number;
-    if (!calculation_start(&job->calculation, STACK_OF_JOB(number)))
-        return false;
-    job->state = JOB_RUNNING;
-    console_print("[%u] started\n", number);
-    return true;
+    if (!take_stack(job)) {
+        memory_refuse("a job");
+    } else if (calculation_start(&job->calculation, job->stack, sizeof *job->stack)) {
+        job->state = JOB_RUNNING;
+        console_print("[%u] started\n", number);
+        return;
+    }
+    give_back(job);
 }
 
 struct mathex_formula *jobs_compile(const char *text)
@@ -116,8 +136,8 @@ void jobs_start(const char *text, enum job_origin origin)
     job_of(number)->is_quiet = words_end_quietly(text);
     set_label(job_of(number), text); // now, since compiling may move a borrowed text
     struct mathex_formula *formula = jobs_compile(text);
-    if (formula != NULL && !start(number, formula))
-        mathex_free(calculator, formula);
+    if (formula != NULL)
+        start(number, formula);
 }
 
 bool jobs_cut_ampersand(char *text)
@@ -163,7 +183,7 @@ static __attribute__((noinline)) void report_result(const struct job *job)
 static void report(struct job *job)
 {
     struct numbered outer = numbered;
-    numbered.text = mathex_source(job->formula, &numbered.length);
+    numbered.text = mathex_source(job->calculation.formula, &numbered.length);
     if (job->state == JOB_KILLED) {
         console_print("[%u] killed\n", job->calculation.job);
     } else if (calculation_report(&job->calculation, REPORT_WARNING_AND_ERROR) && !job->is_quiet) {
@@ -188,7 +208,7 @@ void jobs_serve(void)
             console_make_room();
             report(job);
             calculation_release(&job->calculation);
-            mathex_free(calculator, job->formula);
+            give_back(job);
             job->state = JOB_FREE;
         }
     }

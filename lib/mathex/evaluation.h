@@ -27,6 +27,7 @@
     X(CALL_DEPTH, LIMIT, "call depth: the limit is %u")                                        \
     X(STACK_FULL, LIMIT, "call depth: the stack's limit is %u values")                         \
     X(NO_MEMORY, LIMIT, "out of memory at a call depth of %u")                                 \
+    X(MANY_VALUES, LIMIT, "out of memory for so many values at once")                          \
     X(NEWER_VARIABLE, UNKNOWN_VARIABLE, "unknown variable: %s uses one that is too new")       \
     X(NESTED_ORIGINALS, LIMIT, "call depth: the limit is %u patches in C")                     \
     X(STEPS, LIMIT, "too many steps: the limit is %u")                                         \

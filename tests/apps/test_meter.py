@@ -130,7 +130,7 @@ def test_it_runs_a_script_and_leaves_4_kib_of_the_hifive1_free(folder):
     ("meter.c", "    pulse_acknowledge();", "    volatile char big[400];\n    big[0] = 0;\n"
      "    pulse_acknowledge();\n    (void)big[0];", "the trap stack .* count_pulse"),
     ("main.c", "    (void)call;", "    volatile char big[900];\n    big[0] = (char)call->count;\n"
-     "    (void)big[0];", "(?s)the calculation stack .* kwh .*the meter stack"),
+     "    (void)big[0];", "(?s)the foreground stack .* kwh .*the meter stack"),
 ], ids=["undeclared", "kind", "name", "task", "array", "library", "handler", "function"])
 def test_the_stack_check_covers_it(folder, file, old, new, complaint):
     with edited(folder / file, old, new):

@@ -85,12 +85,12 @@ def needs(board):
     return {row.split("\t")[0]: int(row.split("\t")[1]) for row in rows}
 
 
-@pytest.mark.parametrize("stack", ["main", "calculation", "boot", "trap"])
+@pytest.mark.parametrize("stack", ["main", "foreground", "boot", "trap"])
 def test_just_enough_passes_and_one_byte_short_fails(stack):
     """A task's stack is read from the image, and is made smaller by a larger guard."""
     need = needs("hifive1")
     symbols = run([f"{CROSS_COMPILE}nm", "-S", image("hifive1")]).stdout
-    variable = "foreground_stack" if stack == "calculation" else "main_stack"
+    variable = "foreground_stack" if stack == "foreground" else "main_stack"
     size = int(re.search(rf" (\w+) b {variable}$", symbols, re.MULTILINE)[1], 16)
     for short in (0, 1):
         sizes = {"boot": need["boot"], "trap": need["trap"], "guard": 16}
@@ -114,7 +114,7 @@ def test_no_task_is_seen_to_use_more(board):
             "while(1, log(1.0000001, 3) + solve(x, 1, 2, sin(x)**1.5 - 0.9)) &", "sleep(0.1)",
         )
         rows = re.findall(r"(\d+)/\d+ +\d+  (\w+)", "\n".join(console.ask(":top")))
-    seen = {"main" if task == "console" else "calculation": int(used) for used, task in rows}
+    seen = {"main" if task == "console" else "job": int(used) for used, task in rows}
     assert len(seen) == 2
     for stack, used in seen.items():
         assert needs(board)[stack] / 5 < used <= needs(board)[stack]

@@ -99,7 +99,8 @@ def test_jobs(board):
 def test_a_calculation_that_cannot_start_says_so(tmp_path):
     """Only the image is made, since the stack check would refuse it first."""
     image("hifive1")
-    built = run(["make", "BOARD=hifive1", "EMULATED=1", "DEFINES=-DCAPACITY_JOB_STACK=16",
+    built = run(["make", "BOARD=hifive1", "EMULATED=1",
+                 "DEFINES=-DCAPACITY_JOB_STACK=16 -DCAPACITY_FOREGROUND_STACK=16",
                  f"BUILD={tmp_path}", tmp_path / "rvcalc.elf"], timeout=900)
     assert built.returncode == 0, built.stderr
     with Batch("hifive1", tmp_path / "rvcalc.elf") as console:

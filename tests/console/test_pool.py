@@ -43,14 +43,13 @@ def padded(name, factor):
 def test_the_meter_is_redefined_under_its_jobs_on_the_flashable_image():
     with Batch("hifive1", image("hifive1", emulated=False)) as console:
         console.run(*VARIABLES, *DEFINITIONS, *JOBS)
-        assert console.run("readings = [];", "for (i = 1; i <= 32; i += 1) { push(readings, i/8) };",
-                           "len(readings)") == ["= 32"]
+        assert console.value(f"readings = [{','.join(str(n * 20) for n in range(32))}]") == "32"
         rng = random.Random(1)
         for line in rng.choices(DEFINITIONS, k=300):
             assert console.ask(line) == [f"defined {line.split('(')[0]}"]
         assert console.value("pmt(250000, 0.045, 360)") == "1267.19"
         assert console.value("round(sum(i, 1, 10, tax(i)*poly(i)), 2)") == "17931.38"
-        assert console.value("mean(readings)") == "2.0625"
+        assert console.value("mean(readings)") == "310"
         assert console.limits()["jobs"][1] == 2
 
 
@@ -128,6 +127,13 @@ def test_a_job_does_not_see_a_variable_that_is_newer_than_it(console):
     console.run("f() = 1", "while(f(), sleep(0.01)) &", *VARIABLES)
     replies = console.run("f() = total", ":wait")
     assert "[1] error: unknown variable 'total'" in replies
+
+
+def test_all_jobs_of_a_large_board_recurse_deeply_at_once():
+    with Batch("virt") as virt:
+        virt.run("go() = 1", "r(n, a, b) = n<1 ? while(go(), sleep(0.1)) : n+r(n-1, a, b)")
+        replies = virt.run(*["r(990, 1, 2) &"] * 64, "sleep(1)", "go() = 0", ":wait")
+        assert sum(reply.endswith("] = 490545") for reply in replies) == 64
 
 
 def test_the_shares_add_up(console):

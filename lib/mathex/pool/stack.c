@@ -117,7 +117,9 @@ int mx_stack_grow(struct mathex_evaluation *e, unsigned frames, ptrdiff_t bytes,
     if (!e->is_in_pool || !e->user || e->nested_originals > 0)
         return (int)reach > full_reach(e) ? PROBLEM_NEWER_VARIABLE : PROBLEM_STACK_FULL;
     mx_ask_owner(e, grow_as_owner, &change);
-    return change.is_made ? PROBLEM_NONE : PROBLEM_NO_MEMORY;
+    if (change.is_made)
+        return PROBLEM_NONE;
+    return e->frame == e->frames && frames == 0 ? PROBLEM_MANY_VALUES : PROBLEM_NO_MEMORY;
 }
 
 static void shrink_as_owner(void *context)
