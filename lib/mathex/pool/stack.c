@@ -83,7 +83,7 @@ struct change {
     bool is_made;
 };
 
-// What has run out grows by half, or if there is no room for that, by what is needed.
+// Under a call, more are likely to follow. So what has run out grows by half, if there is room.
 static void grow_as_owner(void *context)
 {
     struct change *change = context;
@@ -97,7 +97,7 @@ static void grow_as_owner(void *context)
     struct extent ample = *needed;
     if (needed->frames > now.frames)
         ample.frames = least(needed->frames + needed->frames / 2, e->call_depth);
-    if (needed->values > now.values)
+    if (needed->values > now.values && e->frame > e->frames)
         ample.values += needed->values / 2;
     change->is_made = refit(e, &ample) || refit(e, needed);
 }
