@@ -61,7 +61,7 @@ void reply_assess(struct result *result, const struct mathex_evaluation *evaluat
     if (certain > 0 && certain < PROMISED_DIGITS &&
         mathex_certain_digits(evaluation, certain) < certain)
         certain--;
-    result->certain_digits = (int8_t)certain;
+    result->certain_digits = (uint8_t)certain;
     result->is_explained = mathex_note(evaluation, &said) ||
                            (mathex_warning(evaluation, &said) && said.kind == MATHEX_UNCERTAIN);
 }
@@ -112,7 +112,7 @@ enum certainty reply_certainty(fxp value, fxp bound)
     char text[FXP_BASE_TEXT_SIZE];
     enum notation notation;
     struct result result = {value, bound,
-                            (int8_t)mathex_digits_within(value, bound, display.digits), false};
+                            (uint8_t)mathex_digits_within(value, bound, display.digits), false};
     return certainty_of(&result, text, &notation);
 }
 

@@ -15,7 +15,7 @@ extern struct display {
 
 struct result {
     fxp value, bound;
-    int8_t certain_digits;
+    uint8_t certain_digits;
     bool is_explained; // a warning or a note has already said why it is in doubt
 };
 

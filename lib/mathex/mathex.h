@@ -356,7 +356,7 @@ void mathex_suggest(const struct mathex_evaluation *evaluation, struct mathex_di
 extern const struct mathex_function mathex_bounds[];
 
 // Further bytes for each evaluation.
-#define MATHEX_BOUNDS_SIZE (64 + 2 * sizeof(void *))
+#define MATHEX_BOUNDS_SIZE (56 + 2 * sizeof(void *))
 
 // (task) The bound of the result of the mathex_evaluate() or mathex_call_original() that has just
 // succeeded.

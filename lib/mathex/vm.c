@@ -66,12 +66,12 @@ enum { UNUSUAL = BOUNDED ? FXP_TAG_MARKED | FXP_TAG_SPECIAL : FXP_TAG_SIGN_CARRY
 #define NEXT(name) GO_TO(pc + SIZE_##name)
 
 // These move `accumulator` or `operand`, and the padding in which a bound may be.
-#define GET(to, from)   (source = (from), to = load(source), to##_rest = rest_of(source))
+#define GET(to, from)   (source = (from), (to) = load(source), to##_rest = rest_of(source))
 #define PUT(to, from)   store_with_rest(to, from, from##_rest)
 #define SWAP()          (swap(&accumulator, &operand), swap_words(&accumulator_rest, &operand_rest))
 
 // A plain number's padding may be anything. Saying so saves keeping the old one across calls.
-#define SET(to, number) (to = (number), to##_rest = anything())
+#define SET(to, number) ((to) = (number), to##_rest = anything())
 
 // Ends a TEST, by passing over the ELSE at `pc` or taking its jump.
 #define BRANCH(left, right)                                                           \

@@ -229,6 +229,22 @@ TEST(an_overflow_that_is_put_off_is_reported_where_it_was)
     REPLY("x = 2**64, x - 1", "~ 18446744073709551620");
 }
 
+TEST(a_long_loop_never_gives_one_wide_number_the_digits_of_another)
+{
+    calculator_start(mathex_bounds);
+    REPLY("t = 2**63, f(n) = {y = t*4+1; for (i = 0; i < n; i += 1) {z = t*4+2}; y%16}",
+          "defined f");
+    for (int n = 16382; n < 16386; n++) {
+        char line[16];
+        snprintf(line, sizeof line, "f(%d)", 2 * n + n % 2);
+        const char *reply = calculate(line);
+        CHECK(strcmp(reply, "= 1") == 0 || strstr(reply, "no digit is certain") != NULL);
+    }
+    // Two numbers are waiting, whichever step the tickets run out at.
+    REPLY("sum(i, 1, 22000, (t*4 + t*8) % 10) - 22000*6", "= 0");
+    REPLY("9**9999*0", "error: overflow: the result is 1e1000 or more");
+}
+
 TEST(assembly_has_bounds)
 {
     calculator_start(mathex_bounds);

@@ -12,10 +12,10 @@ struct bounds_record {
     struct locker {
         struct wide number;
         uint32_t ticket;
-        uint32_t digits; // of the value that has the ticket, in case tickets have come round again
     } lockers[2];
-    const parcel *overdraft; // the instruction that last put off an overflow
-    uint32_t tickets_issued : 15, next_locker : 1;
+    const parcel *overdraft;   // the instruction that last put off an overflow
+    uint32_t last_number : 15; // on a ticket
+    uint32_t next_locker : 1;
     uint32_t first_doubt : 16; // where the formula was at the first doubtful branch, in parcels
 };
 

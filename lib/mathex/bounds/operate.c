@@ -65,7 +65,8 @@ static NOT_INLINE void compare(struct mathex_evaluation *e, const parcel *pc, co
     bool sure;
     e->accumulator = fxp_whole(holds(e, pc, other, outcomes, DOUBT_COMPARISON, &sure));
     if (!sure)
-        mx_set_radius(&e->accumulator, RADIUS_ONE);
+        mx_set_radius(&e->accumulator,
+                      RADIUS_TWO); // with 1, the digit of ~ 1 would count as certain
 }
 
 static void ready_operands(struct mathex_evaluation *e, const parcel *pc)
@@ -86,9 +87,11 @@ static bool may_be_whole(const fxp *value)
 bool mx_bounded_operate(struct mathex_evaluation *e, const parcel *pc, enum token token)
 {
     fxp *a = &e->accumulator, *b = &e->operand;
-    if (may_be_whole(a) && may_be_whole(b) && mx_whole_operate(e, pc, token, a, b))
+    if (may_be_whole(a) && may_be_whole(b) && mx_whole_operate(e, pc, (int)token, a, b))
         return true;
     ready_operands(e, pc);
+    if (has_failed(e))
+        return false;
     if (token == TOKEN_BIT_XOR)
         mx_check_xor(e, pc);
     if (token == TOKEN_PLUS || token == TOKEN_MINUS)

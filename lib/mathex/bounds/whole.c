@@ -11,6 +11,7 @@
 #include "bounded.h"
 
 enum { TICKET_LOCKER = 1, TICKET_POWER = 2, TICKET_OVERDRAWN = 4, TICKET_STEP = 8 };
+enum { VOID_NUMBER, FIRST_NUMBER, LAST_NUMBER = INT16_MAX }; // what a ticket holds above its flags
 enum { BASE_LIMBS = WIDE_LIMBS - 2 }; // of a power, whose exponent has the other two
 
 static bool is_overdrawn(const fxp *value)
@@ -24,9 +25,7 @@ static struct locker *locker_of(struct mathex_evaluation *e, const fxp *value)
     if (!is_wide(value))
         return NULL;
     struct locker *locker = &record_of(e)->lockers[spare_word(value) & TICKET_LOCKER];
-    bool is_own =
-        locker->ticket == spare_word(value) && locker->digits == (uint32_t)value->coefficient;
-    return is_own ? locker : NULL;
+    return locker->ticket == spare_word(value) ? locker : NULL;
 }
 
 // The locker stays as it is, in case the value has a copy, but is the next to be given out.
@@ -36,15 +35,41 @@ static void vacate(struct mathex_evaluation *e, const fxp *value)
         record_of(e)->next_locker = spare_word(value) & TICKET_LOCKER;
 }
 
+static uint32_t numbered(uint32_t ticket, uint32_t number)
+{
+    return ticket % TICKET_STEP + number * TICKET_STEP;
+}
+
+// A local can hold a ticket for as long as a loop runs. So before the numbers come round again,
+// each ticket that is still good gets the first, and every other becomes void.
+static NOT_INLINE void renumber_tickets(struct mathex_evaluation *e)
+{
+    struct bounds_record *record = record_of(e);
+    for (fxp *value = e->values; value < e->values_end; value++) {
+        if (!is_wide(value))
+            continue;
+        uint32_t ticket =
+            numbered(spare_word(value), locker_of(e, value) ? FIRST_NUMBER : VOID_NUMBER);
+        set_form(value, FORM_WIDE, 0, ticket);
+    }
+    for (int i = 0; i < 2; i++)
+        record->lockers[i].ticket = numbered(record->lockers[i].ticket, FIRST_NUMBER);
+    record->last_number = FIRST_NUMBER;
+}
+
+// Under a C function the stack holds more than values, so there the numbers can run out.
 static void deposit(struct mathex_evaluation *e, fxp *value, const struct wide *number,
                     uint32_t flags)
 {
     struct bounds_record *record = record_of(e);
-    uint32_t ticket =
-        (uint32_t)++record->tickets_issued * TICKET_STEP | flags | record->next_locker;
-    record->lockers[record->next_locker] =
-        (struct locker){*number, ticket, (uint32_t)value->coefficient};
-    record->next_locker = !record->next_locker;
+    uint32_t ticket = flags;
+    if (record->last_number == LAST_NUMBER && e->nested_originals == 0)
+        renumber_tickets(e);
+    if (record->last_number < LAST_NUMBER) {
+        ticket = numbered(flags | record->next_locker, ++record->last_number);
+        record->lockers[record->next_locker] = (struct locker){*number, ticket};
+        record->next_locker = !record->next_locker;
+    }
     set_form(value, FORM_WIDE, 0, ticket);
 }
 
