@@ -62,7 +62,7 @@ def test_a_block_that_outgrows_memory_is_refused_whole():
     with Batch("hifive1") as batch:
         before = batch.ask(":limits")
         replies = [reply for line in ["{", *["x = 1  # " + "." * 140] * 120, "}"]
-                   for reply in batch.ask(line)]
+                   for reply in batch.ask(line) if not reply.startswith("note: ")]
         assert len(replies) == 2 and "out of memory" in replies[0] and "was not run" in replies[1]
         assert batch.ask(":limits") == before
 
