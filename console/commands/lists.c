@@ -11,7 +11,8 @@ static bool show_list(char *name)
     size_t length;
     if (!mathex_list_length(calculator, name, &length))
         return false;
-    enum certainty worst = SHOWN_EXACTLY;
+    bool doubts_length = mathex_list_length_is_in_doubt(calculator, name);
+    enum certainty worst = doubts_length ? SHOWN_DOUBTFULLY : SHOWN_EXACTLY;
     fxp element, bound;
     for (size_t i = 0; worst != SHOWN_DOUBTFULLY && i < length &&
                        mathex_list_get_within(calculator, name, i, &element, &bound);
@@ -19,7 +20,9 @@ static bool show_list(char *name)
         enum certainty certainty = reply_certainty(element, bound);
         worst = certainty > worst ? certainty : worst;
     }
-    if (worst == SHOWN_DOUBTFULLY)
+    if (doubts_length)
+        out_string("note: neither its length nor any digit is certain\n");
+    else if (worst == SHOWN_DOUBTFULLY)
         console_print("note: not every digit is certain; :list %s shows the bounds\n", name);
     out_string(worst == SHOWN_EXACTLY ? "= [" : "~ [");
     for (size_t i = 0; i < length && mathex_list_get(calculator, name, i, &element); i++) {

@@ -89,6 +89,12 @@ static void list_elements(const struct listing *listing, const struct mathex_ent
         column += width;
     }
     list_string(listing, "]\n");
+    // Such a doubt comes of a branch that is too close to call, so another brings it back.
+    if (mathex_list_length_is_in_doubt(calculator, list->name)) {
+        list_string(listing, "if (approx(0, inf)) { ");
+        list_string(listing, list->name);
+        list_string(listing, " += [] };\n");
+    }
 }
 
 static void list_source(const struct listing *listing, const struct mathex_entry *entry)

@@ -61,6 +61,8 @@ void mathex_trim_stack(const struct mathex_call *call);
 
 // (any) The text of a formula that defines nothing.
 const char *mathex_source(const struct mathex_formula *formula, size_t *length);
+// (owner) Whether a branch that was too close to call may have left the list with a wrong length.
+bool mathex_list_length_is_in_doubt(const struct mathex *mathex, const char *name);
 
 // (task, in a C function that is about to wait or to save) Marks now what a doubtful branch would
 // otherwise leave unmarked until the run ends, since others are about to read it.

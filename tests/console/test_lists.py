@@ -45,15 +45,29 @@ def test_a_long_list_pastes_back_even_if_push_is_redefined(machine):
         assert second.run(*probes) == first.run(*probes) and first.value(probes[2]) == str(count)
 
 
-def test_a_list_fills_the_hifive1_and_nearly_that_much_pastes_back():
+@pytest.mark.parametrize("element", ["len(v)", "len(v)/7"])
+def test_a_list_fills_the_hifive1_and_nearly_that_much_pastes_back(element):
     with Batch("hifive1") as console:
-        error = console.run("v = []", "while(1, push(v, len(v)/7))")[1]
+        error = console.run("v = []", f"while(1, push(v, {element}))")[1]
         length = int(console.value("len(v)"))
         assert "out of memory for a list" in error and length > 300
-        console.run("v = []", f"while(len(v) < {length - 10}, push(v, len(v)/7))")
-        listing = console.ask(":list v")
-        assert not [line for line in console.run(":clear", *listing) if line[0] != "="]
-        assert console.ask(":list v") == listing
+        console.run("v = []", "z = 5", "f(x) = x")
+        console.ask(f"while(len(v) < {length - 20}, push(v, {element}))")
+        listing = console.ask(":list")
+        assert not [line for line in console.run(":clear", *listing) if line.startswith("error")]
+        assert console.ask(":list") == listing
+
+
+@pytest.mark.parametrize("elements", ["", "7"])
+def test_a_doubt_about_the_length_is_shown_and_pastes_back(batch, elements):
+    batch.run(f"w = [{elements}]", "if (1/3*3 == 1) { push(w, 1) }", "5")
+    listing = batch.ask(":list")
+    for _ in range(2):
+        assert batch.ask("w") == [
+            "note: neither its length nor any digit is certain", f"~ [{elements}]"]
+        assert batch.ask("len(w)")[-1] == f"~ {len(elements)}"
+        batch.run(":clear", *listing)
+        assert batch.ask(":list") == listing
 
 
 def test_lists_grow_on_the_hifive1_among_jobs_and_other_lists():

@@ -53,10 +53,12 @@ def test_everything_comes_back(flash):
 
 def test_a_long_list_comes_back(virt):
     with virt.boot() as console:
-        console.run("v = []; for (i = 0; i < 500; i += 1) { push(v, i/7) }", "none = []", ":save")
+        console.run("v = []; for (i = 0; i < 500; i += 1) { push(v, i/7) }", "none = []",
+                    "if (1/3*3 == 1) { push(none, 1) }", ":save")
         listing = console.ask(":list")
     with virt.boot() as console:
-        assert console.ask(":list") == listing and console.value("len(v) + len(none)") == "500"
+        assert console.ask(":list") == listing and console.value("len(v)") == "500"
+        assert console.ask("len(none)")[-1] == "~ 0"
 
 
 PROGRAM = """readings = [1.5, 1/3, -2e-900]

@@ -243,6 +243,15 @@ bool mathex_list_length(const struct mathex *mathex, const char *name, size_t *l
     return list != NULL;
 }
 
+bool mathex_list_length_is_in_doubt(const struct mathex *mathex, const char *name)
+{
+    mx_lock(mathex);
+    const struct list *list = find(mathex, name);
+    bool in_doubt = list && list->doubts_length;
+    mx_unlock(mathex);
+    return in_doubt;
+}
+
 bool mx_list_value(const struct mathex *mathex, const char *name, size_t index, fxp *value)
 {
     mx_lock(mathex);

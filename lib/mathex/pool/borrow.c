@@ -66,8 +66,9 @@ static bool enlarge(struct mathex *mathex, void **holder, size_t size, enum math
         return true;
     struct grip grip = {holder, stay};
     const struct hole *largest = *mx_arena_largest(mathex);
-    // A line's new block goes to the top, where the gaps below do not matter.
-    size_t wanted = use == MATHEX_FOR_LINE && !*holder ? size : size + PLENTY;
+    // A line's block goes to the top, where the gaps below do not matter. Moved down, it would be
+    // pinned just behind a list that the line is about to lengthen.
+    size_t wanted = use == MATHEX_FOR_LINE ? size : size + PLENTY;
     if (mathex->pool && (!largest || largest->size < wanted)) {
         mx_compact(mathex, wanted, &grip);
         struct borrowed *block = *(void **)grip.follow ? block_of(*(void **)grip.follow) : NULL;
