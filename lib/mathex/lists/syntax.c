@@ -70,6 +70,29 @@ static void close_literal(struct compiler *c, const struct pending *literal)
         mx_refuse_token(c, "%s works on numbers, not on a whole list");
 }
 
+static void warn(struct compiler *c, const char *place, const char *message)
+{
+    if (c->diagnostic->kind != MATHEX_NONE)
+        return;
+    c->diagnostic->kind = MATHEX_COMMA;
+    c->diagnostic->offset = (size_t)(place - c->text);
+    mx_append(c->diagnostic->message, message, NO_NAME, 0);
+}
+
+// At the start of an element. In a pasted row, `1 -2` is two numbers and no subtraction.
+static NOT_INLINE void review_element(struct compiler *c)
+{
+    struct lexer ahead = c->lexer;
+    if (ahead.token == TOKEN_MINUS || ahead.token == TOKEN_PLUS)
+        mx_lexer_next(&ahead);
+    if (ahead.token != TOKEN_NUMBER)
+        return;
+    mx_lexer_next(&ahead);
+    if ((ahead.token == TOKEN_MINUS || ahead.token == TOKEN_PLUS) && !ahead.after_newline &&
+        ahead.start > ahead.previous_end && is_digit_at(c, ahead.next))
+        warn(c, ahead.start, "this sign joins two numbers; put a comma between two elements");
+}
+
 // A line's end separates elements, as it does statements: a column of numbers has no commas, and
 // one that is negative must not be subtracted from the one above.
 static enum opening open_literal(struct compiler *c, struct span name, unsigned place)
@@ -84,30 +107,27 @@ static enum opening open_literal(struct compiler *c, struct span name, unsigned 
     literal->held = 0;
     literal->start = (uint16_t)c->unfinished;
     c->unfinished = 0;
+    review_element(c);
     if (c->lexer.token != TOKEN_CLOSE_SQUARE)
         return OPENING_PENDING;
     close_literal(c, literal);
     return OPENING_WHOLE;
 }
 
-// [1,2,3] is as it seems. But 1,000 is likely to be one number, and so is 2,5 in a column whose
-// lines end without commas. The literal's `held` says which separators it has had.
+// [1,2,3] is as it seems. But 1,000 is likely to be one number, and so is 2,5 where other elements
+// are separated by line ends or by ;. The literal's `held` says which separators it has had.
 static void review_separator(struct compiler *c, struct pending *literal)
 {
-    enum { HAD_TIGHT_COMMA = 1, HAD_LINE_END = 2, HAD_BOTH = 3 };
+    enum { HAD_TIGHT_COMMA = 1, HAD_OTHER = 2, HAD_BOTH = 3 };
     const char *next = c->lexer.next;
     bool is_tight = at_comma_between_digits(c);
     if (is_tight)
         literal->held |= HAD_TIGHT_COMMA;
-    else if (c->lexer.after_newline && starts_operand(c->lexer.token))
-        literal->held |= HAD_LINE_END;
-    bool has_leading_zero = is_tight && *next == '0' && is_digit_at(c, next + 1);
-    if (c->diagnostic->kind == MATHEX_NONE && (has_leading_zero || literal->held == HAD_BOTH)) {
-        c->diagnostic->kind = MATHEX_COMMA;
-        c->diagnostic->offset = token_place(c);
-        mx_append(c->diagnostic->message,
-                  "a comma between digits starts a new element; write 1_000 or 2.5", NO_NAME, 0);
-    }
+    else if (c->lexer.token == TOKEN_COMMA ? *c->lexer.start == ';'
+                                           : starts_operand(c->lexer.token))
+        literal->held |= HAD_OTHER;
+    if ((is_tight && *next == '0' && is_digit_at(c, next + 1)) || literal->held == HAD_BOTH)
+        warn(c, c->lexer.start, "a comma between digits starts a new element; write 1_000 or 2.5");
 }
 
 static bool go_on_in_literal(struct compiler *c, struct pending *literal, enum token token)
@@ -119,6 +139,7 @@ static bool go_on_in_literal(struct compiler *c, struct pending *literal, enum t
     literal->count++;
     if (c->lexer.token == TOKEN_COMMA)
         advance(c);
+    review_element(c);
     if (c->lexer.token != TOKEN_CLOSE_SQUARE)
         return true;
     close_literal(c, literal);
