@@ -87,7 +87,7 @@ def run(session: Session, report: Report, scripts: list[Script], wait_for_jobs: 
     """Returns whether the console is still there, which it is unless a script said :quit."""
     session.start()
     place = "rvcalc"
-    report.show(session.take_warnings(), place, place)
+    report.show(session.take_warnings(), place, [place])
     try:
         for script in scripts:
             place = run_script(session, report, script) or place
