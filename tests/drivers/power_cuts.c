@@ -30,10 +30,10 @@ static bool boots_to_an_allowed_state(struct store *store)
 {
     if (!CHECK_INT(store_open(store, &ring), STORE_OK))
         return false;
-    for (unsigned i = 0; i < allowed_count; i++)
-        if (sample_is_in(store, allowed[i]))
-            return true;
-    return CHECK(!"the record is one that was never saved, or has been replaced");
+    bool is_allowed = false;
+    for (unsigned i = 0; i < allowed_count && !is_allowed; i++)
+        is_allowed = sample_is_in(store, allowed[i]);
+    return CHECK(is_allowed);
 }
 
 // Returns whether the power failed in that step of the save. 0 is no step.
@@ -65,7 +65,9 @@ static bool recovers(void)
         if (!is_cut(&store, nor_random(3) == 0 ? allowed[0] : next_sample(), step))
             break;
     }
-    return boots_to_an_allowed_state(&store) && boots_to_an_allowed_state(&store);
+    // Twice, since weak bits may read otherwise at each boot.
+    bool holds = boots_to_an_allowed_state(&store);
+    return holds && boots_to_an_allowed_state(&store);
 }
 
 static void sweep(uint32_t sectors, uint32_t sector_size, bool shared, unsigned turns,
