@@ -5,8 +5,7 @@
 // On silicon it does nothing. It may return on QEMU too, whose end can take a moment.
 void emulator_exit(int status);
 
-// Before the image starts over with no reset: puts back the sign by which it tells QEMU from
-// silicon.
+// Before the image starts over with no reset: puts back the sign that tells QEMU from silicon.
 void emulator_restore_sign(void);
 
 #endif

@@ -28,11 +28,21 @@ static bool answer_interrupt(void)
     return true;
 }
 
+// A program greets the console with Ctrl-C, and throws away all that comes before the answer. If it
+// did so during the boot, the first words of the jobs that were started then must wait for that.
+static bool is_being_greeted;
+
+static void serve_news(void)
+{
+    if (!is_being_greeted)
+        parts_serve(editor_hide);
+}
+
 // A part that finds a Ctrl-C waiting puts its work off, and so is called again after the answer.
 static void serve_parts(void)
 {
     do {
-        parts_serve(editor_hide);
+        serve_news();
         parts_notify(CONSOLE_IDLE);
     } while (answer_interrupt());
 }
@@ -51,7 +61,7 @@ static void take_input(int input)
     if (event == EDITOR_TYPING)
         return;
     if (event == EDITOR_LINE) {
-        parts_serve(editor_hide); // in batch mode they could not speak since the last reply
+        serve_news(); // in batch mode they could not speak since the last reply
         dispatch_line(editor_line());
     } else if (event == EDITOR_ABANDONED || (event == EDITOR_QUIT && dispatch_is_in_block())) {
         abandon();
@@ -75,6 +85,7 @@ void console_run(const char *title)
     console_print("%s\n%s, %u hart%s\n", title, BOARD_NAME, hart_count(),
                   hart_count() == 1 ? "" : "s");
     parts_start();
+    is_being_greeted = tty_has_byte(TTY_CTRL_C);
     out_string("Type :help for help, and :quit or Ctrl-D to leave.\n");
 
     for (;;) {
@@ -83,6 +94,7 @@ void console_run(const char *title)
             take_input(input);
             continue;
         }
+        is_being_greeted = false;
         if (terminal.batch)
             parts_notify(CONSOLE_SILENT);
         else

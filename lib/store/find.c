@@ -52,8 +52,7 @@ static bool counts(const struct store_header *header)
 }
 
 // Replaces *newest by the header that counts with the next lower sequence, and returns its place,
-// or 0. Every slot that no whole header accounts for is looked at, so a damaged header hides no
-// other.
+// or 0. Every slot that no whole header accounts for is looked at, so a damaged one hides no other.
 static uint32_t find_newest(struct store *store, struct store_header *newest)
 {
     uint32_t size = store->flash->sector_size, limit = newest->sequence, place = 0;

@@ -33,6 +33,12 @@ def test_a_script_goes_on_after_a_reset_and_waits_for_no_autostarted_job(tmp_pat
         0, "1\nsaved\n2\n1\n", "")
 
 
+def test_a_script_sees_the_first_words_of_a_job_that_started_at_boot(tmp_path):
+    store = ["--store", tmp_path / "s"]
+    rvcalc(*store, board="virt", input=':autostart print("t,v"); print(0); print(1);\n:save\n')
+    assert rvcalc(*store, "-e", ":wait all", board="virt") == (0, "t,v\n0\n1\n", "")
+
+
 def test_the_hifive1_restores_what_virt_saved_and_a_script_hears_of_damage(tmp_path):
     store = tmp_path / "s"
     rvcalc("--store", store, board="virt", input="x = 1111\n:save\nx = 2222\n:save\n")

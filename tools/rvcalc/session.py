@@ -18,6 +18,7 @@ CANNOT_BATCH = "error: a script cannot use :batch"
 COMPLAINT = re.compile(r"(fatal|error): .*")
 RESTARTING = "restarting"
 BOOT_MESSAGE = re.compile(r"warning: the store\b.*|error: this board cannot restart.*")
+RESTORING, RESTORING_SECONDS = "Hold Ctrl-X", 4
 POLL_SECONDS = 0.25
 
 
@@ -57,7 +58,7 @@ class Session:
         del self.received[:end + 1]
         return line
 
-    def greet(self, deadline: float) -> bool:
+    def greet(self, deadline: float, latest: float) -> bool:
         """The console may be doing anything. A syntax error changes nothing there, and quotes its
         line, so a random one shows where the replies to us begin. Firmware that does not know
         `:batch script` refuses it, and stays in plain batch mode."""
@@ -71,6 +72,9 @@ class Session:
                     return True
                 if not self.complaint and (found := COMPLAINT.search(line)):
                     self.complaint = found[0]
+                if line.startswith(RESTORING):
+                    # The answer comes after that. Another greeting would hide a job's first words.
+                    deadline = min(max(deadline, self.clock + RESTORING_SECONDS), latest)
                 self.warnings += BOOT_MESSAGE.findall(line)
                 quoted |= line == f"  {marker}"
         return False
@@ -79,7 +83,7 @@ class Session:
         """A board that is still booting loses what is sent, so this tries again, ever slower."""
         patience, deadline = 1.0, self.clock + self.timeout
         try:
-            while not self.greet(min(self.clock + patience, deadline)):
+            while not self.greet(min(self.clock + patience, deadline), deadline):
                 patience *= 2
                 if self.clock >= deadline:
                     raise Failure(f"no answer from the firmware on {self.link.name}")
