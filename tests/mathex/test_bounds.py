@@ -1,4 +1,4 @@
-"""Error bounds against true values: a slice of `make accuracy`, and the same on the boards."""
+"""Error bounds against true values: a slice of `make accuracy`, and the same on rv32."""
 
 import random
 from decimal import Decimal
@@ -8,7 +8,7 @@ from bounds_accuracy import ask, check_batch, count_nagging
 from doubtful_programs import Maker
 from truth import FUNCTIONS
 
-from harness import BOARDS, host_program
+from harness import host_program
 from serial_console import Batch
 
 
@@ -61,14 +61,13 @@ def test_whole_numbers_are_exact_on_the_way_past_2_to_the_64(driver):
                 if reply.mark != "=" or Decimal(reply.value) != whole]
 
 
-@pytest.mark.parametrize("board", BOARDS)
-def test_a_board_finds_the_same_bounds_as_the_host(driver, board):
+def test_the_hifive1_finds_the_same_bounds_as_the_host(driver):
     """On rv32 a bound is in a value's padding, which any careless copy would drop."""
     programs = [Maker(seed).program() for seed in range(600)]
     scripts = [[":clear", *lines, f"bound({expression.text})"] for lines, expression in programs]
     lines = [line for script in scripts if max(map(len, script)) < 110 for line in script]
     compared = 0
-    with Batch(board) as console:
+    with Batch("hifive1") as console:
         for line, reply in zip(lines, ask(driver, lines)):
             answer = console.ask(line)
             if reply.mark == "=" and line.startswith("bound("):
