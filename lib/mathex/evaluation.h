@@ -120,7 +120,7 @@ static inline bool has_room(const struct mathex_evaluation *e, const fxp *start,
 
 static inline int full_reach(const struct mathex_evaluation *e)
 {
-    return e->mode == MATHEX_PRIVATE ? e->copied * VALUE_SIZE : UINT16_MAX;
+    return e->mode == MATHEX_PRIVATE ? e->copied * VALUE_SIZE : (int)UINT16_MAX;
 }
 
 // Stands for the formula in a fault. Its own address would pin whatever takes its place once freed.

@@ -172,10 +172,12 @@ size_t mx_block_size(const uint8_t *block);
 uint8_t *mx_block_from(const struct mathex *mathex, uint8_t *place, const struct hole **next_hole);
 
 // `block` points to the kind of each block in turn. No compilation may be under way.
+// NOLINTBEGIN(bugprone-macro-parentheses): `block` is being declared
 #define EACH_BLOCK(block, mathex)                                                           \
     for (const struct hole *hole_ = (mathex)->holes, **once_ = &hole_; once_; once_ = NULL) \
         for (uint8_t *block = (mathex)->first_block;                                        \
              ((block) = mx_block_from(mathex, block, &hole_)); (block) += mx_block_size(block))
+// NOLINTEND(bugprone-macro-parentheses)
 
 // check.c
 

@@ -260,7 +260,7 @@ bool mx_vm_run(struct mathex_evaluation *e, const parcel *pc, fxp *registers)
     const struct code *code;
     int b;
 
-    HANDLERS {
+    HANDLERS { // NOLINT(bugprone-branch-clone): the locking table repeats most of the other
 
     // ---- Moving values ----
 

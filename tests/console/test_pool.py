@@ -154,20 +154,21 @@ def test_a_random_mix_returns_to_the_starting_figure(board):
         factors = {}
         for _ in range(500):
             name, factor = f"f{rng.randrange(24)}", rng.randrange(1, 99)
+            row = f"w{factor % 3}"
             line = rng.choices([
                 f"{name}(x) = x*{factor}" + "+0*x" * rng.randrange(25),
                 f":clear {name}",
                 f"v{factor} = 1",
                 f":clear v{factor}",
-                f"w{factor % 3} = [1, 2]; for (i = 0; i < {factor}; i += 9) {{ push(w{factor % 3}, i) }}",
+                f"{row} = [1, 2]; for (i = 0; i < {factor}; i += 9) {{ push({row}, i) }}",
                 f":patch {name}(x) = orig(x)+0*abs(x)",
                 f":unpatch {name}",
                 f"while(1, ({name}(4), sleep(0.001))) &",
                 ":kill all",
                 f"{name}(2)",
             ], [12, 3, 4, 2, 2, 2, 2, 2, 1, 8])[0]
-            reply = [row for row in console.ask(line) if not row.startswith("[")]
-            assert not any(re.search("fatal|instruction|breakpoint", row) for row in reply), reply
+            reply = [text for text in console.ask(line) if not text.startswith("[")]
+            assert not any(re.search("fatal|instruction|breakpoint", text) for text in reply)
             if f"defined {name}" in reply:
                 factors[name] = factor
             elif line == f":clear {name}":
