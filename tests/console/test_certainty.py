@@ -36,3 +36,13 @@ def test_doubt_is_shared_before_a_line_or_a_job_waits(batch):
     replies = batch.ask("for (x = 0; x < 1; x += 1/3) { n += 1 }; sleep(0.3);")
     assert "[2] ~ 4" in replies + batch.ask(":wait 2")
     assert batch.ask(":list g") == ["g = approx(0, inf)"]
+
+
+def test_doubt_is_shared_at_once_by_a_line_or_a_job_that_stays_busy(batch):
+    batch.ask("n = g = seen = 0; v = [];")
+    batch.ask("{global g; if (1/3*3 == 1) { g = 1 }; while (1) { }} &")
+    batch.ask("{global n, seen; while (n < 4) { }; seen = 1; print(bound(n), bound(len(v)))} &")
+    replies = batch.ask("for (x = 0; x < 1; x += 1/3) { n += 1; x < 9 || push(v, 1) };"
+                        " while (!seen) { };")
+    assert "inf inf" in replies + batch.ask(":wait 2")
+    assert batch.ask(":list g") == ["g = approx(0, inf)"]

@@ -1,23 +1,10 @@
 // What follows from a comparison that the bounds cannot decide.
 //
 // A branch on one may have gone the wrong way, so nothing is certain of the result, nor of any
-// variable that was assigned, or might have been, from there on. The variables are marked only when
-// the run ends or waits, since a marked index or address would be refused.
+// variable that was assigned, or might have been, from there on. A marked index or address would be
+// refused, so the variables are marked only when the run ends or waits, unless a job may read them.
 #include "../list_hooks.h"
 #include "bounded.h"
-
-void mx_doubt(struct mathex_evaluation *e, const parcel *pc, unsigned kind)
-{
-    if (kind == DOUBT_BRANCH && !(e->doubt & DOUBT_BRANCH)) {
-        const parcel *outermost = e->frame > e->frames ? e->frames[0].call : pc;
-        size_t position =
-            ((uintptr_t)outermost - (uintptr_t)instructions_of(e->formula)) / sizeof *pc;
-        record_of(e)->first_doubt = position & UINT16_MAX;
-    }
-    if (!LOAD_RELAXED(e->warning.code))
-        mx_raise(e, pc, PROBLEM_TOO_CLOSE);
-    e->doubt |= (uint8_t)kind;
-}
 
 // The first instruction that can run after that one, which is earlier if it is in a loop.
 static const parcel *earliest_after(const struct code *code, const parcel *start)
@@ -118,14 +105,40 @@ void mx_doubt_assignments(struct mathex_evaluation *e)
         mx_ask_owner(e, forget_callees_as_owner, e);
 }
 
-void mathex_share_doubt(const struct mathex_call *call)
+static void share_doubt(struct mathex_evaluation *e)
 {
-    struct mathex_evaluation *e = call->evaluation;
-    if (!(e->doubt & DOUBT_BRANCH))
-        return;
     e->doubt |= DOUBT_SHARING;
     mx_doubt_assignments(e);
     e->doubt ^= DOUBT_SHARING;
+}
+
+void mathex_share_doubt(const struct mathex_call *call)
+{
+    if (call->evaluation->doubt & DOUBT_BRANCH)
+        share_doubt(call->evaluation);
+}
+
+// Whether another task may read what this evaluation assigns, before it ends.
+static bool is_watched(const struct mathex_evaluation *e)
+{
+    bool shares_lists = e->next && e->mathex->lists.holders;
+    return e->mathex->host && (e->mode == MATHEX_PRIVATE || e->takes_lock || shares_lists);
+}
+
+void mx_doubt(struct mathex_evaluation *e, const parcel *pc, unsigned kind)
+{
+    bool is_first_branch = kind == DOUBT_BRANCH && !(e->doubt & DOUBT_BRANCH);
+    if (is_first_branch) {
+        const parcel *outermost = e->frame > e->frames ? e->frames[0].call : pc;
+        size_t position =
+            ((uintptr_t)outermost - (uintptr_t)instructions_of(e->formula)) / sizeof *pc;
+        record_of(e)->first_doubt = position & UINT16_MAX;
+    }
+    if (!LOAD_RELAXED(e->warning.code))
+        mx_raise(e, pc, PROBLEM_TOO_CLOSE);
+    e->doubt |= (uint8_t)kind;
+    if (is_first_branch && is_watched(e))
+        share_doubt(e);
 }
 
 bool mx_bounded_finish(struct mathex_evaluation *e, const parcel *pc)

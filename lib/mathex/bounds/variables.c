@@ -44,6 +44,8 @@ void mx_bounded_store(struct mathex_evaluation *e, const parcel *pc)
     if (e->mode == MATHEX_PRIVATE) {
         mx_copy(value_at(e->variables, (int)offset), &value);
     } else {
+        if (e->takes_lock && (e->doubt & DOUBT_BRANCH))
+            mx_set_radius(&value, RADIUS_INFINITE);
         mx_fit_for_c(e->mathex, offset, &value);
         mx_write_variable(e->mathex, (int)offset, &value);
     }
