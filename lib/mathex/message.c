@@ -32,6 +32,7 @@ static void append_number(char *line, unsigned number, unsigned base, size_t lea
 void mx_append(char *line, const char *pattern, struct span name, unsigned number)
 {
     for (const char *mark = pattern;; pattern = mark += 2) {
+        // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Branch): no pattern ends in a %
         while (*mark && *mark != '%')
             mark++;
         mx_append_text(line, (struct span){pattern, (size_t)(mark - pattern)}, LINE_SIZE);
