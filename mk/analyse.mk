@@ -33,6 +33,9 @@ tidy/%: % $(NEWLIB)/lib/libc.a
 	$(call tidy,--target=riscv$(if $(filter rv32%,$(MARCH)),32,64)-unknown-elf -march=$(MARCH) \
 		-ffreestanding $(FIRMWARE_CPPFLAGS) -Iconsole $(TIDY_FLAGS))
 tidy/examples/meter_app/%: TIDY_FLAGS += -include examples/meter_app/settings.h
+# Clang has no setjmp of its own for RISC-V.
+tidy/kernel/protect.c: TIDY_FLAGS += '-D__builtin_setjmp(buffer)=(task_self() == 0)' \
+	'-D__builtin_longjmp(buffer,value)=__builtin_trap()'
 tidy-host/%: %
 	$(call tidy,-Iboards/hifive1 $(TIDY_FLAGS))
 

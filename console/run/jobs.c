@@ -132,7 +132,7 @@ void jobs_start(const char *text, enum job_origin origin)
         console_print("error: too many jobs: the limit is %d\n", CAPACITY_JOBS);
         return;
     }
-    job_of(number)->origin = origin;
+    job_of(number)->origin = (uint8_t)origin;
     job_of(number)->is_quiet = words_end_quietly(text);
     set_label(job_of(number), text); // now, since compiling may move a borrowed text
     struct mathex_formula *formula = jobs_compile(text);

@@ -164,10 +164,11 @@ static void run_native(struct mathex_evaluation *e, struct call *call, const str
         return;
     bool is_exact =
         call->spare == 0 && !call->gave_bound && !(result.tag & (FXP_TAG_MARKED | FXP_TAG_SPECIAL));
-    fxp *place = is_exact || !e->mathex->bounds ? e->registers : &e->operand;
+    bool needs_bound = !is_exact && e->mathex->bounds;
+    fxp *place = needs_bound ? &e->operand : e->registers;
     place->coefficient = result.coefficient;
     place->tag = result.tag;
-    if (place == &e->operand)
+    if (needs_bound)
         e->mathex->bounds->after_call(call, function);
 }
 
