@@ -11,19 +11,8 @@
 #include "kernel/hart.h"
 #include "kernel/protect.h"
 
-static void foreground_main(void *data)
-{
-    struct calculation *calculation = data;
-    calculation->succeeded = calculation->work(calculation->evaluation, calculation->context);
-}
-
-// A job only evaluates, and so needs less stack than the foreground, which may plot.
-static void job_main(void *data)
-{
-    struct calculation *calculation = data;
-    calculation->succeeded =
-        mathex_evaluate(calculation->evaluation, calculation->formula, NULL, calculation->context);
-}
+// A task is known for a calculation's by having one of these very strings for its name.
+static const char foreground_name[] = "foreground", job_name[] = "job";
 
 static void announce_end(void *data)
 {
@@ -33,7 +22,8 @@ static void announce_end(void *data)
 
 // The foreground starts urgent and beside the console, so that a short line is answered at once
 // however many jobs there are.
-bool calculation_start(struct calculation *calculation, void *stack, size_t stack_size)
+bool calculation_start(struct calculation *calculation, void (*entry)(void *calculation),
+                       void *stack, size_t stack_size)
 {
     KERNEL_CHECK(task_self() == task_main() && calculation->evaluation == NULL);
     bool foreground = calculation->job == 0;
@@ -48,8 +38,8 @@ bool calculation_start(struct calculation *calculation, void *stack, size_t stac
     calculation->succeeded = false;
     atomic_store_explicit(&calculation->request, NULL, memory_order_relaxed);
     struct task_config config = {
-        .name = foreground ? "foreground" : "job",
-        .entry = foreground ? foreground_main : job_main,
+        .name = foreground ? foreground_name : job_name,
+        .entry = entry,
         .data = calculation,
         .cleanup = announce_end,
         .stack = stack,
@@ -139,7 +129,7 @@ bool calculation_report(const struct calculation *calculation, enum report what)
 
 const struct calculation *calculation_of(const struct task *task)
 {
-    return task->entry == foreground_main || task->entry == job_main ? task->data : NULL;
+    return task->name == foreground_name || task->name == job_name ? task->data : NULL;
 }
 
 void calculation_hold_jobs(bool held)

@@ -42,7 +42,8 @@ enum report { REPORT_ERROR, REPORT_WARNING_AND_ERROR };
 
 // Starts it on a TASK_STACK, which for a job may be borrowed memory. False after an error, which it
 // has printed.
-bool calculation_start(struct calculation *calculation, void *stack, size_t stack_size);
+bool calculation_start(struct calculation *calculation, void (*entry)(void *calculation),
+                       void *stack, size_t stack_size);
 void calculation_release(struct calculation *calculation);
 
 // Makes it finish soon, whatever it is doing. Until it has, keep serving it.

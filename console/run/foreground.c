@@ -14,6 +14,12 @@ static struct calculation foreground;
 static TASK_STACK(CAPACITY_FOREGROUND_STACK) foreground_stack;
 static bool status_shown;
 
+static void foreground_main(void *data)
+{
+    struct calculation *calculation = data;
+    calculation->succeeded = calculation->work(calculation->evaluation, calculation->context);
+}
+
 static void hide_status(void)
 {
     if (status_shown)
@@ -91,7 +97,8 @@ bool foreground_run(calculation_work *work, void *context, enum report what)
     foreground.work = work;
     foreground.context = context;
     if (input_interrupted_lately() ||
-        !calculation_start(&foreground, &foreground_stack, sizeof foreground_stack))
+        !calculation_start(&foreground, foreground_main, &foreground_stack,
+                           sizeof foreground_stack))
         return false;
     if (!finishes_by(time_after(URGENT_MS, TIME_MS))) {
         coro_set_urgent(foreground.task.id, false);

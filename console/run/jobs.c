@@ -79,6 +79,14 @@ struct task *jobs_task(unsigned number)
     return &job_of(number)->calculation.task;
 }
 
+// A job only evaluates, and so needs less stack than the foreground, which may plot.
+static void job_main(void *data)
+{
+    struct calculation *calculation = data;
+    calculation->succeeded =
+        mathex_evaluate(calculation->evaluation, calculation->formula, NULL, calculation->context);
+}
+
 static void set_label(struct job *job, const char *text)
 {
     size_t length = strlen(text) < LABEL_BYTES ? strlen(text) : LABEL_BYTES;
@@ -99,7 +107,7 @@ static void start(unsigned number, struct mathex_formula *formula)
     job->calculation.job = (uint16_t)number;
     if (!take_stack(job)) {
         memory_refuse("a job");
-    } else if (calculation_start(&job->calculation, job->stack, sizeof *job->stack)) {
+    } else if (calculation_start(&job->calculation, job_main, job->stack, sizeof *job->stack)) {
         job->state = JOB_RUNNING;
         console_print("[%u] started\n", number);
         return;
