@@ -72,7 +72,7 @@ def test_debug_waits_for_gdb():
 
 
 @pytest.mark.parametrize(("flags", "complaint"), [
-    ("-Wpadded", "padding struct"), ("-fno-omit-frame-pointer -fno-inline", "stack"),
+    ("-Wpadded", "padding struct"), ("-fno-omit-frame-pointer", "stack"),
 ], ids=["warning", "frames"])
 def test_another_compiler_stops_only_a_strict_run(tmp_path, flags, complaint):
     image("hifive1")  # newlib is built before the two runs, so that they say nothing of it
