@@ -32,7 +32,7 @@ static bool replace(struct mathex *mathex, size_t size, enum mathex_use use, str
     size_t old_size = old ? size_of_borrowed(old) : 0;
     if (old)
         memcpy(block, old, old_size);
-    *block = (struct borrowed){BLOCK_BORROWED, use & 7, false,
+    *block = (struct borrowed){BLOCK_BORROWED, (unsigned)use & 7u, false,
                                (size / GRAIN) & MOST_BORROWED_GRAINS, holder};
     *holder = (char *)block + GRAIN;
     if (old) {
