@@ -3,6 +3,7 @@
 
 #include "console/rvcalc_patch.h"
 #include "console/words.h"
+#include "flash_store.h"
 
 #include <limits.h>
 #include <string.h>
@@ -21,18 +22,6 @@ static int hex_byte(const char *text)
 {
     int high = hex_digit(text[0]), low = high < 0 ? -1 : hex_digit(text[1]);
     return low < 0 ? -1 : high * 16 + low;
-}
-
-// zlib's CRC-32, a bit at a time.
-static uint32_t crc32(const uint8_t *bytes, size_t size)
-{
-    uint32_t crc = UINT32_MAX;
-    for (size_t i = 0; i < size; i++) {
-        crc ^= bytes[i];
-        for (int bit = 0; bit < 8; bit++)
-            crc = crc >> 1 ^ (crc & 1 ? 0xedb88320 : 0);
-    }
-    return ~crc;
 }
 
 const char *loader_begin(struct loader *loader, char *arguments, const uint8_t *image_id,
@@ -93,7 +82,7 @@ const char *loader_end(struct loader *loader)
 {
     if (loader->received < loader->size)
         return "it is cut short";
-    if (crc32(loader->place, loader->size) != loader->checksum)
+    if (store_crc32(0, loader->place, loader->size) != loader->checksum)
         return "it is corrupt: the checksum differs";
     return relocate(loader->place, loader->size);
 }
