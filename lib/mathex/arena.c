@@ -2,7 +2,7 @@
 //
 // Whoever gives a block back knows its size. Blocks are cut from the end of a
 // hole, so that long-lived ones gather at the top and leave the bottom in one piece.
-#include "store.h"
+#include "internal/symbols.h"
 
 _Static_assert(sizeof(struct hole) <= GRAIN && _Alignof(fxp) <= GRAIN, "a grain holds anything");
 

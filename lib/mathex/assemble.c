@@ -5,7 +5,7 @@
 // target is checked here, so that no program can reach outside its frame or its code.
 #include <string.h>
 
-#include "compiler.h"
+#include "internal/compiler.h"
 
 enum { REGISTERS = 64 };
 

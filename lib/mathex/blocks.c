@@ -1,5 +1,5 @@
 // Walks the blocks of an arena in order of address.
-#include "store.h"
+#include "internal/symbols.h"
 
 size_t mx_block_size(const uint8_t *block)
 {

@@ -1,6 +1,6 @@
 // Compiles what stands in brackets: sequences, calls, while, sum and solve.
-#include "compiler.h"
-#include "evaluation.h"
+#include "internal/compiler.h"
+#include "internal/evaluation.h"
 
 struct pending *mx_bracket_push(struct compiler *c, enum pending_kind kind, unsigned place)
 {

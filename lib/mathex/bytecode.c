@@ -1,5 +1,5 @@
 // Reads the fields of any instruction, by the table that the lists of opcodes expand to.
-#include "bytecode.h"
+#include "internal/bytecode.h"
 
 _Static_assert((OPCODES - 1) * OPCODE_STEP <= PARCEL_MAX, "an opcode fits a parcel");
 

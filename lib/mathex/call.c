@@ -1,7 +1,7 @@
 // Makes the calls that the VM has no fast path for: to C, to patches, and with loose arguments.
 #include <string.h>
 
-#include "evaluation.h"
+#include "internal/evaluation.h"
 
 // The number of the code's patch, or 0.
 static uint32_t serial_of(const struct code *code)

@@ -1,7 +1,7 @@
 // Checks that the arena is whole: its blocks, free memory, names and versions of functions.
 #include <string.h>
 
-#include "evaluation.h"
+#include "internal/evaluation.h"
 
 #ifdef RVCALC_CHECKS
 

@@ -3,7 +3,7 @@
 // What looks ahead has a lexer of its own, and is kept out of line, off the parser's deepest path.
 #include <string.h>
 
-#include "list_hooks.h"
+#include "internal/list_hooks.h"
 
 static bool accept(struct lexer *lexer, enum token token)
 {

@@ -1,5 +1,5 @@
 // Begins and ends a compilation. One that fails is undone, and leaves the arena as it was.
-#include "compiler.h"
+#include "internal/compiler.h"
 
 enum { MOST_TEXT_BYTES = UINT16_MAX }; // a place in the source is kept in 16 bits
 

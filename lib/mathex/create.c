@@ -1,7 +1,7 @@
 // Sets up an arena in the caller's memory.
 #include <string.h>
 
-#include "store.h"
+#include "internal/symbols.h"
 
 struct mathex *mx_lay_out(void *memory, size_t size, const struct mathex_config *config,
                           unsigned slots, size_t buckets)

@@ -1,7 +1,7 @@
 // Lists bytecode as text.
 #include <string.h>
 
-#include "lexer.h"
+#include "internal/lexer.h"
 
 enum { MNEMONIC_COLUMN = 5, OPERAND_COLUMN = 14 };
 

@@ -1,5 +1,5 @@
 // Writes a unit's instructions into a draft, since its length is not known until it ends.
-#include "compiler.h"
+#include "internal/compiler.h"
 
 // Cells are aligned by their address, so the draft starts where it would in a block of its own.
 void mx_unit_begin(struct compiler *c, enum block_kind kind, struct function *function,

@@ -1,7 +1,7 @@
 // Lays out an evaluation in the caller's memory, and records what goes wrong in it.
 #include <string.h>
 
-#include "evaluation.h"
+#include "internal/evaluation.h"
 
 _Static_assert(sizeof(struct mathex_evaluation) + 2 * (size_t)GRAIN + SMALL_FRAME <=
                    MATHEX_EVALUATION_SIZE(0),

@@ -1,6 +1,6 @@
 // The table mathex_extras. Its functions are in products.c and words.c.
-#include "extras.h"
-#include "value.h"
+#include "internal/extras.h"
+#include "internal/value.h"
 
 fxp mx_outside_domain(void)
 {

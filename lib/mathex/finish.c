@@ -1,7 +1,7 @@
 // Moves a finished draft into a block of just its size.
 #include <string.h>
 
-#include "compiler.h"
+#include "internal/compiler.h"
 
 enum { MOST_CODE_BYTES = INT16_MAX }; // a jump's distance is a signed 16-bit number
 

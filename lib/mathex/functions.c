@@ -1,6 +1,6 @@
 // The tables of maths functions, and the adapters from a call's arguments to fxp.
-#include "extras.h"
-#include "value.h"
+#include "internal/extras.h"
+#include "internal/value.h"
 
 static fxp round_call(const struct mathex_call *call, enum fxp_rounding mode)
 {

@@ -2,7 +2,7 @@
 //
 // A constant or a name is not loaded until it is used, so that it can be an instruction's operand.
 // But a left operand other than a constant is loaded at once, since the right one may assign to it.
-#include "compiler.h"
+#include "internal/compiler.h"
 
 void mx_set_constant(struct compiler *c, fxp number, unsigned place)
 {

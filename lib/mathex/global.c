@@ -1,5 +1,5 @@
 // Compiles `global a, b`, after which a unit reads and writes the arena's own a and b.
-#include "compiler.h"
+#include "internal/compiler.h"
 
 bool mx_is_global(const struct compiler *c, unsigned offset)
 {

@@ -1,5 +1,5 @@
 // Splits text into tokens. An invalid token carries its message, and the lexer can go on past it.
-#include "lexer.h"
+#include "internal/lexer.h"
 
 #include <string.h>
 

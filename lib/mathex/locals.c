@@ -1,5 +1,5 @@
 // Hands out a unit's registers, and gives names to those that are parameters and locals.
-#include "compiler.h"
+#include "internal/compiler.h"
 
 enum { MOST_FRAME_BYTES = 32000 }; // an instruction reaches a register by a signed 16-bit offset
 

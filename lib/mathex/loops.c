@@ -1,7 +1,7 @@
 // Steps the loops of sum() and solve(), whose bodies the VM runs between the steps.
 //
 // Numbers go by pointer here: on 32-bit machines each one passed by value takes stack of its own.
-#include "loops.h"
+#include "internal/loops.h"
 
 static NOT_INLINE void compute(fxp *result, fxp (*operation)(fxp, fxp), const fxp *a, const fxp *b)
 {

@@ -1,8 +1,8 @@
 // Puts faults into words, with no help from stdio.
 #include <string.h>
 
-#include "evaluation.h"
-#include "lexer.h"
+#include "internal/evaluation.h"
+#include "internal/lexer.h"
 
 enum { MOST_QUOTED_BYTES = 30 }; // so that two names and their sentence fit a message
 

@@ -1,5 +1,5 @@
 // Lets the owner set, bind, register and clear things by name.
-#include "list_hooks.h"
+#include "internal/list_hooks.h"
 
 static struct symbol *find(const struct mathex *mathex, const char *string, bool function)
 {

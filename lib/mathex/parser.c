@@ -2,7 +2,7 @@
 //
 // It takes turns at reading an operand and what follows one. An operator waits on the pending
 // stack until one that binds less tightly, or the end of its bracket, shows that it is complete.
-#include "list_hooks.h"
+#include "internal/list_hooks.h"
 
 struct pending *mx_pending_push(struct compiler *c, enum pending_kind kind, enum priority priority,
                                 unsigned place)

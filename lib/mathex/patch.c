@@ -11,8 +11,8 @@
 // call.c decides which version an evaluation sees, and reclaim.c whether one is in use.
 #include <string.h>
 
-#include "compiler.h"
-#include "evaluation.h"
+#include "internal/compiler.h"
+#include "internal/evaluation.h"
 
 static void set_stage(struct mathex *mathex, struct patch *patch, enum patch_stage stage)
 {
@@ -24,7 +24,7 @@ static void set_stage(struct mathex *mathex, struct patch *patch, enum patch_sta
 static void unlink_versions(struct mathex *mathex, struct patch *patch)
 {
     for (struct code *code = patch->versions; code; code = code->next) {
-        _Atomic(struct code *) *link = &code->function->versions;
+        SHARED(struct code *) *link = &code->function->versions;
         while (LOAD_RELAXED(*link) != code)
             link = &cover_of(LOAD_RELAXED(*link))->below;
         STORE_RELEASE(*link, LOAD_RELAXED(cover_of(code)->below));

@@ -1,8 +1,8 @@
 // Writes the texts and formats that print and printf are given, with no help from stdio.
 #include <string.h>
 
-#include "evaluation.h"
-#include "text.h"
+#include "internal/evaluation.h"
+#include "internal/text.h"
 
 enum { DEFAULT_PLACES = 6 };
 

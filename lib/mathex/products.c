@@ -1,5 +1,5 @@
 // lcm, comb, degrees and radians: products that are carried to twice the digits, and rounded once.
-#include "extras.h"
+#include "internal/extras.h"
 
 // The number high + low, which has about 38 digits. Only `low` is marked when some are lost.
 struct pair {

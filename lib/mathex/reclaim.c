@@ -16,8 +16,8 @@
 // call chooses among patches, `entering` until its frame is pushed, that frame while it runs, and
 // a fault's if a diagnostic will quote it. The next pin is always set before the last is cleared,
 // and the owner reads them in the same order, so code cannot slip from one to another unseen.
-#include "evaluation.h"
-#include "list_hooks.h"
+#include "internal/evaluation.h"
+#include "internal/list_hooks.h"
 
 // The variable or function that an instruction mentions, or NULL.
 FXP_INLINE struct symbol *name_in(const struct mathex *mathex, const parcel *pc)
@@ -87,9 +87,9 @@ void mx_publish(struct mathex *mathex)
 }
 
 // The definition lies below any patches.
-static _Atomic(struct code *) *link_to_definition(const struct function *function)
+static SHARED(struct code *) * link_to_definition(const struct function *function)
 {
-    _Atomic(struct code *) *link = &((struct function *)function)->versions;
+    SHARED(struct code *) *link = &((struct function *)function)->versions;
     for (struct code *code; (code = LOAD_RELAXED(*link)) && is_of_patch(code);)
         link = &cover_of(code)->below;
     return link;
@@ -102,7 +102,7 @@ struct code *mx_definition_of(const struct function *function)
 
 void mx_function_define(struct mathex *mathex, struct function *function, struct code *code)
 {
-    _Atomic(struct code *) *link = link_to_definition(function);
+    SHARED(struct code *) *link = link_to_definition(function);
     struct code *old = LOAD_RELAXED(*link);
     if (code)
         code->holders++;

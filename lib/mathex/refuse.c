@@ -1,5 +1,5 @@
 // Records why a compilation fails. Only the first reason is kept.
-#include "compiler.h"
+#include "internal/compiler.h"
 
 void mx_refuse_with(struct compiler *c, enum mathex_kind kind, size_t place, const char *message,
                     struct span name, unsigned number)

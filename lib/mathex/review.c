@@ -4,7 +4,7 @@
 // program that shows no notes does not link it.
 #include <string.h>
 
-#include "lexer.h"
+#include "internal/lexer.h"
 
 // Of an open bracket: which comparisons it has had since its last operator that binds less tightly,
 // and whether it is a brace.

@@ -1,7 +1,7 @@
 // Carries out the instructions that are rare, and the rare cases of the others.
-#include "evaluation.h"
-#include "list_hooks.h"
-#include "value.h"
+#include "internal/evaluation.h"
+#include "internal/list_hooks.h"
+#include "internal/value.h"
 
 // Each function returns the next instruction, which does not matter once the evaluation has failed.
 typedef const parcel *address;

@@ -6,7 +6,7 @@
 //
 // None of the words is reserved. Each is a keyword only where a name could not stand, or inside
 // braces, so a script may still use them for its own variables and functions.
-#include "compiler.h"
+#include "internal/compiler.h"
 
 enum word {
     WORD_IF,

@@ -1,8 +1,8 @@
 // Finds the known name that is nearest to a mistyped one.
 #include <string.h>
 
-#include "evaluation.h"
-#include "lexer.h"
+#include "internal/evaluation.h"
+#include "internal/lexer.h"
 
 enum { MOST_BYTES = 31, SHORTEST_STEM = 4 };
 

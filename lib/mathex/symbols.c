@@ -1,7 +1,7 @@
 // Keeps an arena's hash table of names and the slots of its variables.
 #include <string.h>
 
-#include "evaluation.h"
+#include "internal/evaluation.h"
 
 bool mx_span_is(struct span span, const char *word)
 {

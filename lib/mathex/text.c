@@ -1,9 +1,9 @@
 // Compiles text in quotes, and checks printf's format against its arguments.
-#include "text.h"
+#include "internal/text.h"
 
 #include <string.h>
 
-#include "compiler.h"
+#include "internal/compiler.h"
 
 // In a call's pending record, `mode` counts its texts so far, and `held` is the distance to the
 // format, or 0 if there is none.

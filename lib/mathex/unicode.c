@@ -2,7 +2,7 @@
 //
 // Nearly all may. Those that cannot be seen, or that pass for an operator, are refused: inside a
 // name they would make it another name that looks the same, or swallow the operator.
-#include "lexer.h"
+#include "internal/lexer.h"
 
 static const struct range {
     uint16_t first, last;

@@ -1,5 +1,5 @@
 // Arithmetic on values, for the parts of the library that work with error bounds on or off.
-#include "evaluation.h"
+#include "internal/evaluation.h"
 
 const char mx_rules[RULE_NONE + 1] = {0};
 

@@ -1,7 +1,7 @@
 // Lists the variables and functions that exist.
 #include <string.h>
 
-#include "list_hooks.h"
+#include "internal/list_hooks.h"
 
 // False if the name is only mentioned.
 static bool describe_symbol(const struct mathex *mathex, struct symbol *symbol, fxp *variables,

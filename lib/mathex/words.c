@@ -1,5 +1,5 @@
 // Fields, counts of zeros, rotation and byte order. Operands are truncated as by the bit operators.
-#include "extras.h"
+#include "internal/extras.h"
 
 // The low bits of a call's first argument.
 struct word {

@@ -1,7 +1,7 @@
 // The checks of invariants are on in the tests, and stop a program whose arena has been damaged.
 // Runs on: host
 #define _POSIX_C_SOURCE 200809L
-#include "store.h"
+#include "internal/symbols.h"
 
 #include "tests/check.h"
 

@@ -1,7 +1,7 @@
 // Arithmetic and comparison, on balls.
 #include "ball.h"
 
-#include "../store.h"
+#include "../internal/common.h"
 
 magnitude mx_radius_of(const fxp *value)
 {

@@ -2,8 +2,8 @@
 #ifndef MATHEX_BOUNDED_H
 #define MATHEX_BOUNDED_H
 
-#include "../evaluation.h"
-#include "../lexer.h"
+#include "../internal/evaluation.h"
+#include "../internal/lexer.h"
 #include "ball.h"
 #include "wide.h"
 

@@ -3,7 +3,7 @@
 // A branch on one may have gone the wrong way, so nothing is certain of the result, nor of any
 // variable that was assigned, or might have been, from there on. A marked index or address would be
 // refused, so the variables are marked only when the run ends or waits, unless a job may read them.
-#include "../list_hooks.h"
+#include "../internal/list_hooks.h"
 #include "bounded.h"
 
 // The first instruction that can run after that one, which is earlier if it is in a loop.

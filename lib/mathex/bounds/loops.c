@@ -1,5 +1,5 @@
 // sum() and solve() on balls, around the steps of ../loops.c.
-#include "../loops.h"
+#include "../internal/loops.h"
 #include "bounded.h"
 
 static const fxp one = {1, 0};

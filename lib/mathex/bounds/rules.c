@@ -1,6 +1,6 @@
 // Bounds the result of a function of balls. The functions with jumps are here: they are exact, or
 // nearly so, while each ball stays clear of the jumps on both sides of it.
-#include "../store.h"
+#include "../internal/common.h"
 #include "ball.h"
 
 enum { MOST_PLACES = 990 }; // so that half a step is in range

@@ -5,7 +5,7 @@
 // pole or the edge of the domain divides by 0 here, and so leaves nothing certain.
 //
 // x is the argument and r its radius. All constants are rounded the safe way.
-#include "../store.h"
+#include "../internal/common.h"
 #include "ball.h"
 
 #define LN_10 RADIUS(230258510, 0)

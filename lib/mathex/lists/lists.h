@@ -8,9 +8,9 @@
 #ifndef MATHEX_LISTS_H
 #define MATHEX_LISTS_H
 
-#include "../evaluation.h"
-#include "../list_hooks.h"
-#include "../value.h"
+#include "../internal/evaluation.h"
+#include "../internal/list_hooks.h"
+#include "../internal/value.h"
 
 // A borrowed block.
 struct list {

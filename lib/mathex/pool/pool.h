@@ -2,8 +2,8 @@
 #ifndef MATHEX_POOL_PRIVATE_H
 #define MATHEX_POOL_PRIVATE_H
 
-#include "../compiler.h"
-#include "../evaluation.h"
+#include "../internal/compiler.h"
+#include "../internal/evaluation.h"
 
 // While the largest hole has more than this, no block is moved and the reserve is not worked out.
 enum { PLENTY = 16384 };

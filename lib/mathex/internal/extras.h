@@ -2,10 +2,10 @@
 #ifndef MATHEX_EXTRAS_H
 #define MATHEX_EXTRAS_H
 
-#include "store.h"
+#include "arena.h"
 
 #define EXTRA(name, ...) fxp mx_call_##name(const struct mathex_call *call);
-#include "extras.def"
+#include "../extras.def"
 #undef EXTRA
 
 // A nan whose fault is FXP_DOMAIN.

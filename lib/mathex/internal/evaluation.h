@@ -2,7 +2,8 @@
 #ifndef MATHEX_EVALUATION_H
 #define MATHEX_EVALUATION_H
 
-#include "store.h"
+#include "message.h"
+#include "symbols.h"
 
 #define TOO_CLOSE_TO_CALL "too close to call"
 
@@ -51,7 +52,7 @@ enum { MOST_NESTED_ORIGINALS = 8 };
 
 // A pin is a pointer to code that the evaluation is using, and the owner frees no code that a pin
 // points to. The evaluation's task stores it and the owner loads it; reclaim.c says in what order.
-typedef _Atomic(const struct code *) pin;
+typedef SHARED(const struct code *) pin;
 
 struct frame {
     pin code; // NULL above the top of the stack
@@ -83,7 +84,7 @@ struct mathex_evaluation {
     fxp *values, *values_end;
     uint16_t copied; // slots
     // The greatest reach of the code that it can enter. While blocks are moving, that is none.
-    atomic_int reach;
+    SHARED(int) reach;
 
     // Its task's alone.
     // The VM; or else, after a run that left a fault, what forgets that first.
@@ -100,7 +101,7 @@ struct mathex_evaluation {
     fxp accumulator, operand, *registers; // the VM's, while it calls out
     struct frame *frame;                  // the first free one
 
-    atomic_uint interrupted; // orders nothing else
+    SHARED(unsigned) interrupted; // orders nothing else
 
     pin examining; // the patch that a call is looking at
     pin entering;  // the code that it has chosen, until a frame holds that

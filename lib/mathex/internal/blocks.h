@@ -5,18 +5,9 @@
 #ifndef MATHEX_BLOCKS_H
 #define MATHEX_BLOCKS_H
 
-#include <stdint.h>
-// With newlib, the order matters.
-#include <stdatomic.h>
-
+#include "../mathex.h"
 #include "bytecode.h"
-#include "mathex.h"
-
-#define LOAD_RELAXED(place) atomic_load_explicit(&(place), memory_order_relaxed)
-#define LOAD_ACQUIRE(place) atomic_load_explicit(&(place), memory_order_acquire)
-#define STORE_RELAXED(place, value) atomic_store_explicit(&(place), value, memory_order_relaxed)
-#define STORE_RELEASE(place, value) atomic_store_explicit(&(place), value, memory_order_release)
-#define FULL_FENCE() atomic_thread_fence(memory_order_seq_cst)
+#include "shared.h"
 
 enum { GRAIN = 2 * sizeof(void *) }; // of sizes and addresses
 
@@ -79,7 +70,7 @@ struct native {
 // Ends the block of a version that belongs to a patch.
 struct cover {
     struct patch *patch;
-    _Atomic(struct code *) below; // the function's next older version
+    SHARED(struct code *) below; // the function's next older version
 };
 
 static inline enum block_kind kind_of(const struct code *code)
@@ -145,7 +136,7 @@ struct patch {
     void (*cleanup)(void *context);
     void *context;
     uint32_t number;
-    atomic_uint stage; // one store switches all its functions
+    SHARED(unsigned) stage; // one store switches all its functions
 };
 
 // ---- Names ----
@@ -158,8 +149,7 @@ struct symbol {
     bool assigned : 1;   // of a local: on every path to the code being compiled
     bool reached : 1;    // of a function: a passing mark, while the owner follows calls
     bool sealed : 1;     // of a function: it takes no patch
-    bool
-        reserved : 1; // of a function: a built-in keeps the name to itself, as sin does but not SIN
+    bool reserved : 1;   // of a function: the name is a built-in's alone, as sin is but not SIN
     uint16_t references; // once it is MOST_REFERENCES, it stays so and the name lives for good
     struct symbol *next; // in its bucket
 };
@@ -186,7 +176,7 @@ struct function {
     struct symbol symbol;
     // The newest version; NULL stands for the built-in, if there is one. The owner stores it with
     // release order, and evaluations follow it as reclaim.c describes.
-    _Atomic(struct code *) versions;
+    SHARED(struct code *) versions;
     const struct mathex_function *built_in;
     // A name that is reserved ends here, and one that is not goes on with a struct definable.
 };

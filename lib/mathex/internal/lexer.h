@@ -2,7 +2,8 @@
 #ifndef MATHEX_LEXER_H
 #define MATHEX_LEXER_H
 
-#include "store.h"
+#include "message.h"
+#include "symbols.h"
 
 enum priority {
     PRIORITY_BRACKET,

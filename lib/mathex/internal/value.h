@@ -8,8 +8,8 @@
 #ifndef MATHEX_VALUE_H
 #define MATHEX_VALUE_H
 
+#include "../mathex.h"
 #include "bytecode.h"
-#include "mathex.h"
 
 // A 32-bit machine's fxp ends in a word of padding.
 enum { HAS_PADDING = sizeof(fxp) == sizeof(uint64_t) + sizeof(intptr_t) + sizeof(uint32_t) };
@@ -44,6 +44,40 @@ FXP_INLINE fxp mx_plain(const fxp *value)
 {
     intptr_t tag = (int16_t)value->tag;
     return (fxp){value->coefficient, tag & FXP_TAG_SPECIAL ? tag & ~FXP_TAG_MARKED : tag};
+}
+
+static inline bool is_faulted(const fxp *x)
+{
+    return fxp_is_special(*x) && fxp_fault_of(*x) != FXP_OK;
+}
+
+static inline fxp *value_at(fxp *base, ptrdiff_t offset)
+{
+    return (void *)((char *)base + offset);
+}
+
+// A stand-in is what a variable's slot, or a register, holds when it has no number of its own. It
+// is a bit pattern that no fast path of fxp accepts, so the VM needs no test for it. It carries a
+// pointer: to the caller's number if the variable is bound, and NULL if it has no value.
+static inline fxp stand_in_for(const fxp *bound)
+{
+    return (fxp){(uint64_t)1 << 63 | (uintptr_t)bound >> 1, FXP_TAG_SPECIAL | FXP_TAG_SIGN_CARRY};
+}
+
+static inline bool is_stand_in(fxp value)
+{
+    return (value.tag & FXP_TAG_SIGN_CARRY) != 0;
+}
+
+static inline fxp *bound_number(fxp stand_in)
+{
+    return (fxp *)(uintptr_t)(stand_in.coefficient << 1);
+}
+
+// Where the slot's number really is, or NULL if it has none.
+static inline fxp *number_in(fxp *slot)
+{
+    return is_stand_in(*slot) ? bound_number(*slot) : slot;
 }
 
 enum operation_on_values {

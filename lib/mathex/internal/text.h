@@ -5,7 +5,8 @@
 #ifndef MATHEX_TEXT_H
 #define MATHEX_TEXT_H
 
-#include "store.h"
+#include "message.h"
+#include "symbols.h"
 
 enum {
     MOST_TEXT_DISTANCE = INT16_MAX / FXP_TAG_UNIT,
