@@ -1,8 +1,8 @@
 // Hands out the arena's memory by first fit, and joins what comes back with its neighbours.
 //
-// Whoever gives a block back knows its size. Blocks are cut from the end of a
-// hole, so that long-lived ones gather at the top and leave the bottom in one piece.
-#include "internal/symbols.h"
+// Whoever gives a block back knows its size. Blocks are cut from the end of a hole, so that
+// long-lived ones gather at the top and leave the bottom in one piece.
+#include "internal/arena.h"
 
 _Static_assert(sizeof(struct hole) <= GRAIN && _Alignof(fxp) <= GRAIN, "a grain holds anything");
 
@@ -55,8 +55,8 @@ void mx_arena_give(struct mathex *mathex, void *block, size_t size)
     if (size == 0)
         return;
     // Blocks often come back in order of address, so the search goes on from the latest.
-    struct hole *hole = block,
-                *before = mathex->latest && mathex->latest < hole ? mathex->latest : NULL;
+    struct hole *hole = block;
+    struct hole *before = mathex->latest && mathex->latest < hole ? mathex->latest : NULL;
     struct hole **link = before ? &before->next : &mathex->holes;
     while (*link && *link < hole) {
         before = *link;

@@ -2,6 +2,11 @@
 #include "internal/compiler.h"
 #include "internal/evaluation.h"
 
+_Static_assert(PENDING_WHILE + KEYWORD_SUM == PENDING_SUM &&
+                   PENDING_WHILE + KEYWORD_SOLVE == PENDING_SOLVE &&
+                   PENDING_WHILE + KEYWORD_NONE == PENDING_CALL,
+               "a keyword gives the kind of its bracket");
+
 struct pending *mx_bracket_push(struct compiler *c, enum pending_kind kind, unsigned place)
 {
     if (c->brackets++ == c->mathex->config.nesting)
@@ -34,12 +39,8 @@ void mx_parse_sequence_comma(struct compiler *c)
         mx_load(c);
     if (c->lexer.token != TOKEN_COMMA)
         return;
-    if (c->diagnostic->kind == MATHEX_NONE && at_comma_between_digits(c)) {
-        c->diagnostic->kind = MATHEX_COMMA;
-        c->diagnostic->offset = token_place(c);
-        mx_append(c->diagnostic->message, "this comma starts a new expression; write 1_000 or 2.5",
-                  NO_NAME, 0);
-    }
+    if (at_comma_between_digits(c))
+        mx_warn(c, c->lexer.start, "this comma starts a new expression; write 1_000 or 2.5");
     advance(c);
 }
 

@@ -4,7 +4,7 @@
 #include "internal/evaluation.h"
 
 // The number of the code's patch, or 0.
-static uint32_t serial_of(const struct code *code)
+static uint32_t patch_number_of(const struct code *code)
 {
     return code && is_of_patch(code) ? patch_of(code)->number : 0;
 }
@@ -18,7 +18,7 @@ static bool sees_patch(const struct mathex_evaluation *e, const struct patch *pa
 {
     for (const struct frame *frame = e->frame; frame > e->frames; frame--) {
         const struct code *code = LOAD_RELAXED(frame[-1].code);
-        if (serial_of(code) <= patch->number && version_in(patch, code->function))
+        if (patch_number_of(code) <= patch->number && version_in(patch, code->function))
             return patch_of(code) == patch;
     }
     return LOAD_ACQUIRE(patch->stage) == PATCH_ON;
@@ -49,7 +49,7 @@ static bool try_choose(struct mathex_evaluation *e, const struct call *call)
         if (!try_pin(e, &e->examining, code, generation))
             return false;
         if (!is_of_patch(code) ||
-            (serial_of(code) < call->ceiling && sees_patch(e, patch_of(code))))
+            (patch_number_of(code) < call->ceiling && sees_patch(e, patch_of(code))))
             break;
     }
     return try_pin(e, &e->entering, code, generation);
@@ -137,8 +137,8 @@ static void run_native(struct mathex_evaluation *e, struct call *call, const str
     ptrdiff_t depth = e->frame - e->frames, first = e->registers - e->values;
     uint8_t nested_originals = e->nested_originals;
     fxp *outer_result = e->result;
-    uint8_t least = function->call ? function->least : 1,
-            most = function->call ? function->most : 1;
+    uint8_t least = function->call ? function->least : 1;
+    uint8_t most = function->call ? function->most : 1;
     if (!check_count(call, least, most) || (code && !make_room_for_c(e, call, code)))
         return;
     if (has_bounds_to_take(e, call->public.count) &&
@@ -152,7 +152,7 @@ static void run_native(struct mathex_evaluation *e, struct call *call, const str
     call->public.context = function->context;
     call->public.site = call;
     call->depth = (uint16_t)(e->frame - e->frames);
-    call->ceiling = serial_of(code);
+    call->ceiling = patch_number_of(code);
     fxp result = function->call ? function->call(&call->public) : function->unary(*e->registers);
     mx_unwind(e, e->frames + depth);
     e->registers = e->values + first;
@@ -197,7 +197,7 @@ bool mx_call(struct mathex_evaluation *e, const parcel *pc)
         .is_tail = opcode_of(pc) == OP_TAIL_CALL,
     };
     if (opcode_of(pc) == OP_CALL_ORIGINAL)
-        call.ceiling = serial_of(LOAD_RELAXED(e->frame[-1].code));
+        call.ceiling = patch_number_of(LOAD_RELAXED(e->frame[-1].code));
     return start(e, &call);
 }
 

@@ -1,6 +1,5 @@
 // What an evaluation cannot do alone, for which it turns to the pool's host.
 #include "internal/evaluation.h"
-#include "internal/value.h"
 
 // While blocks are moving, the lock is not to be had.
 void mx_lock(const struct mathex *mathex)

@@ -23,11 +23,6 @@ static bool is_equal(const fxp *a, const fxp *b)
     return !is_less(a, b) && !is_less(b, a);
 }
 
-static bool is_marked(const fxp *finite)
-{
-    return (finite->tag & FXP_TAG_MARKED) != 0;
-}
-
 static void mark_if(fxp *x, bool marked)
 {
     if (marked && !fxp_is_special(*x))
@@ -62,8 +57,8 @@ bool mx_sum_begin(fxp *state, const fxp *to)
         return mx_finish_outside_domain(state);
     // With a rounded bound, the number of terms is in doubt.
     state[SUM_TO] = *to;
-    mark_if(&state[SUM_TO], is_marked(&state[SUM_COUNT]));
-    finish(state, &zero, is_marked(&state[SUM_TO]));
+    mark_if(&state[SUM_TO], mx_is_marked(&state[SUM_COUNT]));
+    finish(state, &zero, mx_is_marked(&state[SUM_TO]));
     return sum_has_term(state);
 }
 
@@ -80,12 +75,12 @@ bool mx_sum_advance(fxp *state)
         return false;
     *before = *count;
     compute(count, fxp_add, count, &one);
-    if (!is_marked(count))
+    if (!mx_is_marked(count))
         return sum_has_term(state);
     // A rounded count may stand still, or land on an exact bound that it has really passed.
     mark_if(&state[SUM_TOTAL], true);
     bool lands_on_bound = is_equal(count, &state[SUM_TO]);
-    if (!is_less(before, count) || (lands_on_bound && !is_marked(&state[SUM_TO])))
+    if (!is_less(before, count) || (lands_on_bound && !mx_is_marked(&state[SUM_TO])))
         return mx_finish_outside_domain(state);
     return sum_has_term(state);
 }
@@ -169,7 +164,7 @@ static bool conclude(fxp *state)
         exchange(&state[NEAR], &state[FAR]);
         exchange(&state[NEAR_HEIGHT], &state[FAR_HEIGHT]);
     }
-    if (!is_marked(&state[NEAR_HEIGHT]) && !is_marked(&state[FAR_HEIGHT])) {
+    if (!mx_is_marked(&state[NEAR_HEIGHT]) && !mx_is_marked(&state[FAR_HEIGHT])) {
         state[STEP].tag |= JUDGING;
         compute(&state[TRIAL], fxp_sub, &state[FAR], &state[NEAR]);
         compute(&state[TRIAL], fxp_mul, &state[TRIAL], &stride);
@@ -264,7 +259,8 @@ static bool take_height(fxp *state, const fxp *height)
     if (state[STEP].tag & JUDGING)
         return judge(state, height);
     if (height->coefficient == 0)
-        return probes > 0 || is_marked(height) ? probe(state) : finish(state, &state[TRIAL], false);
+        return probes > 0 || mx_is_marked(height) ? probe(state)
+                                                  : finish(state, &state[TRIAL], false);
     if (!fxp_is_true(*height))
         return mx_finish_outside_domain(state);
     state[PROBES] = zero;

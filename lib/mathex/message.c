@@ -52,11 +52,10 @@ static unsigned number_for(const struct mathex_evaluation *e, const struct fault
 {
     switch (fault->problem) {
     case PROBLEM_ARGUMENT_COUNT:
+    case PROBLEM_NO_MEMORY:
         return fault->least;
     case PROBLEM_CALL_DEPTH:
         return e->call_depth;
-    case PROBLEM_NO_MEMORY:
-        return fault->least;
     case PROBLEM_STACK_FULL:
         return (unsigned)(e->values_end - e->values);
     case PROBLEM_NESTED_ORIGINALS:
@@ -94,11 +93,9 @@ bool mx_describe(const struct mathex_evaluation *e, const struct fault *fault,
     static const uint8_t kinds[] = {MATHEX_NONE, PROBLEMS(KIND)};
     static const char messages[] = "\0" PROBLEMS(MESSAGE);
 
-    const struct code *code = LOAD_RELAXED(fault->code);
+    const struct code *code = code_at_fault(e, fault);
     if (!code)
         return false;
-    if (code == formula_pin(e))
-        code = e->formula;
     const parcel *first = instructions_of(code);
     size_t offset = mx_place_of(first, end_of_instructions(code), first + fault->position);
     if (code->source_length == 0 && code->kind == CODE_FORMULA && code->next)

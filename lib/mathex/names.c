@@ -22,11 +22,6 @@ static fxp *slot_of(const struct mathex *mathex, const struct symbol *variable)
     return value_at(mathex->variables, offset_of(variable));
 }
 
-static bool is_bound(const fxp *slot)
-{
-    return is_stand_in(*slot) && bound_number(*slot);
-}
-
 bool mathex_set(struct mathex *mathex, const char *name, fxp value)
 {
     struct symbol *variable = mx_variable_named(mathex, name);
@@ -115,8 +110,8 @@ static bool clear_symbol(struct mathex *mathex, struct symbol *symbol)
         mx_function_define(mathex, function, NULL);
         return was_defined;
     }
-    fxp *slot = slot_of(mathex, symbol),
-        first = mx_slot_first_value(offset_of(symbol) / VALUE_SIZE);
+    fxp *slot = slot_of(mathex, symbol);
+    fxp first = mx_slot_first_value(offset_of(symbol) / VALUE_SIZE);
     mx_lock(mathex);
     bool had_value = number_in(slot) != NULL;
     *slot = symbol->has_handle && is_stand_in(first) ? fxp_whole(0) : first;

@@ -1,6 +1,5 @@
 // The tables that the lists of operators and opcodes expand to.
 #include "internal/lexer.h"
-#include "internal/value.h"
 
 int mx_outcomes_of(enum token token)
 {

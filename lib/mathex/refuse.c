@@ -1,4 +1,4 @@
-// Records why a compilation fails. Only the first reason is kept.
+// Records why a compilation fails, or what it warns of. Only the first reason is kept.
 #include "internal/compiler.h"
 
 void mx_refuse_with(struct compiler *c, enum mathex_kind kind, size_t place, const char *message,
@@ -11,6 +11,15 @@ void mx_refuse_with(struct compiler *c, enum mathex_kind kind, size_t place, con
     c->diagnostic->offset = place;
     c->diagnostic->message[0] = '\0';
     mx_append(c->diagnostic->message, message, name, number);
+}
+
+void mx_warn(struct compiler *c, const char *place, const char *message)
+{
+    if (c->diagnostic->kind != MATHEX_NONE)
+        return;
+    c->diagnostic->kind = MATHEX_COMMA;
+    c->diagnostic->offset = (size_t)(place - c->text);
+    mx_append(c->diagnostic->message, message, NO_NAME, 0);
 }
 
 void mx_refuse_limit(struct compiler *c, const char *message, unsigned limit)

@@ -1,7 +1,6 @@
 // Carries out the instructions that are rare, and the rare cases of the others.
 #include "internal/evaluation.h"
 #include "internal/list_hooks.h"
-#include "internal/value.h"
 
 // Each function returns the next instruction, which does not matter once the evaluation has failed.
 typedef const parcel *address;

@@ -97,9 +97,7 @@ static struct span name_at_fault(const struct mathex_diagnostic *error)
 // comes later in the code and earlier in the source is one around the variable.
 static void blame_unknown_call(const struct mathex_evaluation *e, struct mathex_diagnostic *error)
 {
-    const struct code *code = LOAD_RELAXED(e->error.code);
-    if (code == formula_pin(e))
-        code = e->formula;
+    const struct code *code = code_at_fault(e, &e->error);
     const parcel *first = instructions_of(code);
     EACH_INSTRUCTION(pc, code) {
         if (pc < first + e->error.position ||

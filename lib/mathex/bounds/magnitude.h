@@ -1,5 +1,5 @@
-// Magnitudes of nine digits, for working out bounds on errors. Each operation rounds
-// the safe way: a lower limit, where its name says `below`, and otherwise an upper one.
+// Magnitudes of nine digits, for working out bounds on errors. Each operation rounds the safe way:
+// to a lower limit where its name says `below`, and otherwise to an upper one.
 //
 // Rounding upward inflates a bound by up to a part in 10^8 at each step, so it takes a hundred
 // million steps to lose a factor of e. The digits are decimal so that a bound prints as it was set.

@@ -64,9 +64,8 @@ static NOT_INLINE void compare(struct mathex_evaluation *e, const parcel *pc, co
 {
     bool sure;
     e->accumulator = fxp_whole(holds(e, pc, other, outcomes, DOUBT_COMPARISON, &sure));
-    if (!sure)
-        mx_set_radius(&e->accumulator,
-                      RADIUS_TWO); // with 1, the digit of ~ 1 would count as certain
+    if (!sure) // with a radius of 1, the digit of ~ 1 would count as certain
+        mx_set_radius(&e->accumulator, RADIUS_TWO);
 }
 
 static void ready_operands(struct mathex_evaluation *e, const parcel *pc)

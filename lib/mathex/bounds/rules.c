@@ -3,6 +3,10 @@
 #include "../internal/common.h"
 #include "ball.h"
 
+_Static_assert(RULE_TRUNC == 2 && RULE_WORDS + 1 == RULE_LOW_BITS && RULE_LOW_BITS < RULE_GCD &&
+                   RULE_IDIV < RULE_WORDS && RULE_CHOICE < RULE_POW,
+               "rules of a kind are told by range");
+
 enum { MOST_PLACES = 990 }; // so that half a step is in range
 
 static const fxp zero, one = {1, 0};

@@ -9,9 +9,7 @@
 // A pool has no such variables, and its names may move.
 static bool is_shared_with_c(const struct mathex *mathex, unsigned offset)
 {
-    const struct symbol *owner = mathex->pool ? NULL : mathex->owners[offset / VALUE_SIZE];
-    const fxp *slot = value_at(mathex->variables, (int)offset);
-    return owner && (owner->has_handle || (is_stand_in(*slot) && bound_number(*slot)));
+    return !mathex->pool && is_held_by_c(mathex, (int)offset);
 }
 
 void mx_fit_for_c(struct mathex *mathex, unsigned offset, fxp *value)
@@ -28,7 +26,7 @@ void mx_fit_for_c(struct mathex *mathex, unsigned offset, fxp *value)
 void mx_bounded_keep(struct mathex_evaluation *e, const parcel *pc, unsigned offset, fxp *value)
 {
     narrow(e, pc, value);
-    if ((e->doubt & DOUBT_BRANCH))
+    if (e->doubt & DOUBT_BRANCH)
         mx_set_radius(value, RADIUS_INFINITE);
     mx_fit_for_c(e->mathex, offset, value);
 }

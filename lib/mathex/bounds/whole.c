@@ -108,8 +108,8 @@ static bool divide(struct mathex_evaluation *e, int operation, struct wide *x, c
                    struct wide *y)
 {
     struct wide quotient;
-    bool y_negative = mx_wide_take_sign(y),
-         wants_rest = operation == TOKEN_REMAINDER || operation == WIDE_MOD;
+    bool y_negative = mx_wide_take_sign(y);
+    bool wants_rest = operation == TOKEN_REMAINDER || operation == WIDE_MOD;
     if (mx_wide_length(y) == 0 ||
         !(wants_rest ? load_reduced(e, x, dividend, y) : load(e, x, dividend)))
         return false;

@@ -46,7 +46,7 @@ enum {
     X(JUMP, HALFWORD) /* bytes from the start of this instruction */                      \
     X(UNUSED, HALFWORD)                                                                   \
     X(SHORT, 1 + HALFWORD)           /* a number's tag, and its coefficient */            \
-    X(BLOCK, REFERENCE_PARCELS)      /* a block of the arena, as store.h refers to one */ \
+    X(BLOCK, REFERENCE_PARCELS)      /* a block of the arena, as arena.h refers to one */ \
     X(CALLEE, REFERENCE_PARCELS + 1) /* a function's name, and the count of arguments */  \
     X(PADDING, _Alignof(fxp) / sizeof(parcel) - 1)                                        \
     X(CELL, 0) /* a union cell, at the next address that suits one */
@@ -174,6 +174,10 @@ enum {
 #undef X
 };
 // clang-format on
+
+_Static_assert(OP_BINARY + MODES == OP_BINARY_FROM && OP_BINARY_FROM + MODES == OP_TEST,
+               "the compiler finds an operator of any mode by range");
+_Static_assert(OP_ELEMENT + 5 == OP_LIST_CALL, "and the VM those of lists");
 
 enum {
     IF_LESS = 1,

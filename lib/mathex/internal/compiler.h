@@ -25,8 +25,8 @@ struct unit {
     struct function *function;
     enum block_kind kind;
     unsigned length; // of the code so far, in parcels, which also serves as a label
-    uint16_t origin,
-        page; // where its source starts, and the upper bits of the latest place in that
+    uint16_t origin; // where its source starts
+    uint16_t page;   // the upper bits of the latest place in that
     unsigned parameters;
     int top, frame_size;     // the first free register, and the most that are written
     int unsaved;             // the register where the accumulator must go before it is overwritten
@@ -161,6 +161,9 @@ void mx_refuse_token(struct compiler *c, const char *message);
 // another language, the message says what to write instead.
 void mx_refuse_operand(struct compiler *c);
 void mx_refuse_after_operand(struct compiler *c, const char *expected);
+
+// Warns of a comma or a sign that may have been misread, unless there is a diagnostic already.
+void mx_warn(struct compiler *c, const char *place, const char *message);
 
 // locals.c
 

@@ -48,6 +48,8 @@ enum problem {
 #undef X
 };
 
+_Static_assert(PROBLEM_FAILED + 2 == PROBLEM_LIST_LIMIT, "those with no fixed message come last");
+
 enum { MOST_NESTED_ORIGINALS = 8 };
 
 // A pin is a pointer to code that the evaluation is using, and the owner frees no code that a pin
@@ -64,7 +66,7 @@ struct fault {
     uint16_t position; // within the instruction, in parcels from the first
     uint8_t problem;
     uint8_t given;        // for a wrong count of arguments,
-    uint16_t least, most; // and the right ones
+    uint16_t least, most; // and the right ones; when memory ran out, `least` is the call depth
 };
 
 struct mathex_evaluation {
@@ -128,6 +130,14 @@ static inline int full_reach(const struct mathex_evaluation *e)
 static inline const struct code *formula_pin(const struct mathex_evaluation *e)
 {
     return (const void *)e;
+}
+
+// Where the fault was; NULL if there is none.
+static inline const struct code *code_at_fault(const struct mathex_evaluation *e,
+                                               const struct fault *fault)
+{
+    const struct code *code = LOAD_RELAXED(fault->code);
+    return code == formula_pin(e) ? e->formula : code;
 }
 
 static inline bool has_failed(const struct mathex_evaluation *e)

@@ -24,7 +24,7 @@ enum priority {
 };
 
 // The operators that always need both operands: token, mnemonic, priority and function.
-// That of ** is in the config.
+// The function of ** comes from the config.
 #define OPERATORS(X)                                \
     X(POWER, "pow", POWER, NULL)                    \
     X(TIMES, "mul", PRODUCT, fxp_mul)               \
@@ -71,6 +71,15 @@ enum token {
     TOKEN_NOT,
     TOKEN_COMPLEMENT,
 };
+
+// The parser tells kinds of token apart by range, so the order above matters.
+_Static_assert(TOKEN_BIT_OR + 1 == TOKEN_LESS && TOKEN_LESS + 5 == TOKEN_NOT_EQUAL &&
+                   TOKEN_NOT_EQUAL + 1 == TOKEN_AND,
+               "the operators that can assign, then the six comparisons, then those that skip");
+_Static_assert(TOKEN_SHIFT_LEFT + 4 == TOKEN_BIT_OR, "the five operators on bits are together");
+_Static_assert(TOKEN_COMMA + 1 == TOKEN_CLOSE && TOKEN_CLOSE + 3 == TOKEN_END &&
+                   TOKEN_END + 1 == TOKEN_NUMBER && TOKEN_OPEN + 2 == TOKEN_OPEN_BRACE,
+               "what ends a part comes before what starts an operand, and brackets go in threes");
 
 static inline bool is_opening(enum token token)
 {

@@ -4,6 +4,13 @@
 
 #include "arena.h"
 
+// Whether C reads and writes the variable at that offset directly: by a handle, or as a bound one.
+static inline bool is_held_by_c(const struct mathex *mathex, int offset)
+{
+    const struct symbol *name = mathex->owners[offset / VALUE_SIZE];
+    return name && (name->has_handle || is_bound(value_at(mathex->variables, offset)));
+}
+
 // symbols.c
 
 // Finds the innermost local or else the variable, or finds the function.

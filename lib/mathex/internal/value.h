@@ -74,6 +74,11 @@ static inline fxp *bound_number(fxp stand_in)
     return (fxp *)(uintptr_t)(stand_in.coefficient << 1);
 }
 
+static inline bool is_bound(const fxp *slot)
+{
+    return is_stand_in(*slot) && bound_number(*slot);
+}
+
 // Where the slot's number really is, or NULL if it has none.
 static inline fxp *number_in(fxp *slot)
 {

@@ -27,7 +27,7 @@ static void resize_as_owner(void *context)
     bool has_number = number_in(value_at(mathex->variables, offset)) != NULL;
     request->problem = PROBLEM_BAD_LIST;
     if (has_number && (!request->replaces || request->e->mode == MATHEX_PRIVATE ||
-                       mx_is_held_by_c(mathex, offset))) {
+                       is_held_by_c(mathex, offset))) {
         request->refusal = "this name holds a number, and cannot become a list here";
     } else if ((request->replaces ||
                 !mx_list_resize(mathex, offset, with_slack(request->capacity))) &&

@@ -10,7 +10,6 @@
 
 #include "../internal/evaluation.h"
 #include "../internal/list_hooks.h"
-#include "../internal/value.h"
 
 // A borrowed block.
 struct list {
@@ -44,9 +43,6 @@ bool mx_list_resize(struct mathex *mathex, int offset, size_t capacity);
 
 // (owner) Takes the variable's number away, so that its list shows.
 void mx_list_uncover(struct mathex *mathex, int offset);
-
-// (owner) Whether C code holds the variable's number, so that it cannot become a list.
-bool mx_is_held_by_c(const struct mathex *mathex, int offset);
 
 // (owner) As mathex_list_get(), with the bound.
 bool mx_list_value(const struct mathex *mathex, const char *name, size_t index, fxp *value);

@@ -53,12 +53,6 @@ void mx_list_renew(struct mathex *mathex, struct list *list)
     list->edition = ++mathex->lists.editions & ((1u << 29) - 1);
 }
 
-bool mx_is_held_by_c(const struct mathex *mathex, int offset)
-{
-    const fxp *slot = value_at(mathex->variables, offset);
-    return name_at(mathex, offset)->has_handle || (is_stand_in(*slot) && bound_number(*slot));
-}
-
 // ---- Freeing ----
 
 // The name is left for the caller to prune.
@@ -218,7 +212,7 @@ bool mathex_bind_list(struct mathex *mathex, const char *name, fxp *array, size_
         return false;
     int offset = offset_of(variable);
     mx_symbol_retain(variable);
-    bool bound = !mx_is_held_by_c(mathex, offset) && mx_list_resize(mathex, offset, 0);
+    bool bound = !is_held_by_c(mathex, offset) && mx_list_resize(mathex, offset, 0);
     if (bound) {
         mx_lock(mathex);
         struct list *list = *holder_of(mathex, offset);

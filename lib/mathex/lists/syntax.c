@@ -14,8 +14,7 @@ enum part {
 
 static enum token next_token(const struct lexer *lexer, struct lexer *ahead)
 {
-    *ahead = *lexer;
-    mx_lexer_next(ahead);
+    mx_lexer_peek(ahead, lexer);
     return ahead->token;
 }
 
@@ -70,15 +69,6 @@ static void close_literal(struct compiler *c, const struct pending *literal)
         mx_refuse_token(c, "%s works on numbers, not on a whole list");
 }
 
-static void warn(struct compiler *c, const char *place, const char *message)
-{
-    if (c->diagnostic->kind != MATHEX_NONE)
-        return;
-    c->diagnostic->kind = MATHEX_COMMA;
-    c->diagnostic->offset = (size_t)(place - c->text);
-    mx_append(c->diagnostic->message, message, NO_NAME, 0);
-}
-
 // At the start of an element. In a pasted row, `1 -2` is two numbers and no subtraction.
 static NOT_INLINE void review_element(struct compiler *c)
 {
@@ -90,7 +80,7 @@ static NOT_INLINE void review_element(struct compiler *c)
     mx_lexer_next(&ahead);
     if ((ahead.token == TOKEN_MINUS || ahead.token == TOKEN_PLUS) && !ahead.after_newline &&
         ahead.start > ahead.previous_end && is_digit_at(c, ahead.next))
-        warn(c, ahead.start, "this sign joins two numbers; put a comma between two elements");
+        mx_warn(c, ahead.start, "this sign joins two numbers; put a comma between two elements");
 }
 
 // A line's end separates elements, as it does statements: a column of numbers has no commas, and
@@ -127,7 +117,8 @@ static void review_separator(struct compiler *c, struct pending *literal)
                                            : starts_operand(c->lexer.token))
         literal->held |= HAD_OTHER;
     if ((is_tight && *next == '0' && is_digit_at(c, next + 1)) || literal->held == HAD_BOTH)
-        warn(c, c->lexer.start, "a comma between digits starts a new element; write 1_000 or 2.5");
+        mx_warn(c, c->lexer.start,
+                "a comma between digits starts a new element; write 1_000 or 2.5");
 }
 
 static bool go_on_in_literal(struct compiler *c, struct pending *literal, enum token token)
@@ -185,6 +176,9 @@ static bool close_index(struct compiler *c, const struct pending *open, enum tok
 }
 
 // ---- Calls ----
+
+_Static_assert(LIST_sum < LIST_max && LIST_min < LIST_max && LIST_max == 2,
+               "these three come first");
 
 // sum, min and max are of a list only if a name is all that they are given.
 static bool has_lone_name(const struct compiler *c, struct lexer *first)

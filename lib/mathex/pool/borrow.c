@@ -7,7 +7,7 @@ void mx_shorten(struct mathex *mathex, struct borrowed *block, size_t size)
 {
     size = round_to_grain(size);
     mx_arena_give(mathex, (char *)block + size, size_of_borrowed(block) - size);
-    block->grains = (size / GRAIN) & MOST_BORROWED_GRAINS;
+    set_size(block, size);
 }
 
 // What lasts goes as low as it can, and what serves one line as high, so that the free memory
@@ -32,9 +32,7 @@ static bool replace(struct mathex *mathex, size_t size, enum mathex_use use, str
     size_t old_size = old ? size_of_borrowed(old) : 0;
     if (old)
         memcpy(block, old, old_size);
-    *block = (struct borrowed){BLOCK_BORROWED, (unsigned)use & 7u, false,
-                               (size / GRAIN) & MOST_BORROWED_GRAINS, holder};
-    *holder = (char *)block + GRAIN;
+    *holder = lend(block, size, use, holder);
     if (old) {
         mx_arena_give(mathex, old, old_size);
         mx_redirect(mathex, old, block, old_size, grip);
@@ -54,7 +52,7 @@ static bool lengthen_downward(struct mathex *mathex, struct borrowed *old, size_
         return false;
     struct borrowed *block = mx_arena_cut(mathex, link, (*link)->size - more, more);
     memmove(block, old, size - more);
-    block->grains = (size / GRAIN) & MOST_BORROWED_GRAINS;
+    set_size(block, size);
     *block->holder = (char *)block + GRAIN;
     return true;
 }

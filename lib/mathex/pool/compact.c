@@ -226,7 +226,7 @@ bool mx_lengthen(struct mathex *mathex, struct borrowed *block, size_t more, str
             return false;
     mx_arena_cut(mathex, link, 0, more);
     memmove(run + more, run, (size_t)(end - run));
-    block->grains = (block->grains + more / GRAIN) & MOST_BORROWED_GRAINS;
+    set_size(block, size_of_borrowed(block) + more);
     mx_redirect(mathex, run, run + more, (size_t)(end - run), grip);
     return true;
 }

@@ -54,11 +54,10 @@ static bool add_slots(struct mathex *mathex)
         slots == old || has_shared_evaluation(mathex) ? NULL : mx_arena_take(mathex, size);
     if (!block)
         return false;
-    *block = (struct borrowed){BLOCK_BORROWED, MATHEX_FOR_VARIABLES, false,
-                               (size / GRAIN) & MOST_BORROWED_GRAINS, (void **)&mathex->variables};
+    void *table = lend(block, size, MATHEX_FOR_VARIABLES, (void **)&mathex->variables);
     fxp *before = mathex->variables;
     mx_close_gate(mathex);
-    mathex->variables = memcpy((char *)block + GRAIN, before, (size_t)old * SLOT_BYTES);
+    mathex->variables = memcpy(table, before, (size_t)old * SLOT_BYTES);
     mx_open_gate(mathex);
     spread_slots(mathex, slots);
     if (old > 0)

@@ -18,6 +18,19 @@ static inline size_t size_of_borrowed(const struct borrowed *block)
     return (size_t)block->grains * GRAIN;
 }
 
+static inline void set_size(struct borrowed *block, size_t size)
+{
+    block->grains = (size / GRAIN) & MOST_BORROWED_GRAINS;
+}
+
+// Makes `size` bytes that were taken from the arena a borrowed block, and returns what it lends.
+static inline void *lend(struct borrowed *block, size_t size, enum mathex_use use, void **holder)
+{
+    *block = (struct borrowed){.kind = BLOCK_BORROWED, .use = use & 7u, .holder = holder};
+    set_size(block, size);
+    return (char *)block + GRAIN;
+}
+
 // compact.c
 
 // While the gate is closed, no evaluation enters code or gets the short lock. Outside a pool
