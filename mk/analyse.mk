@@ -16,7 +16,8 @@ lint-python: need-lint
 # Each file is checked once, with the flags of a build that compiles it.
 HOST_ONLY_SOURCES = $(shell grep -lxE '// Runs on: host( host-narrow)?' tests/*/*.c) tests/check_host.c \
 	$(wildcard tests/fuzz/*.c tests/drivers/*/*.c) $(HOST_PROGRAM_SOURCES)
-MACHINE_MODE_SOURCES = $(wildcard boot/machine/*.c boards/hifive1/*.c) $(M_MODE_PROGRAM_SOURCES)
+MACHINE_MODE_SOURCES = $(wildcard boot/machine/*.c boards/hifive1/*.c) tests/promises/coro.c \
+	$(M_MODE_PROGRAM_SOURCES)
 BOARD_SOURCES = $(wildcard $(BOARDS:%=boards/%/*.c))
 
 lint-c: need-lint

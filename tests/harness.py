@@ -32,13 +32,19 @@ def run(command, *, timeout=TIMEOUT, **options):
     )
 
 
+def succeed(command, **options):
+    """Runs a command that may be a whole build, and must succeed. Returns its output."""
+    result = run(command, timeout=900, **options)
+    assert result.returncode == 0, result.stdout + result.stderr
+    return result.stdout
+
+
 @functools.cache
 def make(*arguments):
     """Runs make, which must succeed. Parallel tests take turns."""
     with open(ROOT / "Makefile") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
-        result = run(["make", *arguments], timeout=900)
-    assert result.returncode == 0, result.stdout + result.stderr
+        succeed(["make", *arguments])
 
 
 def host_program(name, narrow=False):

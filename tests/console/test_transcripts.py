@@ -6,33 +6,14 @@ import pytest
 
 from harness import BOARDS, ROOT, image
 from serial_console import Batch, Console
+from transcript import MESSAGES, agrees, exchanges
 
 TRANSCRIPTS = sorted(ROOT.glob("tests/transcripts/*.txt"))
-MESSAGES = ("error", "warning", "note")
 EXAMPLE = re.compile(r"^```console\n(> .*?)^```", re.MULTILINE | re.DOTALL)
 PAGES = [
     page for page in sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("lib/*/*.md")])
     if EXAMPLE.search(page.read_text())
 ]
-
-
-def exchanges(text):
-    """Pairs each line typed at a prompt with the lines under it."""
-    pairs = []
-    for line in text.splitlines():
-        if line.startswith(("> ", "... ")):
-            pairs.append((line.split(" ", 1)[1], []))
-        elif line and not line.startswith("#"):
-            pairs[-1][1].append(line)
-    return pairs
-
-
-def agrees(actual, expected):
-    """A message need only hold the expected words, and `~ *` is any marked value."""
-    kind, _, words = expected.partition(":")
-    if kind in MESSAGES:
-        return actual.startswith(f"{kind}: ") and words.strip() in actual
-    return actual == expected or (expected == "~ *" and actual.startswith("~ "))
 
 
 def check(typed, actual, expected):

@@ -2,8 +2,8 @@
 
 import shutil
 
-from harness import BOARDS, ROOT, TIMEOUT, make
-from releasing import needs_git, succeed, tarball
+from harness import BOARDS, ROOT, TIMEOUT, make, succeed
+from releasing import needs_git, tarball
 from rvcalc import VERSION
 
 

@@ -4,8 +4,8 @@ import re
 import shutil
 
 import pytest
-from harness import CROSS_COMPILE, ROOT, run
-from releasing import needs_git, succeed, tarball
+from harness import CROSS_COMPILE, ROOT, run, succeed
+from releasing import needs_git, tarball
 
 CONSUMER = ROOT / "tests/packaging/consumer"
 STRICT = "-Wall -Wextra -Wconversion -Werror"
