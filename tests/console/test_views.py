@@ -139,14 +139,14 @@ def test_top_gives_a_program_one_plain_frame(batch):
     assert "\x1b" not in frame and re.search(r"(?s)^up .*hart 0 \[.*console$", frame)
 
 
-def test_the_readme_shows_top_as_it_prints():
+def test_the_manual_shows_top_as_it_prints():
     def shapes(frame):
         """The header, and the rows with all that varies taken out."""
         rows = [row.rstrip() for row in frame.splitlines()]
         return [re.sub(r"[\d.:]+", "9", rows[0])] + [
             re.sub(r"[\d.:#]", " ", row) for row in rows[1:11]]
 
-    shown = re.search(r"(?s)> :top\n(.*?)```", (ROOT / "README.md").read_text())[1]
+    shown = re.search(r"(?s)> :top\n(.*?)```", (ROOT / "docs/console.md").read_text())[1]
     with Terminal("virt-smp") as terminal:
         terminal.send(":top\r")
         assert shapes(terminal.shows_match(r"(?s)up .*console")[0]) == shapes(shown)
