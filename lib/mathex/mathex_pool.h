@@ -49,6 +49,10 @@ enum mathex_use {
 // It works in any arena, though only a pool moves other blocks to make room.
 bool mathex_borrow(struct mathex *mathex, void **holder, size_t size, enum mathex_use use);
 
+// (owner) While this is false, what lasts may use up the reserve too. Work that once fitted can
+// then be put back, though its text or its order now takes a little more.
+void mathex_keep_reserve(struct mathex *mathex, bool keeps);
+
 // (owner) Opens an evaluation in the pool's memory; NULL if there is no room. With a `user` it
 // starts small and asks for more. Without one it never waits, so it takes four values a call now.
 struct mathex_evaluation *mathex_open_in_pool(struct mathex *mathex,

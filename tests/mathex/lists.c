@@ -23,9 +23,9 @@ TEST(a_separator_that_may_be_misread_draws_a_warning)
     start();
     REPLY("v = [1,0,20,0.5,\n3,4\n]", "= 6");
     FAULT("v = [1,000, 2]", "warning: a comma between digits", "v = [1@,000, 2]");
-    FAULT("v = [1,5\n2]", "warning: a comma between digits", "v = [1,5\n@2]");
+    FAULT("v = [1,5\n2]", "warning: a comma between digits", "v = [1@,5\n2]");
     FAULT("v = [1\n2,5]", "warning: a comma between digits", "v = [1\n2@,5]");
-    FAULT("v = [1,5;2]", "warning: a comma between digits", "v = [1,5@;2]");
+    FAULT("v = [1,5;2]", "warning: a comma between digits", "v = [1@,5;2]");
     FAULT("v = [1\t-2]", "warning: this sign joins", "v = [1\t@-2]");
     FAULT("v = [1\n-3 -4]", "warning: this sign joins", "v = [1\n-3 @-4]");
     REPLY("v = [1 - 2; 3-4; n -1]", "= 3");

@@ -170,6 +170,23 @@ TEST(fragments_never_refuse_what_fits)
     CHECK_INT(bytes_in_use(), empty);
 }
 
+TEST(the_reserve_can_be_waived_for_a_while)
+{
+    start();
+    void *filler = NULL;
+    struct mathex_holdings holdings;
+    mathex_count_holdings(mathex, &holdings);
+    size_t spare = (holdings.free - holdings.reserve) / 16 * 16 - 16;
+    CHECK(mathex_borrow(mathex, &filler, spare, MATHEX_FOR_LISTS));
+    CHECK(!define(0, 0));
+    CHECK(!mathex_borrow(mathex, &filler, spare + 32, MATHEX_FOR_LISTS));
+    mathex_keep_reserve(mathex, false);
+    CHECK(define(0, 0));
+    CHECK(mathex_borrow(mathex, &filler, spare + 32, MATHEX_FOR_LISTS));
+    mathex_keep_reserve(mathex, true);
+    CHECK(!define(1, 0));
+}
+
 // It may run out of memory, but must never give a wrong number.
 static void *work(void *context)
 {

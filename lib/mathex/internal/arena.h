@@ -29,6 +29,7 @@ struct mathex {
     const struct text_compiler *text; // NULL unless mathex_text is listed
     const struct bounds *bounds;      // NULL unless error bounds are on
     bool has_lost_bounds;             // see bounds/variables.c
+    bool waives_reserve;              // see mathex_keep_reserve()
     bool has_globals; // some code has declared one, which a job may then use at any time
 
     struct hole *holes;  // free memory, in order of address

@@ -70,7 +70,10 @@ struct pending {
         struct symbol *target; // of an assignment
         struct function *callee;
         struct {
-            parcel *jump; // that needs its target
+            union {
+                parcel *jump;      // that needs its target
+                const char *comma; // of a list: the latest between two digits
+            };
             parcel *onward;
             uint16_t start;    // the instruction that a loop goes back to
             uint16_t variable; // the place of a loop's variable

@@ -94,7 +94,8 @@ static enum opening open_literal(struct compiler *c, struct span name, unsigned 
     if (!literal)
         return OPENING_WHOLE;
     literal->token = (uint8_t)opcode;
-    literal->held = 0;
+    literal->held = false;
+    literal->comma = NULL;
     literal->start = (uint16_t)c->unfinished;
     c->unfinished = 0;
     review_element(c);
@@ -105,19 +106,18 @@ static enum opening open_literal(struct compiler *c, struct span name, unsigned 
 }
 
 // [1,2,3] is as it seems. But 1,000 is likely to be one number, and so is 2,5 where other elements
-// are separated by line ends or by ;. The literal's `held` says which separators it has had.
+// are separated by line ends or by ;. The literal's `held` says whether it has had those.
 static void review_separator(struct compiler *c, struct pending *literal)
 {
-    enum { HAD_TIGHT_COMMA = 1, HAD_OTHER = 2, HAD_BOTH = 3 };
     const char *next = c->lexer.next;
     bool is_tight = at_comma_between_digits(c);
     if (is_tight)
-        literal->held |= HAD_TIGHT_COMMA;
+        literal->comma = c->lexer.start;
     else if (c->lexer.token == TOKEN_COMMA ? *c->lexer.start == ';'
                                            : starts_operand(c->lexer.token))
-        literal->held |= HAD_OTHER;
-    if ((is_tight && *next == '0' && is_digit_at(c, next + 1)) || literal->held == HAD_BOTH)
-        mx_warn(c, c->lexer.start,
+        literal->held = true;
+    if ((is_tight && *next == '0' && is_digit_at(c, next + 1)) || (literal->comma && literal->held))
+        mx_warn(c, literal->comma,
                 "a comma between digits starts a new element; write 1_000 or 2.5");
 }
 

@@ -54,12 +54,17 @@ size_t mx_reserve_size(const struct mathex *mathex)
     return reserve_of(&survey);
 }
 
+void mathex_keep_reserve(struct mathex *mathex, bool keeps)
+{
+    mathex->waives_reserve = !keeps;
+}
+
 bool mx_can_spare(struct mathex *mathex, const struct hole *hole, size_t size, enum mathex_use use)
 {
     if (hole->size < size)
         return false;
-    if (!mathex->pool || use == MATHEX_FOR_LINE || hole != *mx_arena_largest(mathex) ||
-        hole->size - size >= PLENTY)
+    if (!mathex->pool || mathex->waives_reserve || use == MATHEX_FOR_LINE ||
+        hole != *mx_arena_largest(mathex) || hole->size - size >= PLENTY)
         return true;
     size_t reserve = mx_reserve_size(mathex);
     for (const struct hole *other = mathex->holes; other; other = other->next)
@@ -121,7 +126,8 @@ static size_t bytes_replaced(const struct compiler *c)
 void mx_pool_admit(struct compiler *c)
 {
     struct mathex *mathex = c->mathex;
-    if (c->failed || c->is_full || !(c->definitions || c->is_patch || adds_variable(c)))
+    if (c->failed || c->is_full || mathex->waives_reserve ||
+        !(c->definitions || c->is_patch || adds_variable(c)))
         return;
     const char *bottom = mathex->draft_start;
     size_t draft = (size_t)(mathex->draft_limit - bottom), replaced = bytes_replaced(c);
