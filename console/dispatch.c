@@ -32,7 +32,7 @@ static void suggest_command(const char *name)
 {
     struct mathex_nearest nearest = {.word = name, .length = strlen(name)};
     const struct console_command *command;
-    for (size_t i = 0; (command = parts_command(i)) != NULL; i++)
+    for (struct command_walk walk = {0}; (command = parts_next_command(&walk)) != NULL;)
         if (command->summary != NULL)
             mathex_offer(&nearest, command->name);
     reply_unknown("command", ":", &nearest);
@@ -57,7 +57,7 @@ static __attribute__((noinline)) void run_formula(const char *text)
 {
     struct outcome outcome = evaluate_line(text);
     if (outcome.has_value && !words_end_quietly(text))
-        reply_result(&outcome.result, 0);
+        result_print(&outcome.result, 0);
 }
 
 static void run_text(char *text)
@@ -101,7 +101,7 @@ static bool may_open_block(char *line)
         return true;
     name = words_skip_blanks(name + 1);
     const struct console_command *command;
-    for (size_t i = 0; (command = parts_command(i)) != NULL; i++) {
+    for (struct command_walk walk = {0}; (command = parts_next_command(&walk)) != NULL;) {
         size_t length = strlen(command->name);
         if (strncmp(name, command->name, length) == 0 &&
             words_skip_blanks(name + length) > name + length)

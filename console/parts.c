@@ -18,14 +18,23 @@ void parts_open(const struct console_part *const *parts, void (*wipe_prompt)(voi
     wipe_screen = wipe_prompt;
 }
 
-const struct console_command *parts_command(size_t index)
+const struct console_command *parts_next_command(struct command_walk *walk)
 {
-    EACH_PART(part) {
-        for (const struct console_command *row = part->commands; row && row->name; row++)
-            if (index-- == 0)
-                return row;
+    while (walk->row == NULL || walk->row->name == NULL) {
+        if (listed[walk->parts_begun] == NULL)
+            return NULL;
+        walk->row = listed[walk->parts_begun++]->commands;
     }
-    return NULL;
+    return walk->row++;
+}
+
+const struct console_command *parts_find_command(const char *name)
+{
+    const struct console_command *command;
+    for (struct command_walk walk = {0}; (command = parts_next_command(&walk)) != NULL;)
+        if (strcmp(command->name, name) == 0)
+            break;
+    return command;
 }
 
 static const struct mathex_function *function_in(const struct console_part *part, const char *name)
@@ -86,15 +95,6 @@ const struct mathex_help *parts_help(size_t index)
     return help;
 }
 
-const struct console_command *parts_find_command(const char *name)
-{
-    const struct console_command *command;
-    for (size_t i = 0; (command = parts_command(i)) != NULL; i++)
-        if (strcmp(command->name, name) == 0)
-            break;
-    return command;
-}
-
 void console_wake(void)
 {
     coro_resume(task_main()->id);
@@ -134,7 +134,7 @@ void parts_start(void)
     }
 }
 
-void parts_save(names_writer *write, void *context)
+void parts_save(listing_writer *write, void *context)
 {
     EACH_PART(part) {
         if (part->hooks != NULL && part->hooks->save != NULL)

@@ -2,8 +2,8 @@
 #ifndef CONSOLE_PARTS_H
 #define CONSOLE_PARTS_H
 
-#include "console/commands/names.h"
 #include "console/console.h"
+#include "console/run/listing.h"
 
 enum console_event {
     CONSOLE_OPENED,
@@ -30,17 +30,23 @@ struct console_hooks {
     // Runs within the banner, and may carry out lines.
     bool (*start)(void);
     // Writes the lines that bring the part's state back.
-    void (*save)(names_writer *write, void *context);
+    void (*save)(listing_writer *write, void *context);
 };
 
 // `wipe_prompt` is how console_make_room() clears the screen, unless parts_serve() says otherwise.
 void parts_open(const struct console_part *const *parts, void (*wipe_prompt)(void));
 
-// These count through all parts, and give NULL past the last. Help starts with the maths functions.
-const struct console_command *parts_command(size_t index);
-const struct mathex_help *parts_help(size_t index);
+// Goes through the commands of all parts, and gives NULL past the last. A walk starts zeroed.
+struct command_walk {
+    size_t parts_begun;
+    const struct console_command *row;
+};
+const struct console_command *parts_next_command(struct command_walk *walk);
 
 const struct console_command *parts_find_command(const char *name);
+
+// Counts through the help of the maths functions and then of all parts. NULL past the last.
+const struct mathex_help *parts_help(size_t index);
 
 // Whether the name is that of a maths function, or of one in a part's table.
 bool parts_have_function(const char *name);
@@ -50,7 +56,7 @@ void parts_serve(void (*wipe)(void));
 
 void parts_notify(enum console_event event);
 void parts_start(void);
-void parts_save(names_writer *write, void *context);
+void parts_save(listing_writer *write, void *context);
 
 // The hooks of the first part that awaits a line, or NULL. An open block counts as one.
 const struct console_hooks *parts_awaiting(void);

@@ -32,6 +32,15 @@ bool words_end_quietly(const char *text)
     return length > 0 && text[length - 1] == ';';
 }
 
+bool words_cut_ampersand(char *text)
+{
+    size_t length = strlen(text);
+    if (text[length - 1] != '&' || (length > 1 && text[length - 2] == '&'))
+        return false;
+    text[length - 1] = '\0';
+    return true;
+}
+
 char *words_next(char **text)
 {
     char *word = words_skip_blanks(*text), *end = word;

@@ -25,4 +25,8 @@ bool words_number(const char *word, unsigned least, unsigned most, unsigned *num
 // Whether a formula ends in a ;, which asks for no result.
 bool words_end_quietly(const char *text);
 
+// Takes the final &, which asks for a job, off a trimmed formula that is not empty. False if it
+// has none.
+bool words_cut_ampersand(char *text);
+
 #endif

@@ -38,7 +38,7 @@ static void print_word(const struct result *result, uint64_t word)
     char decimal[FXP_TEXT_SIZE], hex[FXP_TEXT_SIZE];
     fxp_format(decimal, sizeof decimal, value);
     fxp_format_base(hex, sizeof hex, fxp_wrap_unsigned(value, width), 16);
-    reply_word_doubt(result, 0);
+    result_warn_of_lost_units(result, 0);
     console_print("%c %s  %s", fxp_is_marked(value) ? '~' : '=', decimal, hex);
     console_print(negative ? "  (%d-bit two's complement)\n" : "\n", width);
     for (int top = width - 1; top >= 0; top -= ROW_BITS)

@@ -1,6 +1,5 @@
 // Bytecode as text: :dis, and the lines between :asm and :end.
 #include "console/commands/limits.h"
-#include "console/commands/names.h"
 #include "console/parts.h"
 #include "console/run/calculator.h"
 #include "console/run/reply.h"
@@ -107,7 +106,7 @@ static bool command_dis(char *arguments)
 {
     if (mathex_disassemble_function(calculator, arguments, print_listing, NULL))
         return true;
-    if (names_is_built_in(arguments)) {
+    if (calculator_is_built_in(arguments)) {
         console_print("error: '%s' is built-in, and has no bytecode\n", arguments);
         return true;
     }

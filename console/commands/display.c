@@ -1,6 +1,6 @@
 // The commands that set how results are shown.
 #include "console/parts.h"
-#include "console/run/reply.h"
+#include "console/run/result.h"
 #include "console/words.h"
 
 #include <string.h>
@@ -38,14 +38,14 @@ static bool command_base(char *arguments)
     return true;
 }
 
-static void save_setting(names_writer *write, void *context, const char *command, int8_t number)
+static void save_setting(listing_writer *write, void *context, const char *command, int8_t number)
 {
     const char digits[] = {(char)('0' + number / 10), (char)('0' + number % 10), '\n'};
     write(context, command, strlen(command));
     write(context, digits + (number < 10), sizeof digits - (number < 10));
 }
 
-static void save_settings(names_writer *write, void *context)
+static void save_settings(listing_writer *write, void *context)
 {
     save_setting(write, context, ":digits ", display.digits);
     save_setting(write, context, ":base ", display.base);

@@ -1,7 +1,7 @@
 // :help, from the parts' tables of commands and functions.
 #include "console/commands/groups.h"
-#include "console/commands/names.h"
 #include "console/parts.h"
+#include "console/run/calculator.h"
 #include "console/run/reply.h"
 #include "console/terminal/out.h"
 
@@ -80,7 +80,7 @@ static void name_commands(void)
 {
     struct out_flow flow = start_section("", "Commands");
     const struct console_command *command;
-    for (size_t i = 0; (command = parts_command(i)) != NULL; i++)
+    for (struct command_walk walk = {0}; (command = parts_next_command(&walk)) != NULL;)
         if (command->summary != NULL)
             out_flow_word(&flow, ":", command->name, "");
     out_string("\n");
@@ -149,7 +149,7 @@ static bool explain_function(struct mathex_nearest *topic)
 static bool explain_command(struct mathex_nearest *topic)
 {
     const struct console_command *command;
-    for (size_t i = 0; (command = parts_command(i)) != NULL; i++) {
+    for (struct command_walk walk = {0}; (command = parts_next_command(&walk)) != NULL;) {
         if (command->summary == NULL)
             continue;
         mathex_offer(topic, command->name);
@@ -180,10 +180,10 @@ static bool command_help(char *arguments)
     } else if (strcmp(name, "commands") == 0) {
         name_commands();
     } else {
-        bool found = !is_command && !names_is_defined(name) && explain_function(&topic);
+        bool found = !is_command && !calculator_is_defined(name) && explain_function(&topic);
         found |= explain_command(&topic);
-        if (!is_command && (!found || names_is_defined(name)))
-            found |= names_list(name);
+        if (!is_command && (!found || calculator_is_defined(name)))
+            found |= listing_print(name);
         found |= explain_page(&topic);
         if (!explain_group(&topic) && !found)
             reply_unknown("topic", "", &topic);

@@ -1,4 +1,4 @@
-// The commands that list and control background jobs.
+// A final &, which starts a background job, and the commands that list and control jobs.
 #include "console/run/jobs.h"
 
 #include "console/commands/limits.h"
@@ -153,6 +153,14 @@ static bool command_move(char *arguments)
     return true;
 }
 
+static bool take_job(char *text)
+{
+    if (text[0] == ':' || !words_cut_ampersand(text))
+        return false;
+    jobs_start(words_trim(text), JOB_TYPED);
+    return true;
+}
+
 static void print_limits(void)
 {
     unsigned live = 0;
@@ -173,7 +181,7 @@ static const struct console_command commands[] = {
 
 static const struct console_hooks hooks = {
     .on = {[CONSOLE_SILENT] = jobs_serve_quietly, [CONSOLE_LIMITS] = print_limits},
-    .take_text = jobs_take,
+    .take_text = take_job,
 };
 
 const struct console_part console_jobs = {commands, .news = jobs_serve, .hooks = &hooks};

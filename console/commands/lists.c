@@ -1,7 +1,7 @@
 // Lists at the console: their functions, and a name alone on a line, which prints one.
 #include "console/parts.h"
 #include "console/run/calculator.h"
-#include "console/run/reply.h"
+#include "console/run/result.h"
 #include "console/terminal/input.h"
 #include "console/terminal/out.h"
 
@@ -17,7 +17,7 @@ static bool show_list(char *name)
     for (size_t i = 0; worst != SHOWN_DOUBTFULLY && i < length &&
                        mathex_list_get_within(calculator, name, i, &element, &bound);
          i++) {
-        enum certainty certainty = reply_certainty(element, bound);
+        enum certainty certainty = result_certainty(element, bound);
         worst = certainty > worst ? certainty : worst;
     }
     if (doubts_length)

@@ -4,7 +4,7 @@
 #include "console/console.h"
 #include "console/run/calculation.h"
 #include "console/run/evaluate.h"
-#include "console/run/reply.h"
+#include "console/run/result.h"
 #include "console/terminal/out.h"
 
 // Unless it runs with -icount, QEMU fills the instruction counter from the host's clock.
@@ -29,7 +29,7 @@ static bool command_time(char *arguments)
     struct outcome outcome = evaluate_line(arguments);
     if (!outcome.has_value)
         return true;
-    reply_result(&outcome.result, 0);
+    result_print(&outcome.result, 0);
     print_scaled(time_to(outcome.elapsed, TIME_US), 3);
     out_string(" ms, ");
     if (!counter_is_true()) {

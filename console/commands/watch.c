@@ -3,7 +3,7 @@
 #include "console/parts.h"
 #include "console/run/calculator.h"
 #include "console/run/foreground.h"
-#include "console/run/reply.h"
+#include "console/run/result.h"
 #include "console/terminal/out.h"
 #include "console/terminal/terminal.h"
 #include "kernel/time.h"
@@ -52,7 +52,7 @@ static __attribute__((noinline)) void show(struct watch *watch, coro_time elapse
     unsigned long tenths = (unsigned long)time_to(elapsed, 10);
     uint64_t now, before;
     char text[FXP_TEXT_SIZE];
-    enum certainty certainty = reply_certainty(watch->value, watch->bound);
+    enum certainty certainty = result_certainty(watch->value, watch->bound);
     console_print("%lu.%lu s  %c ", tenths / 10, tenths % 10,
                   certainty == SHOWN_EXACTLY ? '=' : '~');
     console_print_value(watch->value);

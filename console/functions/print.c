@@ -4,7 +4,7 @@
 
 #include "console/console.h"
 #include "console/run/calculation.h"
-#include "console/run/reply.h"
+#include "console/terminal/guard.h"
 #include "console/terminal/out.h"
 
 #include <string.h>
@@ -19,7 +19,7 @@ struct printing {
 
 // How a line starts.
 struct head {
-    char text[REPLY_HEAD_BYTES];
+    char text[GUARD_HEAD_BYTES];
     size_t length;
 };
 
@@ -63,7 +63,7 @@ static void print_line(void *context)
         find_head_of_values(printing->call, &head);
     if (printing->error != NULL)
         return;
-    reply_guard(head.text, head.length);
+    guard_line(head.text, head.length);
     if (printing->formatted)
         mathex_write_formatted(printing->call, show_text, NULL);
     else

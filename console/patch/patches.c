@@ -1,7 +1,7 @@
 // The commands that patch functions from formulas, take patches off and list them.
 #include "console/parts.h"
 #include "console/run/calculator.h"
-#include "console/run/reply.h"
+#include "console/terminal/guard.h"
 #include "console/terminal/input.h"
 #include "console/terminal/out.h"
 
@@ -46,7 +46,7 @@ static void list_patch(void *context, const struct mathex_patch_entry *entry)
         return;
     console_print("%lu %s: ", (unsigned long)entry->number, states[entry->state]);
     if (entry->source != NULL)
-        reply_lines(entry->source, entry->length);
+        guard_print_source(entry->source, entry->length);
     else
         console_print("%s, native", entry->name);
     out_string("\n");
@@ -60,7 +60,7 @@ static bool command_patches(char *arguments)
 }
 
 struct destination {
-    names_writer *write;
+    listing_writer *write;
     void *context;
 };
 
@@ -69,7 +69,7 @@ static const char *why_unsaved(const struct mathex_patch_entry *entry)
 {
     if (entry->source == NULL)
         return "it is native";
-    if (!parts_have_function(entry->name) && !names_is_defined(entry->name))
+    if (!parts_have_function(entry->name) && !calculator_is_defined(entry->name))
         return "that function has no definition";
     return NULL;
 }
@@ -84,7 +84,7 @@ static void save_patch(void *context, const struct mathex_patch_entry *entry)
     to->write(to->context, "\n", 1);
 }
 
-static void save_patches(names_writer *write, void *context)
+static void save_patches(listing_writer *write, void *context)
 {
     mathex_walk_patches(calculator, save_patch, &(struct destination){write, context});
 }

@@ -14,4 +14,10 @@ struct mathex_formula *calculator_compile(const char *parameters, const char *te
 // Prints the error of a text that did not compile, or else its warnings and notes.
 void calculator_report(bool compiled, const struct mathex_diagnostic *diagnostic);
 
+// Whether the name is that of a function which has no source.
+bool calculator_is_built_in(const char *name);
+
+// Whether the user has defined a function of that name.
+bool calculator_is_defined(const char *name);
+
 #endif

@@ -4,7 +4,6 @@
 #include "console/console.h"
 #include "console/run/calculator.h"
 #include "console/run/foreground.h"
-#include "console/run/reply.h"
 #include "console/terminal/out.h"
 #include "kernel/hart.h"
 #include "kernel/time.h"
@@ -24,7 +23,7 @@ static bool evaluate(struct mathex_evaluation *evaluation, void *context)
     run->outcome.instructions = hart_instructions() - instructions;
     run->outcome.elapsed = time_now() - start;
     if (succeeded)
-        reply_assess(&run->outcome.result, evaluation);
+        result_assess(&run->outcome.result, evaluation);
     return succeeded;
 }
 

@@ -2,7 +2,7 @@
 #ifndef CONSOLE_EVALUATE_H
 #define CONSOLE_EVALUATE_H
 
-#include "console/run/reply.h"
+#include "console/run/result.h"
 
 struct outcome {
     bool has_value; // false after an error, a definition or an empty line

@@ -5,6 +5,7 @@
 #include "console/run/calculation.h"
 #include "console/run/calculator.h"
 #include "console/run/reply.h"
+#include "console/run/result.h"
 #include "console/terminal/out.h"
 #include "console/terminal/utf8.h"
 #include "console/words.h"
@@ -148,23 +149,6 @@ void jobs_start(const char *text, enum job_origin origin)
         start(number, formula);
 }
 
-bool jobs_cut_ampersand(char *text)
-{
-    size_t length = strlen(text);
-    if (text[0] == ':' || text[length - 1] != '&' || (length > 1 && text[length - 2] == '&'))
-        return false;
-    text[length - 1] = '\0';
-    return true;
-}
-
-bool jobs_take(char *text)
-{
-    if (!jobs_cut_ampersand(text))
-        return false;
-    jobs_start(words_trim(text), JOB_TYPED);
-    return true;
-}
-
 void jobs_kill(unsigned number)
 {
     job_of(number)->state = JOB_KILLED;
@@ -183,8 +167,8 @@ void jobs_set_paused(unsigned number, bool paused)
 static __attribute__((noinline)) void report_result(const struct job *job)
 {
     struct result result = {.value = job->result};
-    reply_assess(&result, job->calculation.evaluation);
-    reply_result(&result, job->calculation.job);
+    result_assess(&result, job->calculation.evaluation);
+    result_print(&result, job->calculation.job);
 }
 
 // A block may be running in the foreground meanwhile.

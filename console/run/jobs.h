@@ -14,15 +14,11 @@ enum job_state {
 
 enum job_origin { JOB_TYPED, JOB_AUTOSTARTED };
 
-// Compiles a formula that a job may run, and the same and starts it. Each prints its errors.
+// Compiles a formula that a job may run. NULL after an error, which it has printed.
 struct mathex_formula *jobs_compile(const char *text);
+
+// Compiles and starts it, and prints the job's number or an error.
 void jobs_start(const char *text, enum job_origin origin);
-
-// Takes the final & off a formula that is not empty, and returns whether it had one.
-bool jobs_cut_ampersand(char *text);
-
-// Starts a job if the text is a formula that ends in &, and returns whether it is.
-bool jobs_take(char *text);
 
 // Prints what the jobs have to say, and takes back what the finished ones held.
 void jobs_serve(void);

@@ -21,7 +21,7 @@ static size_t after(size_t offset)
     return offset + strlen(formula_at(offset)) + 1;
 }
 
-static void list_formulas(names_writer *write, void *context)
+static void list_formulas(listing_writer *write, void *context)
 {
     for (size_t offset = 0; *formula_at(offset) != '\0'; offset = after(offset)) {
         write(context, ":autostart ", strlen(":autostart "));
@@ -56,11 +56,11 @@ static void add(const char *text)
 static bool command_autostart(char *arguments)
 {
     if (arguments[0] == '\0')
-        list_formulas(names_show, NULL);
+        list_formulas(listing_to_terminal, NULL);
     else if (strcmp(arguments, "off") == 0)
         mathex_borrow(calculator, &formulas, 0, MATHEX_FOR_SETTINGS);
     else
-        add(jobs_cut_ampersand(arguments) ? words_trim(arguments) : arguments);
+        add(words_cut_ampersand(arguments) ? words_trim(arguments) : arguments);
     return true;
 }
 

@@ -1,7 +1,6 @@
 // Writes the console's state to the store, as the lines that bring it back.
 #include "console/store/snapshot.h"
 
-#include "console/commands/names.h"
 #include "console/parts.h"
 #include "console/run/calculation.h"
 #include "kernel/flash.h"
@@ -30,7 +29,7 @@ static void put_text(void *context, const char *text, size_t length)
 static void put_state(struct saving *saving)
 {
     static const char no_ans[] = "0\n:clear ans\n"; // each assignment will have set it
-    if (!names_write(NULL, put_text, saving))
+    if (!listing_write(NULL, put_text, saving))
         put_text(saving, no_ans, strlen(no_ans));
     parts_save(put_text, saving);
 }

@@ -13,10 +13,11 @@ enum { SHOW = 0xf8, HIDE, LOSE };
 
 struct mathex *calculator;
 
-const struct console_command *parts_command(size_t index)
+const struct console_command *parts_next_command(struct command_walk *walk)
 {
     static const struct console_command commands[] = {
         {"help", .summary = ""}, {"patch", .summary = ""}, {"patches", .summary = ""}};
+    size_t index = walk->parts_begun++;
     return index < sizeof commands / sizeof commands[0] ? &commands[index] : NULL;
 }
 

@@ -1,0 +1,146 @@
+// Writes variables and definitions as the lines that bring them back, for :list and for :save.
+#include "console/run/listing.h"
+
+#include "capacities.h"
+#include "console/run/memory.h"
+#include "console/terminal/guard.h"
+#include "console/terminal/input.h"
+
+#include <string.h>
+
+// All text goes through `write`, never straight to the terminal, since :save lists into flash.
+struct listing {
+    const char *only; // NULL for every name but ans
+    listing_writer *write;
+    void *context;
+    bool found;
+};
+
+void listing_to_terminal(void *context, const char *text, size_t length)
+{
+    (void)context;
+    guard_print_source(text, length);
+}
+
+// Ctrl-C cuts short what is shown, but never what is saved.
+static bool is_stopped(const struct listing *listing)
+{
+    return listing->write == listing_to_terminal && input_interrupted_lately();
+}
+
+static void list_string(const struct listing *listing, const char *text)
+{
+    listing->write(listing->context, text, strlen(text));
+}
+
+// The value is read again with its bound, since a job may be assigning it.
+static __attribute__((noinline)) void format_variable(char text[MATHEX_TEXT_SIZE], const char *name,
+                                                      const fxp *seen)
+{
+    fxp value = *seen, bound = fxp_from_int64(0); // inf and nan are listed, but are no variables
+    mathex_get_within(calculator, name, &value, &bound);
+    mathex_format_within(text, value, bound);
+}
+
+static void list_variable(const struct listing *listing, const char *name, fxp value)
+{
+    char text[MATHEX_TEXT_SIZE];
+    format_variable(text, name, &value);
+    list_string(listing, name);
+    list_string(listing, " = ");
+    list_string(listing, text);
+    list_string(listing, "\n");
+}
+
+static __attribute__((noinline)) bool format_element(char text[MATHEX_TEXT_SIZE], const char *name,
+                                                     size_t index)
+{
+    fxp element, bound;
+    if (!mathex_list_get_within(calculator, name, index, &element, &bound))
+        return false;
+    mathex_format_within(text, element, bound);
+    return true;
+}
+
+// As lines that fit a screen and the limit of a line, and that take little memory to run. Those
+// after the first use +=, which unlike push() cannot have been redefined.
+static void list_elements(const struct listing *listing, const struct mathex_entry *list)
+{
+    enum { COLUMNS = CAPACITY_LINE < 79 ? CAPACITY_LINE : 79, MOST_IN_A_LINE = 10 };
+    size_t margin = strlen(list->name) + strlen(" += ["), column = margin, in_line = 0;
+    list_string(listing, list->name);
+    list_string(listing, " = [");
+    for (size_t i = 0; i < list->length && !is_stopped(listing); i++) {
+        char text[MATHEX_TEXT_SIZE];
+        if (!format_element(text, list->name, i))
+            break;
+        size_t width = strlen(text) + strlen(", ");
+        if (in_line == MOST_IN_A_LINE || (in_line > 0 && column + width > COLUMNS)) {
+            list_string(listing, "]\n");
+            list_string(listing, list->name);
+            list_string(listing, " += [");
+            column = margin;
+            in_line = 0;
+        }
+        list_string(listing, in_line++ > 0 ? ", " : "");
+        list_string(listing, text);
+        column += width;
+    }
+    list_string(listing, "]\n");
+    // Such a doubt comes of a branch that is too close to call, so another brings it back.
+    if (mathex_list_length_is_in_doubt(calculator, list->name)) {
+        list_string(listing, "if (approx(0, inf)) { ");
+        list_string(listing, list->name);
+        list_string(listing, " += [] };\n");
+    }
+}
+
+static void list_source(const struct listing *listing, const struct mathex_entry *entry)
+{
+    listing->write(listing->context, entry->source, entry->length);
+    if (entry->length > 0 && entry->source[entry->length - 1] != '\n')
+        list_string(listing, "\n");
+}
+
+static void list_entry(void *context, const struct mathex_entry *entry)
+{
+    struct listing *listing = context;
+    bool wanted = listing->only != NULL
+                      ? strcmp(entry->name, listing->only) == 0
+                      : entry->kind != MATHEX_PRESET &&
+                            (entry->kind != MATHEX_VARIABLE || strcmp(entry->name, "ans") != 0);
+    if (!wanted || entry->kind == MATHEX_BUILT_IN || is_stopped(listing))
+        return;
+    listing->found = true;
+    if (entry->kind == MATHEX_DEFINITION) {
+        list_source(listing, entry);
+    } else if (entry->kind == MATHEX_ASSEMBLY) {
+        list_string(listing, ":asm ");
+        list_string(listing, entry->name);
+        list_string(listing, "\n");
+        list_source(listing, entry);
+        list_string(listing, ":end\n");
+    } else if (entry->kind == MATHEX_LIST) {
+        list_elements(listing, entry);
+    } else {
+        list_variable(listing, entry->name, entry->value);
+    }
+}
+
+bool listing_write(const char *name, listing_writer *write, void *context)
+{
+    struct listing listing = {name, write, context, false};
+    mathex_walk(calculator, list_entry, &listing);
+    // ans comes last, since each line before it sets ans when it is pasted back.
+    if (name == NULL) {
+        listing.only = "ans";
+        listing.found = false;
+        mathex_walk(calculator, list_entry, &listing);
+    }
+    return listing.found;
+}
+
+bool listing_print(const char *name)
+{
+    return listing_write(name, listing_to_terminal, NULL);
+}

@@ -1,0 +1,33 @@
+// Keeps a program in batch mode from taking the user's text for one of the console's replies.
+#include "console/terminal/guard.h"
+
+#include "console/terminal/out.h"
+#include "console/terminal/terminal.h"
+
+#include <string.h>
+
+void guard_line(const char *text, size_t length)
+{
+    static const char starts[][GUARD_HEAD_BYTES + 1] = {
+        "= ",    "~ ",     "[",        ".",        "\\",         "error:",     "warning:",
+        "note:", "fatal:", "defined ", "patched ", "unpatched ", "restarting", "saved"};
+    // The launcher takes an indented line for the source that a message quotes.
+    bool is_like_reply = terminal.script && length > 0 && text[0] == ' ';
+    for (size_t i = 0; i < sizeof starts / sizeof starts[0]; i++)
+        is_like_reply |=
+            length >= strlen(starts[i]) && memcmp(text, starts[i], strlen(starts[i])) == 0;
+    if (terminal.batch && is_like_reply)
+        out_string("\\");
+}
+
+void guard_print_source(const char *text, size_t length)
+{
+    for (const char *newline; (newline = memchr(text, '\n', length)) != NULL; text = newline + 1) {
+        out_text(text, (size_t)(newline - text));
+        out_string("\n");
+        length -= (size_t)(newline + 1 - text);
+        if (terminal.script && length > 0 && newline[1] != ' ')
+            guard_line(newline + 1, length);
+    }
+    out_text(text, length);
+}
