@@ -73,6 +73,7 @@ FXP_INLINE void swap(fxp *a, fxp *b)
 // ---- Dispatch ----
 
 #if defined(__GNUC__) && !defined(MATHEX_SWITCH)
+#pragma GCC diagnostic ignored "-Wpedantic" // computed goto is an extension
 #define LABEL_IN_MODE(mode, ending, a, can_fail, name) &&op_##name##ending,
 #define OPERAND_LABELS(name, ...) OPERAND_MODES(LABEL_IN_MODE, name)
 #define PLAIN_LABEL(name, ...) &&op_##name,
