@@ -6,12 +6,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "mathex.h"
+#include "mathex_pool.h"
 
 static struct mathex *mathex;
 static struct mathex_evaluation *evaluation;
 static void *arena, *memory;
 static size_t bytes_when_empty;
+static bool is_pool, is_locked;
 
 static void check_text(void *unused, const char *text, size_t length)
 {
@@ -32,29 +33,54 @@ static fxp print(const struct mathex_call *call)
     return fxp_is_negative(call->arguments[0]) ? mathex_fail(call, "negative") : call->arguments[0];
 }
 
-// The first byte of the input picks the size of the arena, so that memory runs out everywhere, and
-// whether error bounds are on.
+static void lock(void)
+{
+    assert(!is_locked);
+    is_locked = true;
+}
+
+static void unlock(void)
+{
+    assert(is_locked);
+    is_locked = false;
+}
+
+static void ask(void *unused, void (*work)(void *context), void *context)
+{
+    (void)unused;
+    assert(!is_locked);
+    work(context);
+}
+
+static const struct mathex_options options = {MATHEX_DEFINING, 200, &is_pool};
+
+// The first byte of the input picks the size of the arena, so that memory runs out everywhere,
+// whether error bounds are on, and whether it is a pool. With one task, a nap would last for ever.
 static void begin_trial(uint8_t choice)
 {
     static const struct mathex_function own[] = {
         {"print", 1, 1, .call = print},
         {"printf", 1, 9, mathex_gives_way, .call = print_formatted},
         {0}};
-    static const struct mathex_function *tables[] = {
-        NULL, mathex_rounding, mathex_basic, mathex_text, mathex_extras, mathex_lists, own, NULL};
-    tables[0] = choice % 2 == 0 ? mathex_bounds : mathex_powers;
+    static const struct mathex_function *const tables[] = {
+        mathex_bounds, MATHEX_ALL_TABLES, mathex_text, mathex_extras, mathex_lists, own, NULL};
+    static const struct mathex_host host = {lock, unlock, abort, ask};
+    struct mathex_config config = {tables + choice % 2, fxp_pow, 8, 6, 4, 6};
     size_t size = 900 + 48 * (size_t)choice;
+    is_pool = choice & 2;
     arena = malloc(size);
     memory = malloc(MATHEX_EVALUATION_SIZE(6));
-    mathex = mathex_create(arena, size, &(struct mathex_config){tables, fxp_pow, 8, 6, 4, 6});
-    evaluation = mathex_open(mathex, memory, MATHEX_EVALUATION_SIZE(6),
-                             &(struct mathex_options){MATHEX_DEFINING, 200, NULL});
+    mathex = is_pool ? mathex_create_pool(arena, size, &config, &host)
+                     : mathex_create(arena, size, &config);
+    if (!is_pool)
+        evaluation = mathex_open(mathex, memory, MATHEX_EVALUATION_SIZE(6), &options);
     bytes_when_empty = mathex_measure(mathex).bytes;
 }
 
 static void end_trial(void)
 {
-    mathex_close(evaluation);
+    if (!is_pool)
+        mathex_close(evaluation);
     mathex_destroy(mathex);
     mathex_clear_all(mathex);
     struct mathex_usage usage = mathex_measure(mathex);
@@ -81,6 +107,22 @@ static void check_note(void *unused, const struct mathex_diagnostic *note)
     check_diagnostic(note);
 }
 
+static void evaluate(const struct mathex_formula *formula)
+{
+    struct mathex_diagnostic diagnostic;
+    fxp result;
+    bool succeeded = mathex_evaluate(evaluation, formula, NULL, &result);
+    assert(!succeeded || fxp_fault_of(result) == FXP_OK);
+    assert(succeeded != mathex_error(evaluation, &diagnostic));
+    if (!succeeded) {
+        mathex_suggest(evaluation, &diagnostic);
+        check_diagnostic(&diagnostic);
+    }
+    if (mathex_warning(evaluation, &diagnostic))
+        check_diagnostic(&diagnostic);
+}
+
+// A pool can add variables only while no evaluation is open on them.
 static void run(const char *text, size_t length)
 {
     struct mathex_diagnostic diagnostic;
@@ -91,19 +133,15 @@ static void run(const char *text, size_t length)
         assert(mathex_measure(mathex).bytes == bytes);
         return;
     }
-    fxp result;
     assert(mathex_depth(text, length) == 0);
     mathex_review(mathex, text, length, check_note, NULL);
     mathex_disassemble(mathex, formula, check_line, NULL);
-    bool succeeded = mathex_evaluate(evaluation, formula, NULL, &result);
-    assert(!succeeded || fxp_fault_of(result) == FXP_OK);
-    assert(succeeded != mathex_error(evaluation, &diagnostic));
-    if (!succeeded) {
-        mathex_suggest(evaluation, &diagnostic);
-        check_diagnostic(&diagnostic);
+    if (!is_pool) {
+        evaluate(formula);
+    } else if ((evaluation = mathex_open_in_pool(mathex, &options, 6, MATHEX_FOR_LINE))) {
+        evaluate(formula);
+        mathex_close(evaluation);
     }
-    if (mathex_warning(evaluation, &diagnostic))
-        check_diagnostic(&diagnostic);
     mathex_free(mathex, formula);
 }
 
