@@ -41,15 +41,16 @@ void coro_board_set_alarm(coro_time deadline)
     platform_set_alarm(deadline);
 }
 
+// Bit 0 stands for the board's first hart.
 void coro_board_signal(unsigned long harts)
 {
 #if MODE_SUPERVISOR
-    unsigned long self = 1ul << hart_self();
+    unsigned long self = 1ul << (hart_self() - BOARD_FIRST_HART);
     if (harts & self)
         csr_set(CSR_IP, SOFTWARE_PENDING);
     harts &= ~self;
 #endif
-    for (unsigned id = 0; harts != 0; id++, harts >>= 1) {
+    for (unsigned id = BOARD_FIRST_HART; harts != 0; id++, harts >>= 1) {
         if (harts & 1)
             platform_send_ipi(id);
     }

@@ -36,7 +36,8 @@ void hart_init(unsigned id)
 {
     struct hart *hart = hart_of(id);
     hart->id = (unsigned char)id;
-    coro_hart_init(&hart->scheduler, id, (unsigned long)time_from(TICK_MS, TIME_MS));
+    coro_hart_init(&hart->scheduler, id - BOARD_FIRST_HART,
+                   (unsigned long)time_from(TICK_MS, TIME_MS));
 #if MODE_SUPERVISOR
     hart->has_sstc = sstc_probe();
 #endif

@@ -8,8 +8,8 @@ OBJDUMP := $(CROSS_COMPILE)objdump
 ARCH_FLAGS := -march=$(MARCH) -mabi=$(MABI) -misa-spec=2.2 -mcmodel=medany -mstrict-align
 FIRMWARE_CPPFLAGS = -I$(BOARD_FOLDER) -Iboot/$(MODE) -idirafter $(NEWLIB)/include \
 	$(addprefix -include ,$(wildcard $(APP_FOLDER)/settings.h)) $(if $(EMULATED),$(QEMU_CFLAGS)) \
-	$(if $(filter machine,$(MODE)),-DCORO_MACHINE_MODE) $(if $(CHECKS),-DRVCALC_CHECKS) \
-	$(if $(filter 1,$(LOCKED)),-DCONSOLE_LOCKED) $(DEFINES)
+	$(if $(filter machine,$(MODE)),-DCORO_MACHINE_MODE -DCORO_ONE_HART) \
+	$(if $(CHECKS),-DRVCALC_CHECKS) $(if $(filter 1,$(LOCKED)),-DCONSOLE_LOCKED) $(DEFINES)
 FIRMWARE_CFLAGS = $(ARCH_FLAGS) $(OPT) $(COMMON_CFLAGS) $(FIRMWARE_CPPFLAGS) $(EXTRA_CFLAGS)
 # An image that is loaded into RAM is one writable segment. Linkers since 2.39 warn of that.
 ALLOW_RWX = $(addprefix -Xlinker ,$(filter --no-warn-rwx-segments,$(shell $(CROSS_COMPILE)ld --help)))

@@ -234,6 +234,8 @@ struct coro_hart *coro_least_loaded(void);
 
 // Each hart calls this first, with interrupts off and a record of all zeros. Its `number`, below
 // the bits in a long, is its bit in coro_board_signal(). `slice` is the time between ticks.
+// A one-hart build, which is any without the A extension, takes one call, with the number 0. Any
+// other stops at a breakpoint trap in coro_built_for_hart_0_only().
 void coro_hart_init(struct coro_hart *hart, unsigned number, unsigned long slice);
 
 // Changes the time between ticks, from the next one on.

@@ -1,8 +1,25 @@
 // Sets a hart up, and idles it while it has no task to run.
 #include "scheduler.h"
 
+#ifdef CORO_ONE_HART
+// A function of its own, so that the trap's address names the cause.
+RARE static _Noreturn void coro_built_for_hart_0_only(void)
+{
+    __builtin_trap();
+}
+#endif
+
+#if defined(__riscv_flen)
+#pragma message "lib/coro saves no floating-point registers, so tasks must not use the FPU"
+#endif
+
 RARE void coro_hart_init(struct coro_hart *hart, unsigned number, unsigned long slice)
 {
+#ifdef CORO_ONE_HART
+    // Two harts that arrive at once may both find the list empty, but only one of them is number 0.
+    if (number != 0 || coro_shared.harts != NULL)
+        coro_built_for_hart_0_only();
+#endif
     hart->current = &hart->idle;
     hart->lock = &coro_shared.lock;
     for (int level = ORDINARY; level <= URGENT + CORO_TOP_PRIORITY; level++)
@@ -19,10 +36,10 @@ RARE void coro_hart_init(struct coro_hart *hart, unsigned number, unsigned long 
     hart->idle.home = &coro_shared.nowhere;
     port_set_hart(hart);
 
-    port_acquire(port_lock());
+    take_lock();
     hart->next = coro_shared.harts;
     coro_shared.harts = hart;
-    port_release(port_lock());
+    drop_lock();
 }
 
 void coro_set_slice(struct coro_hart *hart, unsigned long slice)
@@ -33,11 +50,11 @@ void coro_set_slice(struct coro_hart *hart, unsigned long slice)
 // Starts or stops the hart's ticks, and its count of busy time.
 RARE static void set_busy(struct coro_hart *hart, bool busy)
 {
-    port_acquire(port_lock());
+    take_lock();
     coro_time now = coro_board_now();
     hart->busy_time += busy ? -now : now;
     hart->busy = busy;
-    port_release(port_lock());
+    drop_lock();
 
     hart->sampled_at = now;
     hart->slice_end = busy ? now + hart->slice : CORO_FOREVER;

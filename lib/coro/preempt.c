@@ -53,7 +53,7 @@ RARE static void preempt_in_general(struct coro *self, coro_time now)
         share_slice(hart);
         end_displaced_turns(hart, self->ring);
     }
-    port_acquire(port_lock());
+    take_lock();
     wake_sleepers(now);
     coro_run_errands();
     forget_own_signal();
@@ -68,7 +68,7 @@ RARE static void preempt_in_general(struct coro *self, coro_time now)
 
 RARE static void call_injected(struct coro *self)
 {
-    port_acquire(port_lock());
+    take_lock();
     void (*function)(void) = self->injected;
     self->injected = NULL;
     unlock_quietly(PORT_INTERRUPTS_ON, CORO_OK);

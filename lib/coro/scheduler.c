@@ -59,7 +59,7 @@ RARE void coro_send_signals(void)
 RARE void coro_reschedule(struct coro *self)
 {
     INVARIANT(!port_interrupts_are_on() && self == port_current());
-    port_acquire(port_lock());
+    take_lock();
     bool turn_over = self->deferred & DEFERRED_TICK;
     self->deferred = 0;
     self->displaced = !turn_over;
@@ -87,7 +87,7 @@ RARE static enum coro_result signal_and_restore(port_interrupts interrupts, enum
 OUT_OF_LINE enum coro_result coro_unlock(port_interrupts interrupts, enum coro_result result)
 {
     INVARIANT(LOCKED());
-    port_release(port_lock());
+    drop_lock();
     if (port_hart()->to_signal != 0)
         return signal_and_restore(interrupts, result);
     port_interrupts_restore(interrupts);

@@ -73,11 +73,27 @@ extern struct coro_shared coro_shared;
 // Whether this hart holds the lock, as it may only with interrupts off. For INVARIANT alone.
 #define LOCKED() (!port_interrupts_are_on() && port_holds(port_lock()))
 
+// Interrupts must be off. With one hart that is exclusion enough, and only the checks need a lock.
+INLINE void take_lock(void)
+{
+#if !defined(CORO_ONE_HART) || defined(RVCALC_CHECKS)
+    port_acquire(port_lock());
+#endif
+}
+
+INLINE void drop_lock(void)
+{
+#if !defined(CORO_ONE_HART) || defined(RVCALC_CHECKS)
+    port_release(port_lock());
+#endif
+}
+
+// Turns interrupts off as well, and returns whether they were on.
 INLINE port_interrupts lock(void)
 {
     port_interrupts interrupts = port_interrupts_off();
     INVARIANT(!port_holds(port_lock()));
-    port_acquire(port_lock());
+    take_lock();
     return interrupts;
 }
 
@@ -89,7 +105,7 @@ enum coro_result coro_unlock(port_interrupts interrupts, enum coro_result result
 INLINE enum coro_result unlock_quietly(port_interrupts interrupts, enum coro_result result)
 {
     INVARIANT(LOCKED() && port_hart()->to_signal == 0);
-    port_release(port_lock());
+    drop_lock();
     port_interrupts_restore(interrupts);
     return result;
 }

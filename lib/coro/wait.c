@@ -142,7 +142,7 @@ OUT_OF_LINE static enum coro_result block_until(coro_time deadline, enum wait_ki
     port_interrupts interrupts = port_interrupts_off();
     if (deadline != CORO_NO_WAIT)
         wake_by(deadline);
-    port_acquire(port_lock());
+    take_lock();
     return coro_block(NULL, deadline, interrupts, kind);
 }
 

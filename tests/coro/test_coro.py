@@ -22,18 +22,21 @@ def read_lines(stream, count):
     return text.decode()
 
 
-@pytest.mark.parametrize("level", ["-O2", "-Os"])
-def test_the_example_runs_as_the_readme_says(tmp_path, level):
+@pytest.mark.parametrize(("flags", "cpu"), [
+    ("-O2", "sifive-e31"), ("-Os", "sifive-e31"),
+    ("-Os -march=rv32imc", "lowrisc-ibex"), ("-Os -march=rv32i -lgcc", "lowrisc-ibex"),
+])
+def test_the_example_runs_as_the_readme_says(tmp_path, flags, cpu):
     session = re.search(r"```console\n(.*?)```", README, re.DOTALL)[1].replace("\\\n", "")
     build, boot, *output = session.splitlines()
     (tmp_path / "lib").mkdir()
     (tmp_path / "lib/coro").symlink_to(ROOT / "lib/coro")
     (tmp_path / "examples").symlink_to(ROOT / "examples")
     build = build.removeprefix("$ ").replace("riscv64-unknown-elf-", CROSS_COMPILE)
-    built = run(["sh", "-c", f"{build} {level} -Wall -Wextra -Wconversion -Werror"], cwd=tmp_path)
+    built = run(["sh", "-c", f"{build} {flags} -Wall -Wextra -Wconversion -Werror"], cwd=tmp_path)
     assert built.returncode == 0, built.stderr
     with subprocess.Popen(
-        shlex.split(boot.removeprefix("$ ")), cwd=tmp_path,
+        [*shlex.split(boot.removeprefix("$ ")), "-cpu", cpu], cwd=tmp_path,
         stdin=subprocess.DEVNULL, stdout=subprocess.PIPE,
     ) as qemu:
         try:

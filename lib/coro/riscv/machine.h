@@ -1,7 +1,20 @@
-// What differs between RISC-V machines: the register width and the privilege mode.
+// What differs between RISC-V machines: the extensions, the register width and the privilege mode.
 // Assembly may include it.
 #ifndef CORO_RISCV_MACHINE_H
 #define CORO_RISCV_MACHINE_H
+
+#if !defined(__riscv)
+#error "lib/coro has a port for RISC-V only; see Porting in its README.md"
+#elif defined(__riscv_32e) || defined(__riscv_64e)
+#error "lib/coro needs 32 registers, and an E core such as rv32e has 16"
+#elif defined(__riscv_vector)
+#error "lib/coro saves no vector registers, which compilers use unasked; leave V out of -march"
+#endif
+
+// Harts cannot share a lock without atomic instructions.
+#if !defined(__riscv_atomic) && !defined(CORO_ONE_HART)
+#define CORO_ONE_HART
+#endif
 
 #if __riscv_xlen == 64
 #define PORT_WORD 8

@@ -84,6 +84,25 @@ PORT_INLINE bool port_holds(const volatile uint32_t *lock)
     return *lock == port_mark();
 }
 
+#ifdef CORO_ONE_HART
+
+// Interrupts are off, so nobody can contend. The word is kept for coro_spin_is_held() and checks.
+PORT_INLINE void port_acquire(uint32_t *lock)
+{
+#ifdef RVCALC_CHECKS
+    *lock = port_mark();
+#else
+    *lock = 1;
+#endif
+}
+
+PORT_INLINE void port_release(uint32_t *lock)
+{
+    *lock = 0;
+}
+
+#else
+
 // Only AMOs are used: LR and SC fault in the FE310's RAM. A hart that waits leaves the mark alone.
 PORT_INLINE void port_acquire(uint32_t *lock)
 {
@@ -100,6 +119,8 @@ PORT_INLINE void port_release(uint32_t *lock)
 {
     __asm__ volatile("amoswap.w.rl zero, zero, %0" : "+A"(*lock) : : "memory");
 }
+
+#endif
 
 // These are in switch.S, and are called with interrupts off.
 

@@ -31,6 +31,11 @@ coro_port_switch:
     .cfi_endproc
     .size coro_port_switch, . - coro_port_switch
 
+#if defined(CORO_ONE_HART) && !defined(RVCALC_CHECKS)
+    // There is no lock to drop.
+    .set coro_port_switch_unlock, coro_port_switch
+    .set coro_port_leave_unlock, .Lenter
+#else
     .type coro_port_switch_unlock, @function
 coro_port_switch_unlock:
     .cfi_startproc
@@ -38,10 +43,15 @@ coro_port_switch_unlock:
 coro_port_leave_unlock:
     PORT_STORE a1, PORT_HART_CURRENT(tp)
     PORT_LOAD a0, PORT_HART_LOCK(tp)
+#ifdef CORO_ONE_HART
+    sw zero, (a0)
+#else
     amoswap.w.rl zero, zero, (a0)
+#endif
     j .Lresume
     .cfi_endproc
     .size coro_port_switch_unlock, . - coro_port_switch_unlock
+#endif
 
     .type coro_port_abandon, @function
 coro_port_abandon:

@@ -70,7 +70,7 @@ coro_trampoline:
     // turns interrupts on in the same step. The last one cleared the previous-mode field.
     PORT_LOAD t0, PC_AT(sp)
     csrw PORT_EPC, t0
-#if !defined(CORO_MACHINE_MODE) || defined(CORO_HAS_LRSC)
+#if defined(CORO_HAS_LRSC) || (!defined(CORO_MACHINE_MODE) && defined(__riscv_atomic))
     // Another task's reservation must not let an interrupted SC succeed.
     sc.w zero, t0, (sp)
 #endif
