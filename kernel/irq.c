@@ -8,22 +8,17 @@
 #include "kernel/check.h"
 
 static unsigned plic_context; // fixed by irq_init()
-static void (*_Atomic report_stray)(unsigned source);
 
 // The lock covers what follows, and the PLIC's enable bits, of which each word serves 32 sources.
 static struct coro_spinlock lock;
 static struct irq_handler *handlers;
+static uint8_t strays[BOARD_PLIC_SOURCES / 8 + 1]; // a bit for each source, until it is taken
 
 void irq_init(unsigned hart)
 {
     plic_context = BOARD_PLIC_CONTEXT(hart);
     handlers = NULL;
     plic_init(BOARD_PLIC, plic_context, BOARD_PLIC_SOURCES);
-}
-
-void irq_report_strays_to(void (*report)(unsigned source))
-{
-    report_stray = report;
 }
 
 static struct irq_handler *handler_of(unsigned source)
@@ -50,23 +45,36 @@ bool irq_attach(struct irq_handler *handler)
     return is_free;
 }
 
-void irq_serve(void)
+unsigned irq_take_stray(void)
+{
+    for (unsigned source = 1; source <= BOARD_PLIC_SOURCES; source++) {
+        coro_spin_lock(&lock);
+        unsigned bit = strays[source / 8] & 1u << source % 8;
+        strays[source / 8] ^= (uint8_t)bit;
+        coro_spin_unlock(&lock);
+        if (bit != 0)
+            return source;
+    }
+    return 0;
+}
+
+bool irq_serve(void)
 {
     unsigned source = plic_claim(BOARD_PLIC, plic_context);
     if (source == 0)
-        return;
+        return true;
     coro_spin_lock(&lock);
     const struct irq_handler *handler = handler_of(source);
     if (handler == NULL) {
         // In this order, since the PLIC ignores the completion of a source that is masked.
         plic_complete(BOARD_PLIC, plic_context, source);
         plic_disable(BOARD_PLIC, plic_context, source);
+        strays[source / 8] |= (uint8_t)(1u << source % 8);
     }
     coro_spin_unlock(&lock);
-    if (handler == NULL) {
-        report_stray(source);
-        return;
-    }
+    if (handler == NULL)
+        return false;
     handler->handle(handler->context);
     plic_complete(BOARD_PLIC, plic_context, source);
+    return true;
 }

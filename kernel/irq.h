@@ -26,13 +26,14 @@ struct irq_handler {
 // False if it has no function, or the board has no such source, or that has a handler already.
 bool irq_attach(struct irq_handler *handler);
 
-// A source that interrupts with no handler, because something else enabled it at the PLIC, is
-// masked. Then `report` is called, as a handler is. At first that writes a warning to the tty.
-void irq_report_strays_to(void (*report)(unsigned source));
+// A stray is an interrupt with no handler, because something else enabled its source at the PLIC.
+// The kernel masks that source, and calls the hook of kernel_on_fault(). This returns each such
+// source once, and 0 when there is no other.
+unsigned irq_take_stray(void);
 
 // For the kernel itself. The first routes all sources to the caller's hart, turned off; that hart
-// then unmasks IRQ_EXTERNAL, and calls the second on each such trap.
+// then unmasks IRQ_EXTERNAL, and calls the second on each such trap. That is false for a stray.
 void irq_init(unsigned hart);
-void irq_serve(void);
+bool irq_serve(void);
 
 #endif

@@ -81,6 +81,9 @@ struct trap_frame {
 void trap_vector(void);
 void trap_handle(struct trap_frame *frame);
 
+// trap.c: calls the hook of kernel_on_fault(), if there is one.
+void trap_notify(void);
+
 // fatal.c: reports a trap, with its registers unless `frame` is NULL, and stops the machine.
 _Noreturn void fatal_trap(const struct trap_record *record, const struct trap_frame *frame);
 // Both stop the calling hart for good; the second only if another has begun such a report.

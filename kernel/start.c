@@ -37,31 +37,12 @@ static __attribute__((noinline)) void start_main(unsigned hart)
         fatal_trap(&(struct trap_record){.cause = TRAP_STACK_OVERFLOW}, NULL);
 }
 
-// Offering also feeds the UART, so this ends even with interrupts off.
-static void write_from_handler(const char *text, size_t length)
-{
-    for (size_t done = 0; done < length;)
-        done += tty_offer(text + done, length - done);
-}
-
-static void warn_of_stray(unsigned source)
-{
-    static const char before[] = "warning: interrupt ";
-    static const char after[] = " has no handler, and was masked\r\n";
-    write_from_handler(before, sizeof before - 1);
-    for (unsigned place = 1000; place > 0; place /= 10)
-        if (source >= place)
-            write_from_handler(&"0123456789"[source / place % 10], 1);
-    write_from_handler(after, sizeof after - 1);
-}
-
 // The other harts are started by the boot hart's first task, which orders them after all this.
 void kernel_main(unsigned hart)
 {
     bool first = hart_count() == 0;
     if (first) {
         irq_init(hart);
-        irq_report_strays_to(warn_of_stray);
         tty_init();
         csr_set(CSR_IE, 1 << IRQ_EXTERNAL);
         stack_guard_init();

@@ -28,13 +28,6 @@ struct task *task_main(void)
     return task_next(NULL);
 }
 
-static void (*_Atomic on_fault)(void);
-
-void task_on_fault(void (*notify)(void))
-{
-    on_fault = notify;
-}
-
 static void run(void *data)
 {
     struct task *task = data;
@@ -55,8 +48,8 @@ static void finish(void *data)
     }
     bool faulted = task->faulted;
     atomic_store_explicit(&task->live, false, memory_order_release);
-    if (faulted && on_fault != NULL)
-        on_fault();
+    if (faulted)
+        trap_notify();
     if (cleanup != NULL)
         cleanup(argument);
 }

@@ -101,8 +101,9 @@ const struct trap_record *task_fault(const struct task *task);
 // The same, but each fault is given only once: for a task that reports on the others.
 const struct trap_record *task_take_fault(struct task *task);
 
-// Has `notify` called, as a clean-up hook is, whenever a fault has ended a task.
-void task_on_fault(void (*notify)(void));
+// Has `notify` called, as an interrupt handler is, whenever there is something new for
+// task_take_fault() or irq_take_stray(). There is one such hook, and console_faults sets it.
+void kernel_on_fault(void (*notify)(void));
 
 // The caller, which is NULL outside the kernel's tasks, and the task that runs main().
 struct task *task_self(void);

@@ -10,6 +10,20 @@
 
 #define CAUSE_INTERRUPT ((uintptr_t)1 << (XLEN - 1))
 
+static void (*_Atomic on_fault)(void);
+
+void kernel_on_fault(void (*notify)(void))
+{
+    on_fault = notify;
+}
+
+void trap_notify(void)
+{
+    void (*notify)(void) = on_fault;
+    if (notify != NULL)
+        notify();
+}
+
 // Notes why a task is about to end, unless it is one that the program cannot do without.
 static void condemn(struct task *task, const struct trap_record *record,
                     const struct trap_frame *frame)
@@ -75,8 +89,8 @@ void trap_handle(struct trap_frame *frame)
 {
     KERNEL_CHECK(!interrupts_are_on());
     uintptr_t cause = csr_read(CSR_CAUSE);
-    if (cause == (CAUSE_INTERRUPT | IRQ_EXTERNAL))
-        irq_serve();
-    else
+    if (cause != (CAUSE_INTERRUPT | IRQ_EXTERNAL))
         handle_exception(frame, (unsigned)cause);
+    else if (!irq_serve())
+        trap_notify();
 }

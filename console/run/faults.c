@@ -1,49 +1,29 @@
 // Reports what goes wrong beside the console: an interrupt that has no handler, and a trap that
 // ends one of the application's tasks.
-#include "board.h"
 #include "console/parts.h"
 #include "console/run/calculation.h"
 #include "console/run/reply.h"
 #include "kernel/irq.h"
 
-// A bit for each source that has yet to be reported.
-static atomic_uint strays[BOARD_PLIC_SOURCES / 32 + 1];
-
-// Spares each keystroke a walk over all the tasks.
-static atomic_bool task_has_faulted;
+// Spares each keystroke a walk over all the sources and tasks.
+static atomic_bool has_news;
 
 static void note_fault(void)
 {
-    task_has_faulted = true;
+    has_news = true;
     console_wake();
-}
-
-static void note_stray(unsigned source)
-{
-    atomic_fetch_or(&strays[source / 32], 1u << source % 32);
-    console_wake();
-}
-
-static void report_strays(void)
-{
-    for (unsigned word = 0; word < sizeof strays / sizeof strays[0]; word++) {
-        unsigned bits = atomic_exchange(&strays[word], 0);
-        for (unsigned source = 32 * word; bits != 0; source++, bits /= 2) {
-            if (bits % 2 != 0) {
-                console_make_room();
-                console_print("warning: interrupt %u has no handler, and was masked\n", source);
-            }
-        }
-    }
 }
 
 // A calculation's trap is reported with its line.
 static void report_faults(void)
 {
-    report_strays();
-    if (!task_has_faulted)
+    if (!has_news)
         return;
-    task_has_faulted = false;
+    has_news = false;
+    for (unsigned source; (source = irq_take_stray()) != 0;) {
+        console_make_room();
+        console_print("warning: interrupt %u has no handler, and was masked\n", source);
+    }
     for (struct task *task = NULL; (task = task_next(task)) != NULL;) {
         const struct trap_record *fault = calculation_of(task) ? NULL : task_take_fault(task);
         if (fault != NULL) {
@@ -55,8 +35,8 @@ static void report_faults(void)
 
 static void listen(void)
 {
-    task_on_fault(note_fault);
-    irq_report_strays_to(note_stray);
+    kernel_on_fault(note_fault);
+    has_news = true; // of whatever went wrong before the console opened
 }
 
 static const struct console_hooks hooks = {.on = {[CONSOLE_OPENED] = listen}};

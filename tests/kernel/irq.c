@@ -43,12 +43,11 @@ static void device_quiet(void)
 }
 #endif
 
-static atomic_uint strays, last_stray;
+static atomic_uint strays;
 
-static void note_stray(unsigned source)
+static void note_stray(void)
 {
     strays++;
-    last_stray = source;
     coro_resume(task_main()->id);
 }
 
@@ -62,12 +61,15 @@ static void count(void *counter)
 // One test, since a handler stays attached.
 TEST(a_stray_is_masked_and_reported_once_and_can_then_be_attached)
 {
-    irq_report_strays_to(note_stray);
+    kernel_on_fault(note_stray);
+    CHECK_INT(irq_take_stray(), 0);
     plic_enable(BOARD_PLIC, BOARD_PLIC_CONTEXT(hart_self()), SOURCE);
     device_raise();
     CHECK_INT(coro_pause(), CORO_OK);
     coro_sleep(time_from(5, TIME_MS)); // the device has not been quieted
-    CHECK(strays == 1 && last_stray == SOURCE);
+    CHECK_INT(strays, 1);
+    CHECK_INT(irq_take_stray(), SOURCE);
+    CHECK_INT(irq_take_stray(), 0);
 
     static atomic_uint handled;
     static struct irq_handler handler = {SOURCE, count, .context = &handled};

@@ -79,10 +79,8 @@ def test_no_frame_can_leap_from_the_main_stack_of_the_hifive1():
                      overflow("main-leap")[0].stdout)
 
 
-def test_an_interrupt_with_no_handler_is_reported_once():
-    result = run_image("virt", program("virt"), "stray")
-    assert result.stdout.count("warning: interrupt 11 has no handler, and was masked\n") == 1
-    assert result.returncode == 41
+def test_a_stray_interrupt_is_kept_for_a_program_that_has_no_hook():
+    assert run_image("virt", program("virt"), "stray").returncode == 11
 
 
 def test_time_is_kept_at_32768_counts_a_second():

@@ -5,6 +5,7 @@
 #include "drivers/mmio.h"
 #include "drivers/plic.h"
 #include "kernel/hart.h"
+#include "kernel/irq.h"
 #include "kernel/task.h"
 
 #include <string.h>
@@ -51,7 +52,9 @@ int main(void)
         task_main()->stack[-1] = 0;
     if (strstr(line, "locked"))
         start_culprit();
-    if (strstr(line, "stray"))
+    if (strstr(line, "stray")) {
         raise_stray_interrupt();
+        return (int)irq_take_stray();
+    }
     return 40 + (int)hart_count();
 }
