@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Iterator, Optional
 
-from disassembly import Instruction, data_words, functions, instructions
+from disassembly import Instruction, data_words, functions, instructions, relocated
 from link_map import Piece, pieces
 
 
@@ -87,6 +87,13 @@ def with_targets(code: list[Instruction]) -> Iterator[tuple[Instruction, Optiona
         yield instruction, target
 
 
+def is_pointer(objdump: str, elf: Path, piece: Piece, address: int) -> bool:
+    """A number in a table may equal a function's address. In an archive it passes for a pointer."""
+    unlinked = elf.parent / f"{piece.origin}.o"
+    place = (piece.name, address - piece.address)
+    return not unlinked.exists() or place in relocated(objdump, str(unlinked))
+
+
 class Image:
     """`folders` says where the sources of a folder of the build are, if not in the tree."""
 
@@ -108,7 +115,7 @@ class Image:
                 function.frame = known[0]
                 function.pointers = {as_built(each, folders or {}) for each in known[1]}
         for address, word in data_words(objdump, str(elf)):
-            if word in self.functions:
+            if word in self.functions and is_pointer(objdump, elf, self.piece_at(address), address):
                 self.functions[word].tables.add(self.piece_at(address).symbol)
 
     def piece_at(self, address: int) -> Piece:

@@ -1,5 +1,6 @@
 """Reads a linked image's symbols and instructions through objdump."""
 
+import functools
 import re
 import subprocess
 from dataclasses import dataclass
@@ -39,6 +40,14 @@ def data_words(objdump: str, elf: str) -> Iterator[tuple[int, int]]:
         address, row = int(start, 16), bytes.fromhex(digits)
         for offset in range(-address % size, len(row), size):
             yield address + offset, int.from_bytes(row[offset:offset + size], "little")
+
+
+@functools.cache
+def relocated(objdump: str, unlinked: str) -> set[tuple[str, int]]:
+    """The section and offset of each place in an object file where the linker puts an address."""
+    tables = re.findall(r"RECORDS FOR \[(.*)\]:\n.*\n((?:.+\n)*)", dump(objdump, unlinked, "-r"))
+    return {(section, int(row.split()[0], 16))
+            for section, rows in tables for row in rows.splitlines()}
 
 
 def instructions(objdump: str, elf: str) -> list[Instruction]:

@@ -58,6 +58,14 @@ def test_what_has_no_bound_is_refused(tmp_path):
         analysis.chain_from("p:endless")
 
 
+def test_a_number_that_equals_an_address_is_no_pointer(tmp_path):
+    source = PROGRAM + "const struct { void (*f)(void); unsigned n; } table = {both, NUMBER};"
+    large = analyse(tmp_path, {}, source.replace("NUMBER", "1")).named(["p:large"]).pop().address
+    analysis = analyse(tmp_path, {}, source.replace("NUMBER", str(large)))
+    assert analysis.named(["p:large"]).pop().address == large
+    assert {each.name for each in analysis.pointed_at} == {"p:small", "p:both"}
+
+
 def test_a_relay_calls_only_what_its_caller_hands_it(tmp_path):
     source = PROGRAM + """
 __attribute__((noipa)) void relay(void (*given)(void)) { USES(16); given(); array[0]; }
