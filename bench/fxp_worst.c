@@ -70,9 +70,10 @@ static uint32_t count_call(const struct operation *operation, const fxp *argumen
     return count;
 }
 
-// The calls that give no number, in the shape of those that do. Each has at most 64 bytes of text.
+// The other calls, in the shape of those from numbers to a number. Text has at most 64 bytes.
 
 static char text[64];
+static uint8_t bytes[FXP_ENCODED_SIZE];
 static int64_t integer;
 
 static int integer_of(fxp x)
@@ -83,6 +84,7 @@ static int integer_of(fxp x)
 #define OTHER(name, ...)                 \
     static fxp call_##name(const fxp *x) \
     {                                    \
+        (void)x;                         \
         fxp_##name(__VA_ARGS__);         \
         return fxp_whole(0);             \
     }
@@ -95,6 +97,22 @@ OTHER(format, text, sizeof text, x[0])
 OTHER(format_digits, text, sizeof text, x[0], integer_of(x[1]), NULL)
 OTHER(format_places, text, sizeof text, x[0], integer_of(x[1]), MODE(x[2]), NULL)
 OTHER(format_base, text, sizeof text, x[0], 2)
+
+OTHER(to_binary32, x[0], &(uint32_t){0})
+OTHER(to_binary64, x[0], &(uint64_t){0})
+OTHER(to_bcd, x[0], integer_of(x[1]), bytes, sizeof bytes)
+OTHER(encode, bytes, x[0])
+
+// A coefficient's bits, mixed, are a pattern with any exponent.
+#define PATTERN(x) ((x).coefficient * 0x9e3779b97f4a7c15)
+OTHER(from_binary32, (uint32_t)(PATTERN(x[0]) >> 32))
+OTHER(from_binary64, PATTERN(x[0]))
+OTHER(from_binary32_shortest, (uint32_t)(PATTERN(x[0]) >> 32))
+OTHER(from_binary64_shortest, PATTERN(x[0]))
+
+// These two hold 1e-999 and twenty digits, which are the most work.
+OTHER(decode, (const uint8_t[FXP_ENCODED_SIZE]){1, 0, 0xfc, 0x19, [11] = 1}, &(fxp){0, 0})
+OTHER(from_bcd, (const uint8_t[10]){0x12, 0x34}, 10, integer_of(x[0]))
 
 static fxp call_parse(const fxp *x)
 {
@@ -114,6 +132,9 @@ static fxp call_parse(const fxp *x)
 static const struct operation others[] = {
     ROW(compare, 2), ROW(to_int64, 1), ROW(to_scaled, 1), ROW(to_q, 1), ROW(format, 1),
     ROW(format_digits, 1), ROW(format_places, 1), ROW(format_base, 1), ROW(parse, 0),
+    ROW(from_binary32, 1), ROW(from_binary32_shortest, 1), ROW(to_binary32, 1),
+    ROW(from_binary64, 1), ROW(from_binary64_shortest, 1), ROW(to_binary64, 1),
+    ROW(from_bcd, 0), ROW(to_bcd, 1), ROW(encode, 1), ROW(decode, 0),
 };
 // clang-format on
 

@@ -14,9 +14,14 @@
 #ifndef FXP_H
 #define FXP_H
 
+#include <limits.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+
+#if INT_MAX < 2147483647 || INTPTR_MAX < 2147483647
+#error "fxp needs an int and a pointer of at least 32 bits, and would give wrong answers here"
+#endif
 
 #ifdef __cplusplus
 extern "C" {
@@ -77,8 +82,9 @@ fxp fxp_mark(fxp x);
 enum fxp_order { FXP_LESS = -1, FXP_EQUAL, FXP_GREATER, FXP_UNORDERED };
 
 enum fxp_order fxp_compare(fxp a, fxp b);
-fxp fxp_min(fxp a,
-            fxp b); // the chosen operand, mark and all: a if they are equal, nan if either is
+
+// The chosen operand, mark and all: a if they are equal, and nan if either is.
+fxp fxp_min(fxp a, fxp b);
 fxp fxp_max(fxp a, fxp b);
 
 // Arithmetic, always correctly rounded.
@@ -177,6 +183,56 @@ bool fxp_to_scaled(fxp x, int places, enum fxp_rounding mode, int64_t *out);
 
 // To a signed word of `width` bits (1 to 64) with `fraction_bits` (0 to 63): Q16.16 is (32, 16).
 bool fxp_to_q(fxp x, int width, int fraction_bits, enum fxp_rounding mode, int64_t *out);
+
+// A finite number is coefficient * 10^exponent. fxp_to_parts gives a coefficient with no trailing
+// zeros, and 0 as all zeros. fxp_from_parts takes any parts, and rounds or overflows as usual.
+struct fxp_parts {
+    uint64_t coefficient;
+    int exponent;
+    bool negative;
+};
+
+fxp fxp_from_parts(struct fxp_parts parts);
+bool fxp_to_parts(fxp x, struct fxp_parts *out);
+
+// Packed BCD, with no sign: two digits to a byte, the most significant first, and the last `places`
+// of them after the point. 19.99 is {0x19, 0x99} with 2 places. Nothing is rounded, and the digits,
+// read as a whole number, must be below 2^64.
+
+// FXP_DOMAIN for no bytes, a nibble above 9, or digits that a number cannot hold exactly.
+fxp fxp_from_bcd(const uint8_t *bytes, size_t size, int places);
+
+// Pads with leading zeros. False, with nothing written, also if x is negative or has more places.
+bool fxp_to_bcd(fxp x, int places, uint8_t *bytes, size_t size);
+
+// The bit patterns of IEEE 754's binary32 and binary64, which are C's float and double on most
+// machines. -0 reads as 0, and every nan as a nan with no fault.
+
+// The float's own value, marked if it had to be rounded: 0.1f gives 0.1000000014901161194.
+fxp fxp_from_binary32(uint32_t bits);
+fxp fxp_from_binary64(uint64_t bits);
+
+// The decimal of fewest digits that converts back to the same float, and of those the nearest:
+// 0.1f gives 0.1. That rounding was asked for, and leaves no mark.
+fxp fxp_from_binary32_shortest(uint32_t bits);
+fxp fxp_from_binary64_shortest(uint64_t bits);
+
+// The nearest float, a tie going to the even one. The mark is ignored. A number too small for a
+// subnormal gives 0 with its sign, and nan gives the quiet nan that has no sign and no payload.
+// *bits is always set. False if x carries a fault, or is finite and overflows to inf or -inf.
+bool fxp_to_binary32(fxp x, uint32_t *bits);
+bool fxp_to_binary64(fxp x, uint64_t *bits);
+
+// Storing and sending. The bytes of an fxp differ between machines; these are the same on all, and
+// every later release will read them. They keep the mark and the fault, and equal values with equal
+// marks give equal bytes. README.md has the layout.
+
+#define FXP_ENCODED_SIZE 12
+
+void fxp_encode(uint8_t bytes[FXP_ENCODED_SIZE], fxp x);
+
+// False, and *value is FXP_DOMAIN, for any bytes that fxp_encode does not write.
+bool fxp_decode(const uint8_t bytes[FXP_ENCODED_SIZE], fxp *value);
 
 // Reading text. A number is an optional sign, then inf, nan or a literal of any length:
 // 12  1.5  .5  5.  1e-9  1E3  0xFF  0b1010  0o17  1_000_000. Spaces are not skipped.

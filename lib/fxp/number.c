@@ -3,6 +3,12 @@
 
 #include "internal/limbs.h"
 
+// What the library assumes of the compiler, where C leaves a choice. fxp.h checks the sizes.
+_Static_assert((-1 & 3) == 3, "integers are two's complement");
+_Static_assert(-5 >> 1 == -3 && INT64_C(-5) >> 1 == -3, ">> rounds a negative number down");
+_Static_assert((int16_t)0xffff == -1 && (int64_t)UINT64_MAX == -1, "a cast to signed wraps");
+_Static_assert('A' == 65 && 'a' == 97 && 'z' == 122, "text is ASCII");
+
 extern inline int fxp_digit_count(uint64_t n);
 extern inline struct division fxp_split(uint64_t n, intptr_t digits);
 

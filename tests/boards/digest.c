@@ -26,17 +26,22 @@ static fxp random_number(void)
     return fxp_from_scaled(coefficient, (int)(next_random() % 24));
 }
 
+static uint32_t add_bytes(uint32_t digest, const void *bytes, size_t size)
+{
+    for (const uint8_t *byte = bytes; size > 0; size--)
+        digest = (digest ^ *byte++) * 16777619;
+    return digest;
+}
+
 // The text has every digit, so with the mark it is the whole of a number.
 static uint32_t add_to_digest(uint32_t digest, fxp x)
 {
     char text[FXP_TEXT_SIZE];
     size_t length = fxp_format(text, sizeof text, x);
-    for (size_t i = 0; i < length; i++)
-        digest = (digest ^ (uint8_t)text[i]) * 16777619;
-    return digest ^ fxp_is_marked(x);
+    return add_bytes(digest, text, length) ^ fxp_is_marked(x);
 }
 
-TEST(digests)
+static void digest_formulas(void)
 {
     static const struct mathex_function *const tables[] = {MATHEX_ALL_TABLES, NULL};
     static char arena[2048], memory[MATHEX_EVALUATION_SIZE(4)];
@@ -60,4 +65,38 @@ TEST(digests)
         check_print("digest %08x %s\n", (unsigned)digest, formulas[i]);
         mathex_free(mathex, formula);
     }
+}
+
+static void digest_formats(void)
+{
+    uint32_t floats = 0, stored = 0, bcd = 0;
+    for (int turn = 0; turn < 300; turn++) {
+        uint64_t bits64 = next_random();
+        uint32_t bits32 = (uint32_t)bits64;
+        floats = add_to_digest(floats, fxp_from_binary32(bits32));
+        floats = add_to_digest(floats, fxp_from_binary32_shortest(bits32));
+        floats = add_to_digest(floats, fxp_from_binary64(bits64));
+        floats = add_to_digest(floats, fxp_from_binary64_shortest(bits64));
+        fxp x = fxp_mul(random_number(), fxp_from_scaled(1, turn % 2 ? 2 * turn - 300 : 0));
+        floats += fxp_to_binary32(x, &bits32) + fxp_to_binary64(x, &bits64);
+        floats = add_to_digest(floats ^ bits32, fxp_from_uint64(bits64));
+
+        uint8_t bytes[FXP_ENCODED_SIZE];
+        fxp_encode(bytes, turn % 3 ? x : fxp_sqrt(x));
+        CHECK(fxp_decode(bytes, &x));
+        stored = add_to_digest(add_bytes(stored, bytes, sizeof bytes), x);
+
+        CHECK(fxp_to_bcd(fxp_from_uint64(bits64 >> turn % 64), 0, bytes, sizeof bytes));
+        x = fxp_from_bcd(bytes, sizeof bytes, turn % 5);
+        bcd = add_to_digest(add_bytes(bcd, bytes, sizeof bytes), x);
+    }
+    check_print("digest %08x floats\n", (unsigned)floats);
+    check_print("digest %08x stored\n", (unsigned)stored);
+    check_print("digest %08x bcd\n", (unsigned)bcd);
+}
+
+TEST(digests)
+{
+    digest_formulas();
+    digest_formats();
 }

@@ -15,5 +15,5 @@ def digests(result):
 @pytest.mark.parametrize("board", ["virt", "hifive1"])
 def test_same_as_on_the_host(board):
     on_host = digests(run([host_program(PROGRAM)]))
-    assert len(dict(on_host)) == 28
+    assert len(dict(on_host)) == 31
     assert digests(run_image(board, image(board, PROGRAM))) == on_host

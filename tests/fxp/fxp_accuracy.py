@@ -123,13 +123,13 @@ def main():
     parser.add_argument("--keep", type=Path, help="a folder for the answers, to speed a rerun")
     options = parser.parse_intermixed_args()
     seeds = range(0, options.cases, BATCH)
-    print(f"{'function':14}{'cases':>9}{'wrong':>7}{'estimate':>10}{'retry':>10}")
+    print(f"{'function':23}{'cases':>9}{'wrong':>7}{'estimate':>10}{'retry':>10}")
     passed = True
     with ProcessPoolExecutor(options.jobs, initializer=setcontext, initargs=[EXACT]) as pool:
         for name in options.names:
             wrongs, *errors = zip(*sum(pool.map(partial(check_drivers, options, name), seeds), []))
             wrong, worst = sum(wrongs, []), [max(column) for column in errors]
-            print(f"{name:14}{options.cases:9}{len(wrong):7}"
+            print(f"{name:23}{options.cases:9}{len(wrong):7}"
                   + "".join(f"{power_of_two(error):>10}" for error in worst),
                   *wrong[:5], sep="\n  ", flush=True)
             passed &= not wrong and within_bounds(*worst)

@@ -2,8 +2,10 @@
 
 import random
 from decimal import Decimal, localcontext
+from functools import partial
 
-from fxp_reference import EXACT, FUNCTIONS, STICKY, TO_19, fit, nearest_digits, real
+from fxp_reference import (BINARIES, EXACT, FUNCTIONS, STICKY, STORED, TO_19, fit, nearest_digits,
+                           parts, real)
 from mpmath import mp
 
 ONE = Decimal(1)
@@ -237,6 +239,62 @@ class Cases(random.Random):
         value = self.one_of(self.number, lambda: x, lambda: self.near(x))
         return value, width, bits, self.between(0, 6)
 
+    def float_magnitude(self, binary):
+        """The pattern of a float from 0 to inf, often at an end of its binade or short."""
+        size, fields = binary.fraction_bits, binary.inf >> binary.fraction_bits
+        field = self.one_of(lambda: self.between(0, fields), lambda: self.choice((0, 1, fields)),
+                            lambda: fields // 2 + self.between(-30, 70))
+        bits = self.one_of(
+            lambda: (field << size) + self.getrandbits(size),
+            lambda: (field << size) + self.signed(self.getrandbits(self.between(0, 4))),
+            lambda: (field << size) + (self.getrandbits(size) & -1 << self.between(0, size)),
+            lambda: binary.nearest(self.sized(-25, 25, self.between(1, 17))) + self.between(-1, 1),
+            lambda: binary.nearest(self.sized(-324, 308, self.between(1, 3))),
+        )
+        return bits if 0 <= bits <= binary.inf else self.getrandbits(self.between(0, size))
+
+    def float_pattern(self, binary):
+        bits = self.float_magnitude(binary) | self.getrandbits(1) << binary.width - 1
+        return (bits if self.random() < 0.9 else self.getrandbits(binary.width),)
+
+    def to_float(self, binary):
+        bits = min(self.float_magnitude(binary), binary.inf - 1)
+        tie = (binary.value(bits) + binary.unbounded(bits + 1)) / 2
+        return (self.signed(self.one_of(
+            self.number, lambda: self.sized(-345, 310), lambda: held(binary.value(bits)),
+            lambda: held(tie), lambda: self.near(tie))),)
+
+    def bcd_places(self):
+        return self.choice((0, 0, 2, self.between(-5, 25), self.between(-1020, 1020)))
+
+    def from_bcd(self):
+        digits = str(self.word() + self.choice((0, 0, 0, 1, 2**64)))
+        nibbles = list(digits.zfill(len(digits) + len(digits) % 2 + 2 * self.between(0, 2)))
+        if self.random() < 0.2:
+            nibbles[self.between(0, len(nibbles) - 1)] = self.choice("abcdef")
+        return "".join(nibbles), self.bcd_places()
+
+    def to_bcd(self):
+        places = self.bcd_places()
+        x = self.one_of(self.number, self.money, *[lambda: held(self.word().scaleb(-places))] * 3)
+        size = (x.adjusted() + places) // 2 + self.between(0, 2)
+        return x, places, max(1, min(size, 16))
+
+    def exponent(self):
+        return self.one_of(lambda: self.between(-3, 3), lambda: self.between(-1030, 1030),
+                           lambda: self.signed(self.between(975, 1020)))
+
+    def stored(self):
+        """Bytes that are valid, or are so but for a field or a bit."""
+        coefficient, exponent, negative = parts(self.number())
+        fields = self.one_of(
+            lambda: (negative | self.choice((0, 2)), exponent, coefficient),
+            lambda: (self.between(0, 3), self.exponent(), int(self.word())),
+            lambda: (self.getrandbits(8), 0, 0),
+        )
+        bits = int.from_bytes(STORED.pack(1, *fields), "big")
+        return (f"{bits ^ (self.random() < 0.3) << self.between(0, 95):024x}",)
+
     def literal(self):
         x = self.one_of(self.number, self.hard_result, lambda: self.sized(-1002, 1002, 45))
         x += self.choice((0, 0, 1, -1)) * ONE.scaleb(x.adjusted() - self.between(19, 90))
@@ -290,6 +348,14 @@ MAKERS = {
     "to_q": Cases.to_q,
     "format_digits": lambda c: (c.number(), c.between(1, 19)),
     "format_base": lambda c: (c.bit_operand(), c.choice((2, 8, 16))),
+    **{f"from_binary{binary.width}{how}": partial(Cases.float_pattern, binary=binary)
+       for binary in BINARIES for how in ("", "_shortest")},
+    **{f"to_binary{binary.width}": partial(Cases.to_float, binary=binary) for binary in BINARIES},
+    "from_bcd": Cases.from_bcd,
+    "to_bcd": Cases.to_bcd,
+    "from_parts": lambda c: (c.between(0, 1), int(c.word()), c.exponent()),
+    **dict.fromkeys(("to_parts", "encode"), single(Cases.number)),
+    "decode": Cases.stored,
     **dict.fromkeys(("not", "popcount"), single(Cases.bit_operand)),
     **dict.fromkeys(("and", "or", "xor"), bit_pair),
     **dict.fromkeys(("shift_left", "shift_right"), lambda c: (c.bit_operand(), c.bit_position())),

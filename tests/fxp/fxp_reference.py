@@ -6,6 +6,7 @@ rounds just as that would; a Rounded, if it has done the rounding itself; or the
 
 import decimal
 import math
+import struct
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -14,7 +15,7 @@ from mpmath.libmp import MPZ, from_rational
 
 MODES = [decimal.ROUND_HALF_EVEN, decimal.ROUND_HALF_UP, decimal.ROUND_HALF_DOWN, decimal.ROUND_UP,
          decimal.ROUND_DOWN, decimal.ROUND_CEILING, decimal.ROUND_FLOOR]
-EVEN, DOWN = 0, 4
+EVEN, UP, DOWN = 0, 3, 4
 DOMAIN, WORD = "nan!domain", "nan!word"
 
 # Sums and products never reach this precision, so they are exact. Callers must make it current.
@@ -148,6 +149,104 @@ def format_base(x, base):
 
 def parse(text):
     return int(text, 0) if text.lstrip("+-")[:2].lower() in ("0x", "0b", "0o") else Decimal(text)
+
+
+class Binary(NamedTuple):
+    """An IEEE 754 format."""
+
+    code: str  # for struct
+    width: int
+    fraction_bits: int
+
+    @property
+    def inf(self):
+        return self.bits_of(math.inf)
+
+    def bits_of(self, number):
+        return int.from_bytes(struct.pack(self.code, number), "big")
+
+    def value(self, bits):
+        return Decimal(struct.unpack(self.code, bits.to_bytes(self.width // 8, "big"))[0])
+
+    def unbounded(self, bits):
+        """For rounding, inf counts as the float that would come after the largest."""
+        if bits < self.inf:
+            return self.value(bits)
+        return 2 * self.value(self.inf - 1) - self.value(self.inf - 2)
+
+    def nearest(self, x):
+        """Python rounds to binary64. Rounding that again may miss a binary32 by one."""
+        if self.width == 64:
+            bits = self.bits_of(float(abs(x)))
+        else:
+            near = self.bits_of(float(min(abs(x), self.value(self.inf - 1))))
+            bits = min(range(max(near - 1, 0), near + 2),
+                       key=lambda bits: (abs(self.unbounded(bits) - abs(x)), bits % 2))
+        return bits | (x < 0) << self.width - 1
+
+    def pattern(self, x):
+        bits = self.nearest(x)
+        return hex(bits) + "!" * self.value(bits).is_infinite()
+
+    def own_value(self, bits):
+        x = self.value(bits)
+        return x if x.is_finite() else repr(float(x))
+
+    def shortest(self, bits):
+        """Python has no repr of a binary32, so for those each length is tried in turn."""
+        x = self.value(bits)
+        if not x or not x.is_finite():
+            return self.own_value(bits)
+        if self.width == 64:
+            return Decimal(repr(float(x)))
+        tries = (decimal.Context(digits, MODES[mode]).plus(x)
+                 for digits in range(1, 10) for mode in (EVEN, UP, DOWN))
+        return next(short for short in tries if self.nearest(short) == bits)
+
+
+BINARIES = [Binary(">f", 32, 23), Binary(">d", 64, 52)]
+
+
+def from_bcd(nibbles, places):
+    if not nibbles.isdigit() or int(nibbles) >= 2**64:
+        return DOMAIN
+    x = Decimal(nibbles).scaleb(-places)
+    return DOMAIN if fit(x).marked or (x and abs(x.adjusted()) > 999) else x
+
+
+def to_bcd(x, places, size):
+    n = x.scaleb(places)
+    return f"{int(n):0{2 * size}}" if is_whole(n) and 0 <= n < min(2**64, 100**size) else "refused"
+
+
+def parts(x):
+    exponent = x.normalize().as_tuple().exponent
+    return int(abs(x).scaleb(-exponent)), exponent, int(x < 0)
+
+
+# The layout that lib/fxp/README.md gives: version, flags, exponent and coefficient.
+STORED = struct.Struct(">BBhQ")
+FAULTS = ["", "!overflow", "!zero", "!domain", "!word", "!shift"]
+SPECIALS = {number << 4 | kind: name + fault
+            for kind, name, count in ((4, "inf", 3), (5, "-inf", 3), (8, "nan", 6))
+            for number, fault in enumerate(FAULTS[:count])}
+
+
+def encode(x, marks):
+    coefficient, exponent, negative = parts(x)
+    return STORED.pack(1, negative | marks[0] << 1, exponent, coefficient).hex()
+
+
+def decode(text):
+    version, flags, exponent, coefficient = STORED.unpack(bytes.fromhex(text))
+    if version != 1:
+        return "refused"
+    if coefficient == 0:
+        return {0: "0", 2: "~0", **SPECIALS}.get(flags, "refused") if exponent == 0 else "refused"
+    x = Decimal(-coefficient if flags & 1 else coefficient).scaleb(exponent)
+    valid = (flags < 4 and coefficient % 10 and abs(x.adjusted()) <= 999
+             and (coefficient < 10**19 or exponent == 0))
+    return Rounded(x, flags >= 2) if valid else "refused"
 
 
 def fib(n):
@@ -315,10 +414,19 @@ ARITHMETIC = {
     "format_digits": format_digits,
     "format_places": format_places,
     "format_base": format_base,
+    **{f"from_binary{binary.width}": binary.own_value for binary in BINARIES},
+    **{f"from_binary{binary.width}_shortest": binary.shortest for binary in BINARIES},
+    **{f"to_binary{binary.width}": binary.pattern for binary in BINARIES},
+    "from_bcd": from_bcd,
+    "to_bcd": to_bcd,
+    "from_parts": lambda negative, n, exponent: Decimal(-n if negative else n).scaleb(exponent),
+    "to_parts": lambda x: ",".join(map(str, parts(x))),
+    "decode": decode,
 }
 
-# These decide their own marks.
-MARK_CLEARING = {
+# These are told which arguments are marked.
+TAKING_MARKS = {
+    "encode": encode,
     "round": round_to,
     "round_step": round_step,
     "not": on_bits(lambda n: ~n),
@@ -337,6 +445,6 @@ MARK_CLEARING = {
 
 def expected(name, arguments, marks):
     """The reply that the driver should give."""
-    if name in MARK_CLEARING:
-        return reply(MARK_CLEARING[name](*arguments, marks=marks))
+    if name in TAKING_MARKS:
+        return reply(TAKING_MARKS[name](*arguments, marks=marks))
     return reply((FUNCTIONS.get(name) or ARITHMETIC[name])(*arguments), any(marks))

@@ -8,7 +8,7 @@ from decimal import ROUND_DOWN, ROUND_HALF_UP, Decimal, localcontext
 import pytest
 from fxp_accuracy import ask_host, check, make_batch, mismatches, within_bounds
 from fxp_cases import HALF_PI, MAKERS
-from fxp_reference import EXACT, expected, real
+from fxp_reference import BINARIES, EXACT, expected, real
 from harness import ROOT, host_program, image, run, run_image
 from mpmath import mp
 
@@ -88,6 +88,18 @@ def test_every_argument_in_range_on_the_host(name, last):
     assert_right(name, [(Decimal(n),) for n in range(last + 3)])
 
 
+@pytest.mark.parametrize("binary", BINARIES, ids=lambda binary: str(binary.width))
+def test_both_ends_of_every_binade_on_the_host(binary):
+    starts = [*range(0, binary.inf + 1, 1 << binary.fraction_bits),
+              *(1 << bit for bit in range(binary.fraction_bits))]
+    patterns = [(bits,) for start in starts for bits in (start - 1, start, start + 1) if bits >= 0]
+    assert_right(f"from_binary{binary.width}", patterns)
+    assert_right(f"from_binary{binary.width}_shortest", patterns)
+    assert_right(f"to_binary{binary.width}",
+                 [(Decimal(n).scaleb(exponent),) for n in (1, 10**19 - 1)
+                  for exponent in range(-350, 315)])
+
+
 def nearest_to_a_right_angle(exponent):
     """The 19-digit multiple of 10^exponent that comes nearest, by continued fractions."""
     mp.dps = max(exponent, 0) + 80
@@ -110,6 +122,15 @@ def test_nearest_right_angle_at_every_exponent_on_the_host():
 def test_tables_are_what_the_script_writes():
     written = run([sys.executable, "tools/fxp_tables.py"]).stdout
     assert written == (ROOT / "lib/fxp/tables.c").read_text()
+
+
+@pytest.mark.parametrize(("target", "refused"),
+                         [("avr", True), ("msp430", True), ("armv6m", False)])
+@pytest.mark.parametrize("source", ["lib/fxp/add.c", "lib/mathex/mathex.h"])
+def test_a_16_bit_int_is_refused(source, target, refused):
+    built = run(["clang", f"--target={target}", "-ffreestanding", "-fsyntax-only", "-Ilib/fxp",
+                 source])
+    assert (built.returncode != 0) == ("at least 32 bits" in built.stderr) == refused, built.stderr
 
 
 def test_meter_with_this_library_alone(tmp_path):

@@ -1,4 +1,4 @@
-// Answers the lines that tests/fxp/accuracy.py asks, on the host or on a board.
+// Answers the lines that tests/fxp/fxp_accuracy.py asks, on the host or on a board.
 #ifndef TESTS_FXP_DRIVER_H
 #define TESTS_FXP_DRIVER_H
 

@@ -6,6 +6,8 @@
 #include <stdio.h>
 #include <string.h>
 
+enum { MOST_BYTES = 16 };
+
 static char reply[1100];
 
 static const char *const fault_names[] = {
@@ -145,7 +147,89 @@ static const char *converted(bool fits, const int64_t *n)
     return fits ? text_of(fxp_from_int64(*n)) : "refused";
 }
 
-// The calls whose result is not a number.
+static uint64_t word(fxp x)
+{
+    uint64_t n = 0;
+    fxp_to_uint64(x, &n);
+    return n;
+}
+
+// A pattern, and a "!" after it if the call returned false.
+static const char *pattern(bool fits, uint64_t bits)
+{
+    size_t length = fxp_format_base(reply, sizeof reply, fxp_from_uint64(bits), 16);
+    snprintf(reply + length, sizeof reply - length, "%s", fits ? "" : "!");
+    return reply;
+}
+
+static const char *hex_of(const uint8_t *bytes, size_t size)
+{
+    for (size_t i = 0; i < size; i++)
+        snprintf(reply + 2 * i, 3, "%02x", bytes[i]);
+    return reply;
+}
+
+// Reads the line's first argument as bytes in hex, and returns their count.
+static size_t read_bytes(const char *line, uint8_t bytes[MOST_BYTES])
+{
+    size_t size = 0;
+    for (const char *at = strchr(line, ' ') + 1; *at > ' ' && size < MOST_BYTES; at += 2) {
+        const char literal[] = {'0', 'x', at[0], at[1]};
+        bytes[size++] = (uint8_t)word(read_number(literal, sizeof literal));
+    }
+    return size;
+}
+
+// The calls for other formats than text.
+static const char *operate_on_format(const char *line, const fxp *x)
+{
+    uint8_t bytes[MOST_BYTES];
+    struct fxp_parts parts = {word(x[1]), integer(x[2]), integer(x[0]) != 0};
+    if (is_named(line, "from_binary32"))
+        return text_of(fxp_from_binary32((uint32_t)word(x[0])));
+    if (is_named(line, "from_binary64"))
+        return text_of(fxp_from_binary64(word(x[0])));
+    if (is_named(line, "from_binary32_shortest"))
+        return text_of(fxp_from_binary32_shortest((uint32_t)word(x[0])));
+    if (is_named(line, "from_binary64_shortest"))
+        return text_of(fxp_from_binary64_shortest(word(x[0])));
+    if (is_named(line, "to_binary32")) {
+        uint32_t bits;
+        bool fits = fxp_to_binary32(x[0], &bits);
+        return pattern(fits, bits);
+    }
+    if (is_named(line, "to_binary64")) {
+        uint64_t bits;
+        bool fits = fxp_to_binary64(x[0], &bits);
+        return pattern(fits, bits);
+    }
+    if (is_named(line, "from_bcd"))
+        return text_of(fxp_from_bcd(bytes, read_bytes(line, bytes), integer(x[1])));
+    if (is_named(line, "to_bcd")) {
+        size_t size = (size_t)word(x[2]);
+        return fxp_to_bcd(x[0], integer(x[1]), bytes, size) ? hex_of(bytes, size) : "refused";
+    }
+    if (is_named(line, "from_parts"))
+        return text_of(fxp_from_parts(parts));
+    if (is_named(line, "to_parts")) {
+        if (!fxp_to_parts(x[0], &parts))
+            return "refused";
+        size_t length = fxp_format(reply, sizeof reply, fxp_from_uint64(parts.coefficient));
+        snprintf(reply + length, sizeof reply - length, ",%d,%d", parts.exponent, parts.negative);
+        return reply;
+    }
+    if (is_named(line, "encode")) {
+        fxp_encode(bytes, x[0]);
+        return hex_of(bytes, FXP_ENCODED_SIZE);
+    }
+    if (is_named(line, "decode") && read_bytes(line, bytes) == FXP_ENCODED_SIZE) {
+        fxp value;
+        return fxp_decode(bytes, &value) ? text_of(value) : "refused";
+    }
+    return "no such operation";
+}
+
+// The other calls whose result is not a number.
 static const char *operate_other(const char *line, const fxp *x)
 {
     char *text = reply + 1;
@@ -167,7 +251,7 @@ static const char *operate_other(const char *line, const fxp *x)
                          &hidden);
     if (is_named(line, "format_base"))
         return formatted(fxp_format_base(text, size, x[0], integer(x[1])), &hidden);
-    return "no such operation";
+    return operate_on_format(line, x);
 }
 
 const char *operate(const char *line)

@@ -29,6 +29,7 @@ fxp number(const char *text);
 const char *text_of(fxp x);
 
 // Turns a line such as "add 1 ~2" into its result, "~3". A mode is its number in enum fxp_rounding.
+// Bytes are written in hex, with no prefix.
 // This and text_of return one buffer, which the next call overwrites.
 const char *operate(const char *line);
 
