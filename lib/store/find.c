@@ -1,5 +1,5 @@
 // Finds the newest whole record, and reads it.
-#include "ring.h"
+#include "internal/ring.h"
 
 enum { FEWEST_SECTORS = 3, SMALLEST_SECTOR = 4 * STORE_SLOT };
 
@@ -15,29 +15,29 @@ static uint32_t whole_slots(uint32_t bytes)
     return (bytes + STORE_SLOT - 1) / STORE_SLOT * STORE_SLOT;
 }
 
-uint32_t record_end(const struct store *store, uint32_t place, uint32_t length)
+uint32_t store_record_end(const struct store *store, uint32_t place, uint32_t length)
 {
-    return ring_after(store, place, STORE_SLOT + whole_slots(length));
+    return store_ring_after(store, place, STORE_SLOT + whole_slots(length));
 }
 
 // Most slots hold no header, and the magic alone shows that.
-bool record_header(struct store *store, uint32_t place, struct store_header *header)
+bool store_record_header(struct store *store, uint32_t place, struct store_header *header)
 {
-    ring_read(store, place, &header->magic, sizeof header->magic);
+    store_ring_read(store, place, &header->magic, sizeof header->magic);
     if (header->magic != STORE_MAGIC)
         return false;
-    ring_read(store, place, header, sizeof *header);
+    store_ring_read(store, place, header, sizeof *header);
     return header->header_crc == store_header_crc(header, place) &&
            header->length <= store_capacity(store->flash);
 }
 
-bool record_is_whole(struct store *store, uint32_t place, const struct store_header *header)
+bool store_record_is_whole(struct store *store, uint32_t place, const struct store_header *header)
 {
     uint8_t piece[STORE_SLOT / 2];
     uint32_t crc = 0;
     for (uint32_t done = 0; done < header->length; done += sizeof piece) {
         size_t size = header->length - done < sizeof piece ? header->length - done : sizeof piece;
-        ring_read(store, ring_after(store, place, STORE_SLOT + done), piece, size);
+        store_ring_read(store, store_ring_after(store, place, STORE_SLOT + done), piece, size);
         crc = store_crc32(crc, piece, size);
     }
     return crc == header->data_crc;
@@ -58,11 +58,11 @@ static uint32_t find_newest(struct store *store, struct store_header *newest)
     uint32_t size = store->flash->sector_size, limit = newest->sequence, place = 0;
     newest->sequence = 0;
     for (uint32_t sector = 0; sector < store->flash->sectors * size; sector += size) {
-        if (!ring_is_marked(store, sector))
+        if (!store_ring_is_marked(store, sector))
             continue;
         for (uint32_t offset = STORE_SLOT; offset < size; offset += STORE_SLOT) {
             struct store_header header;
-            if (!record_header(store, sector + offset, &header))
+            if (!store_record_header(store, sector + offset, &header))
                 continue;
             if (header.sequence > store->sequence)
                 store->sequence = header.sequence;
@@ -84,9 +84,10 @@ static bool hides_later_save(struct store *store, uint32_t place)
 {
     enum { MOST_AHEAD = 8 }; // failed saves in between may each have used up a number
     struct store_header header;
-    ring_read(store, place, &header, sizeof header);
+    store_ring_read(store, place, &header, sizeof header);
     if (header.seal <= store->sequence || header.seal - store->sequence > MOST_AHEAD ||
-        header.header_crc == store_header_crc(&header, place) || !ring_is_marked(store, place))
+        header.header_crc == store_header_crc(&header, place) ||
+        !store_ring_is_marked(store, place))
         return false;
     store->sequence = header.seal;
     return true;
@@ -99,9 +100,9 @@ static bool find_record(struct store *store)
     bool damaged = false;
     for (uint32_t place; (place = find_newest(store, &header)) != 0;) {
         bool newer = header.version > STORE_VERSION;
-        bool usable = newer || record_is_whole(store, place, &header);
+        bool usable = newer || store_record_is_whole(store, place, &header);
         if (!damaged)
-            store->head = record_end(store, place, header.length);
+            store->head = store_record_end(store, place, header.length);
         if (usable) {
             store->record = place;
             store->length = newer ? 0 : header.length;
@@ -122,7 +123,7 @@ enum store_result store_open(struct store *store, const struct store_flash *flas
         store->state = STORE_FAILED;
     else
         damaged = find_record(store) || hides_later_save(store, store->head) ||
-                  hides_later_save(store, ring_next_sector(store, store->head));
+                  hides_later_save(store, store_ring_next_sector(store, store->head));
     if (store->state != STORE_OK) {
         store->length = 0;
         store->refusal = store->state;
@@ -134,13 +135,17 @@ bool store_read(struct store *store, uint32_t offset, void *data, size_t size)
 {
     if (offset > store->length || size > store->length - offset)
         return false;
+    uint8_t state_of_save = store->state; // one may be under way, and must not forget a failure
     store->state = STORE_OK;
     for (size_t done = 0, step; done < size; done += step) {
         uint32_t from = offset + (uint32_t)done;
         step = STORE_SLOT - from % STORE_SLOT;
         step = step < size - done ? step : size - done;
-        ring_read(store, ring_after(store, store->record, STORE_SLOT + from),
-                  (uint8_t *)data + done, step);
+        store_ring_read(store, store_ring_after(store, store->record, STORE_SLOT + from),
+                        (uint8_t *)data + done, step);
     }
-    return store->state == STORE_OK;
+    bool was_read = store->state == STORE_OK;
+    if (state_of_save != STORE_OK)
+        store->state = state_of_save;
+    return was_read;
 }

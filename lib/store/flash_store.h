@@ -62,15 +62,16 @@ struct store_writer {
     uint32_t place; // of the new record's header; 0 while it is only being compared
     uint32_t length, crc;
     bool differs;
-    uint8_t
-        slot[STORE_SLOT]; // comparing: the old record's bytes; writing: those yet to be programmed
+    // While comparing, the old record's bytes. While writing, those yet to be programmed.
+    uint8_t slot[STORE_SLOT];
 };
 
 // Finds the last save, and writes nothing. `flash` is not copied. STORE_FAILED also stands for
 // sizes that break the rules above; after it, saving fails until the store is opened again.
 enum store_result store_open(struct store *store, const struct store_flash *flash);
 
-// Copies part of the record. False if that lies past its end, or the flash fails.
+// Copies part of the record, which during a save is still the old one. False if that part lies
+// past its end, or the flash fails.
 bool store_read(struct store *store, uint32_t offset, void *data, size_t size);
 
 // Replaces the record. STORE_OK means that it has been read back, and that a power cut can no

@@ -1,31 +1,34 @@
 // Appends a record to the ring: its magic, data and header and, once those read back, its seal.
-#include "ring.h"
+#include "internal/ring.h"
 
 // Keeps an unfinished record at that place from ever counting.
 static void drop(struct store *store, uint32_t place)
 {
     static const uint32_t dropped = 0;
-    ring_program(store, place + offsetof(struct store_header, dropped), &dropped, sizeof dropped);
+    store_ring_program(store, place + offsetof(struct store_header, dropped), &dropped,
+                       sizeof dropped);
 }
 
-// Call it for each place that a save comes to. Past a sector's end it makes the next one ready.
+// Call it for each place that a save comes to. The first in a sector has that sector erased.
 static void reach(struct store *store, uint32_t place)
 {
-    if (place - ring_sector(store, place) != STORE_SLOT)
+    if (place - store_ring_sector(store, place) != STORE_SLOT)
         return;
-    if (store->record != 0 && ring_sector(store, place) == ring_sector(store, store->record))
+    if (store->record != 0 &&
+        store_ring_sector(store, place) == store_ring_sector(store, store->record))
         store_fail(store, STORE_FULL);
     drop(store, place); // an erase that is cut may leave a record there, and weaken it
-    ring_renew(store, place);
+    store_ring_renew(store, place);
 }
 
 // Programs the slot that holds the last of the bytes so far.
 static void flush(struct store_writer *writer)
 {
     uint32_t size = (writer->length - 1) % STORE_SLOT + 1;
-    uint32_t place = ring_after(writer->store, writer->place, STORE_SLOT + writer->length - size);
+    uint32_t place =
+        store_ring_after(writer->store, writer->place, STORE_SLOT + writer->length - size);
     reach(writer->store, place);
-    ring_program(writer->store, place, writer->slot, size);
+    store_ring_program(writer->store, place, writer->slot, size);
 }
 
 static void compare(struct store_writer *writer, uint8_t byte)
@@ -33,8 +36,8 @@ static void compare(struct store_writer *writer, uint8_t byte)
     struct store *store = writer->store;
     writer->differs |= writer->length >= store->length;
     if (!writer->differs && writer->length % STORE_SLOT == 0)
-        ring_read(store, ring_after(store, store->record, STORE_SLOT + writer->length),
-                  writer->slot, STORE_SLOT);
+        store_ring_read(store, store_ring_after(store, store->record, STORE_SLOT + writer->length),
+                        writer->slot, STORE_SLOT);
     writer->differs = writer->differs || writer->slot[writer->length % STORE_SLOT] != byte;
 }
 
@@ -57,9 +60,9 @@ void store_put(struct store_writer *writer, const void *data, size_t size)
 
 static void seal(struct store *store, uint32_t place, const struct store_header *header)
 {
-    ring_program(store, place + offsetof(struct store_header, seal), &header->sequence,
-                 sizeof header->seal);
-    ring_sync(store);
+    store_ring_program(store, place + offsetof(struct store_header, seal), &header->sequence,
+                       sizeof header->seal);
+    store_ring_sync(store);
 }
 
 // Returns the place for the header. Whatever a cut save has left at the head cannot be programmed
@@ -68,28 +71,28 @@ static uint32_t start_record(struct store *store)
 {
     static const uint32_t magic = STORE_MAGIC;
     uint32_t place = store->head;
-    bool is_marked = ring_is_marked(store, place);
-    bool was_cut = is_marked && !ring_is_blank(store, place);
+    bool is_marked = store_ring_is_marked(store, place);
+    bool was_cut = is_marked && !store_ring_is_blank(store, place);
     if (store->sequence >= STORE_BLANK - 1)
         store_fail(store, STORE_FULL);
     if (store->flash->shared) {
-        ring_claim(store, was_cut);
+        store_ring_claim(store, was_cut);
         is_marked = true;
     }
     if (was_cut)
         drop(store, place);
     if (was_cut || !is_marked) {
-        place = ring_next_sector(store, place);
+        place = store_ring_next_sector(store, place);
         reach(store, place);
     }
-    ring_program(store, place, &magic, sizeof magic);
+    store_ring_program(store, place, &magic, sizeof magic);
     return place;
 }
 
 static void finish(struct store_writer *writer, struct store_header *header)
 {
     struct store *store = writer->store;
-    uint32_t place = writer->place, head = record_end(store, place, writer->length);
+    uint32_t place = writer->place, head = store_record_end(store, place, writer->length);
     if (writer->length % STORE_SLOT != 0)
         flush(writer);
     reach(store, head);
@@ -98,13 +101,13 @@ static void finish(struct store_writer *writer, struct store_header *header)
     *header = (struct store_header){STORE_MAGIC, STORE_VERSION, ++store->sequence, writer->length,
                                     .data_crc = writer->crc};
     header->header_crc = store_header_crc(header, place);
-    ring_program(store, place, header, offsetof(struct store_header, seal));
-    ring_sync(store);
-    if (!record_header(store, place, header) || header->sequence != store->sequence ||
-        !record_is_whole(store, place, header))
+    store_ring_program(store, place, header, offsetof(struct store_header, seal));
+    store_ring_sync(store);
+    if (!store_record_header(store, place, header) || header->sequence != store->sequence ||
+        !store_record_is_whole(store, place, header))
         store_fail(store, STORE_FAILED);
     seal(store, place, header);
-    if (!record_header(store, place, header) || header->seal != store->sequence)
+    if (!store_record_header(store, place, header) || header->seal != store->sequence)
         store_fail(store, STORE_FAILED);
     if (store->state != STORE_OK)
         return;
@@ -119,7 +122,8 @@ void store_begin(struct store_writer *writer, struct store *store)
     store->state = store->refusal;
 }
 
-// The same bytes are written again if a later save has begun, since that one might yet count.
+// Ends the pass that compares or the one that writes. Even bytes that are the same are written
+// again if a later save has begun, since that one might yet count.
 enum store_result store_end(struct store_writer *writer)
 {
     struct store *store = writer->store;
@@ -128,7 +132,7 @@ enum store_result store_end(struct store_writer *writer)
         finish(writer, &header);
         return store->state;
     }
-    if (store->record != 0 && !record_header(store, store->record, &header))
+    if (store->record != 0 && !store_record_header(store, store->record, &header))
         header.seal = header.sequence = 0;
     if (!writer->differs && writer->length == store->length && header.seal == header.sequence &&
         header.sequence == store->sequence)
@@ -152,7 +156,8 @@ enum store_result store_save(struct store *store, const void *data, size_t size)
     return result;
 }
 
-// A record of a later format reads as empty, but must not pass for an erased one.
+// A record of a later format has the length 0, so saving nothing would look like no change. It is
+// given another length for as long as the save takes.
 enum store_result store_erase(struct store *store)
 {
     if (store->refusal != STORE_NEWER)

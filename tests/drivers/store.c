@@ -90,6 +90,21 @@ TEST(the_second_pass_may_differ_from_the_first)
     CHECK_TEXT(text, "10.01");
 }
 
+// As a caller does that copies the old record into the new one.
+TEST(reading_during_a_save_does_not_hide_a_lost_piece)
+{
+    struct store_writer writer;
+    uint8_t byte;
+    start(3, false);
+    save(1, 10);
+    store_begin(&writer, &store);
+    store_put(&writer, before, sizeof before);
+    CHECK(store_read(&store, 0, &byte, 1));
+    store_put(&writer, &byte, 1);
+    CHECK_INT(store_end(&writer), STORE_FULL);
+    check_reopens(STORE_OK, 1, 10);
+}
+
 TEST(too_long_a_record_writes_nothing)
 {
     start(5, false);

@@ -8,7 +8,7 @@
 #ifndef STORE_RING_H
 #define STORE_RING_H
 
-#include "flash_store.h"
+#include "../flash_store.h"
 
 #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
 #error "a header is stored as it lies in memory, and the format is little-endian"
@@ -38,39 +38,39 @@ static inline uint32_t store_header_crc(const struct store_header *header, uint3
 void store_fail(struct store *store, enum store_result result);
 
 // Reading gives blank bytes after a failure. Programming does not read back.
-void ring_read(struct store *store, uint32_t place, void *data, size_t size);
-void ring_program(struct store *store, uint32_t place, const void *data, size_t size);
-void ring_sync(struct store *store);
+void store_ring_read(struct store *store, uint32_t place, void *data, size_t size);
+void store_ring_program(struct store *store, uint32_t place, const void *data, size_t size);
+void store_ring_sync(struct store *store);
 
 // The place so many bytes of record further on.
-uint32_t ring_after(const struct store *store, uint32_t place, uint32_t bytes);
+uint32_t store_ring_after(const struct store *store, uint32_t place, uint32_t bytes);
 
 // The start of the sector that a place lies in, and the first slot for records in the next one.
-uint32_t ring_sector(const struct store *store, uint32_t place);
-uint32_t ring_next_sector(const struct store *store, uint32_t place);
+uint32_t store_ring_sector(const struct store *store, uint32_t place);
+uint32_t store_ring_next_sector(const struct store *store, uint32_t place);
 
 // Whether the sector of a place has the store's mark.
-bool ring_is_marked(struct store *store, uint32_t place);
+bool store_ring_is_marked(struct store *store, uint32_t place);
 
 // Whether all is blank from a place to the end of its sector.
-bool ring_is_blank(struct store *store, uint32_t place);
+bool store_ring_is_blank(struct store *store, uint32_t place);
 
 // Erases and marks the sector of a place.
-void ring_renew(struct store *store, uint32_t place);
+void store_ring_renew(struct store *store, uint32_t place);
 
 // On a shared flash: makes sure that every sector is marked, or fails with STORE_FOREIGN.
 // `was_cut` says that the last save may not have finished.
-void ring_claim(struct store *store, bool was_cut);
+void store_ring_claim(struct store *store, bool was_cut);
 
 // The rest are in find.c.
 
 // Reads a header, and returns whether it is whole.
-bool record_header(struct store *store, uint32_t place, struct store_header *header);
+bool store_record_header(struct store *store, uint32_t place, struct store_header *header);
 
 // Whether the data after a header has that header's checksum.
-bool record_is_whole(struct store *store, uint32_t place, const struct store_header *header);
+bool store_record_is_whole(struct store *store, uint32_t place, const struct store_header *header);
 
 // The slot after a record.
-uint32_t record_end(const struct store *store, uint32_t place, uint32_t length);
+uint32_t store_record_end(const struct store *store, uint32_t place, uint32_t length);
 
 #endif
