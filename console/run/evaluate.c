@@ -5,6 +5,7 @@
 #include "console/run/calculator.h"
 #include "console/run/foreground.h"
 #include "console/terminal/out.h"
+#include "console/terminal/terminal.h"
 #include "kernel/hart.h"
 #include "kernel/time.h"
 
@@ -53,10 +54,17 @@ bool console_value(const char *text, fxp *value)
     return outcome.has_value;
 }
 
+// A save has a line for ans if that had a value, and a list of that name is the user's own.
+static bool ans_takes_results(void)
+{
+    size_t length;
+    return !terminal.restoring && !mathex_list_length(calculator, "ans", &length);
+}
+
 struct outcome evaluate_line(const char *text)
 {
     struct outcome outcome = run_formula(calculator_compile(NULL, text), false);
-    if (outcome.has_value && fxp_is_finite(outcome.result.value) &&
+    if (outcome.has_value && fxp_is_finite(outcome.result.value) && ans_takes_results() &&
         !mathex_set_within(calculator, "ans", outcome.result.value, outcome.result.bound))
         out_string("warning: no memory is left for ans\n");
     return outcome;

@@ -10,7 +10,7 @@
 
 // All text goes through `write`, never straight to the terminal, since :save lists into flash.
 struct listing {
-    const char *only; // NULL for every name but ans
+    const char *only; // NULL for every name, but for the number in ans
     listing_writer *write;
     void *context;
     bool found;
@@ -132,11 +132,9 @@ bool listing_write(const char *name, listing_writer *write, void *context)
     struct listing listing = {name, write, context, false};
     mathex_walk(calculator, list_entry, &listing);
     // ans comes last, since each line before it sets ans when it is pasted back.
-    if (name == NULL) {
-        listing.only = "ans";
-        listing.found = false;
-        mathex_walk(calculator, list_entry, &listing);
-    }
+    fxp ans;
+    if (name == NULL && !is_stopped(&listing) && mathex_get(calculator, "ans", &ans))
+        list_variable(&listing, "ans", ans);
     return listing.found;
 }
 

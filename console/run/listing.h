@@ -11,8 +11,7 @@ typedef void listing_writer(void *context, const char *text, size_t length);
 // The writer for the terminal, which needs no context.
 void listing_to_terminal(void *context, const char *text, size_t length);
 
-// Writes the lines of one name, or with NULL of every name. False if the one has none. With NULL it
-// returns whether ans has a value.
+// Writes the lines of one name, or with NULL of every name. False if the one has none.
 bool listing_write(const char *name, listing_writer *write, void *context);
 
 // The same, to the terminal.

@@ -5,8 +5,6 @@
 #include "console/run/calculation.h"
 #include "kernel/flash.h"
 
-#include <string.h>
-
 struct snapshot snapshot;
 
 struct saving {
@@ -28,9 +26,7 @@ static void put_text(void *context, const char *text, size_t length)
 // Names come first, since a patch must find its function and must not see the lines before it.
 static void put_state(struct saving *saving)
 {
-    static const char no_ans[] = "0\n:clear ans\n"; // each assignment will have set it
-    if (!listing_write(NULL, put_text, saving))
-        put_text(saving, no_ans, strlen(no_ans));
+    listing_write(NULL, put_text, saving);
     parts_save(put_text, saving);
 }
 

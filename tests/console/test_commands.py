@@ -254,3 +254,8 @@ def test_an_interrupt_with_no_handler_is_masked_and_reported(batch):
     assert [line for line in replies if line[0] != "="] == [
         f"warning: interrupt {source} has no handler, and was masked"]
     assert batch.value(f"peek32(at) >> {source} & 1") == "0"
+
+
+def test_a_function_or_a_list_called_ans_is_listed_once_and_kept(batch):
+    assert batch.run("ans(x) = x", "5", ":list")[2:] == ["ans(x) = x", "ans = 5"]
+    assert batch.run(":clear", "ans = [1, 2]", "b = 7", ":list")[2:] == ["ans = [1, 2]", "b = 7"]

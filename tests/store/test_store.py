@@ -360,3 +360,13 @@ def test_version(machine, name):
     with Batch(machine) as console:
         (reply,) = console.ask(":version")
     assert re.fullmatch(rf"rvcalc {re.escape(VERSION)}, {name}, build [0-9a-f]{{12}}", reply)
+
+
+def test_ans_comes_back_as_it_was(virt):
+    with virt.boot() as console:
+        console.run("x = 1", ":clear ans", "ans(x) = 2", ":save")
+        reset(console)
+        assert console.ask(":list") == ["x = 1", "ans(x) = 2"]
+        console.run("ans = []; while(len(ans) < 25, push(ans, 1))", ":save")
+        reset(console)
+        assert RESTORED in console.banner and console.ask("sum(ans)") == ["= 25"]
