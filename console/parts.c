@@ -156,10 +156,13 @@ const struct console_hooks *parts_awaiting(void)
 
 bool parts_offer_text(char *text)
 {
-    bool taken = false;
     EACH_PART(part) {
-        if (part->hooks != NULL && part->hooks->take_text != NULL)
-            taken |= part->hooks->take_text(text);
+        if (part->hooks != NULL && part->hooks->see_text != NULL)
+            part->hooks->see_text(text);
     }
-    return taken;
+    EACH_PART(part) {
+        if (part->hooks != NULL && part->hooks->take_text != NULL && part->hooks->take_text(text))
+            return true;
+    }
+    return false;
 }

@@ -25,7 +25,9 @@ struct console_hooks {
     const char *(*awaited)(void);
     // Gets every line, just as it was typed, for as long as the part awaits one.
     void (*take_line)(char *line);
-    // Sees each other line that is not empty, trimmed. Returns true if it has carried that out.
+    // Sees each other line that is not empty, trimmed, before it is carried out.
+    void (*see_text)(const char *text);
+    // Is offered that line, unless an earlier part took it. Returns true if it has carried it out.
     bool (*take_text)(char *text);
     // Runs within the banner, and may carry out lines.
     bool (*start)(void);

@@ -130,11 +130,10 @@ static void break_off(void)
 }
 
 // A patch's lines come together. Anything else between them means that the rest is missing.
-static bool watch_text(char *text)
+static void watch_text(const char *text)
 {
     if (strncmp(text, ":native", strlen(":native")) != 0)
         break_off();
-    return false;
 }
 
 static const char *awaited(void)
@@ -195,7 +194,7 @@ static const struct console_hooks hooks = {
            [CONSOLE_IDLE] = HAS_AREA ? free_retired : NULL,
            [CONSOLE_LIMITS] = print_limits},
     .awaited = awaited,
-    .take_text = watch_text,
+    .see_text = watch_text,
 };
 
 const struct console_part console_native = {commands, .hooks = &hooks};

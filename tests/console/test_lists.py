@@ -156,3 +156,8 @@ def test_the_thermistor_example(board):
         f"median {temperature(statistics.median(lists['readings'])):.1f} C, "
         f"mean {temperature(statistics.mean(lists['readings'])):.1f} C",
         f"B {line.slope:.0f} K, R25 {math.exp(line.intercept + line.slope / 298.15):.0f} ohm"]
+
+
+def test_a_list_s_name_as_a_job_gets_one_answer(batch):
+    replies = batch.run("v = [1, 2]", "v &", ":wait")
+    assert replies[1] == "[1] started" and replies[2].startswith("[1] error: 'v' is a list")
