@@ -52,8 +52,10 @@ void result_assess(struct result *result, const struct mathex_evaluation *evalua
 {
     struct mathex_diagnostic said;
     result->bound = mathex_bound(evaluation);
+    // A small :digits must not lower the count, since :fix may show more than that.
+    int shown = display.digits > PROMISED_DIGITS ? display.digits : PROMISED_DIGITS;
+    int certain = mathex_certain_digits(evaluation, shown);
     // The digits that a note calls certain are so also when the rest are left off.
-    int certain = mathex_certain_digits(evaluation, display.digits);
     if (certain > 0 && certain < PROMISED_DIGITS &&
         mathex_certain_digits(evaluation, certain) < certain)
         certain--;

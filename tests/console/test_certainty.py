@@ -46,3 +46,13 @@ def test_doubt_is_shared_at_once_by_a_line_or_a_job_that_stays_busy(batch):
                         " while (!seen) { };")
     assert "inf inf" in replies + batch.ask(":wait 2")
     assert batch.ask(":list g") == ["g = approx(0, inf)"]
+
+
+def test_digits_does_not_lower_the_count_of_certain_places(batch):
+    assert batch.run(":digits 3", ":fix 8", "approx(1234.5678, 0.00005)") == [
+        "note: only 8 digits are certain", "~ 1234.56780000"]
+
+
+def test_few_digits_are_certain_only_if_rounding_to_them_leaves_room(batch):
+    assert batch.run(":digits 3", "approx(1.231, 0.008)", "approx(1.234, 0.008)") == [
+        "~ 1.23", "note: only 2 digits are certain", "~ 1.23"]
