@@ -45,17 +45,6 @@ static const struct mathex_function *function_in(const struct console_part *part
     return NULL;
 }
 
-bool parts_have_function(const char *name)
-{
-    bool found = false;
-    for (const struct mathex_help *row = mathex_help_table; row->name != NULL; row++)
-        found |= strcmp(row->name, name) == 0;
-    EACH_PART(part) {
-        found |= function_in(part, name) != NULL;
-    }
-    return found;
-}
-
 // Whether the part's function of that name has given way to another part's.
 static bool is_displaced(const struct console_part *own, const char *name)
 {

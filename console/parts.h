@@ -50,9 +50,6 @@ const struct console_command *parts_find_command(const char *name);
 // Counts through the help of the maths functions and then of all parts. NULL past the last.
 const struct mathex_help *parts_help(size_t index);
 
-// Whether the name is that of a maths function, or of one in a part's table.
-bool parts_have_function(const char *name);
-
 // Lets each part print its news. If one has any, `wipe` clears what the caller has on the screen.
 void parts_serve(void (*wipe)(void));
 

@@ -69,7 +69,7 @@ static const char *why_unsaved(const struct mathex_patch_entry *entry)
 {
     if (entry->source == NULL)
         return "it is native";
-    if (!parts_have_function(entry->name) && !calculator_is_defined(entry->name))
+    if (!calculator_has_at_boot(entry->name) && !calculator_is_defined(entry->name))
         return "that function has no definition";
     return NULL;
 }

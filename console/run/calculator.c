@@ -4,7 +4,10 @@
 #include "capacities.h"
 #include "console/run/reply.h"
 
+#include <ctype.h>
 #include <string.h>
+
+static const struct mathex_function *const *function_tables;
 
 bool calculator_create(void *arena, size_t size, const struct mathex_function *const *tables,
                        const struct mathex_host *host)
@@ -15,6 +18,7 @@ bool calculator_create(void *arena, size_t size, const struct mathex_function *c
         .nesting = CAPACITY_NESTING,
         .call_depth = CAPACITY_CALL_DEPTH,
     };
+    function_tables = tables;
     calculator = mathex_create_pool(arena, size, &config, host);
     return calculator != NULL;
 }
@@ -70,4 +74,22 @@ bool calculator_is_built_in(const char *name)
 bool calculator_is_defined(const char *name)
 {
     return find_function(name).is_defined;
+}
+
+// A call may spell a built-in in capitals.
+static bool is_spelling_of(const char *word, const char *name)
+{
+    size_t same = 0;
+    while (name[same] != '\0' && tolower((unsigned char)word[same]) == name[same])
+        same++;
+    return (name[same] == '\0' && word[same] == '\0') || strcmp(word, name) == 0;
+}
+
+bool calculator_has_at_boot(const char *name)
+{
+    for (const struct mathex_function *const *table = function_tables; *table != NULL; table++)
+        for (const struct mathex_function *row = *table; row->name != NULL; row++)
+            if (is_spelling_of(name, row->name))
+                return true;
+    return false;
 }

@@ -20,4 +20,7 @@ bool calculator_is_built_in(const char *name);
 // Whether the user has defined a function of that name.
 bool calculator_is_defined(const char *name);
 
+// Whether a function of that name is there at each boot, before anything is defined or patched.
+bool calculator_has_at_boot(const char *name);
+
 #endif

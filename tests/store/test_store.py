@@ -370,3 +370,13 @@ def test_ans_comes_back_as_it_was(virt):
         console.run("ans = []; while(len(ans) < 25, push(ans, 1))", ":save")
         reset(console)
         assert RESTORED in console.banner and console.ask("sum(ans)") == ["= 25"]
+
+
+def test_a_patch_of_any_built_in_is_saved_in_any_spelling(virt):
+    with virt.boot() as console:
+        console.run(":patch bound(x) = 3", ":patch SIN(x) = 4", "SUM(x) = 1", ":patch SUM(x) = 5",
+                    ":clear SUM")
+        assert console.ask(":save")[1:] == [
+            "note: the patch of SUM is not saved, since that function has no definition"]
+        reset(console)
+        assert RESTORED in console.banner and console.run("bound(1)", "SIN(1)") == ["= 3", "= 4"]
