@@ -2,6 +2,7 @@
 #include "console/dispatch.h"
 #include "console/editor/editor.h"
 #include "console/parts.h"
+#include "console/run/memory.h"
 #include "console/store/snapshot.h"
 #include "console/terminal/out.h"
 #include "console/terminal/terminal.h"
@@ -49,7 +50,11 @@ static unsigned long run_lines_quietly(void)
     terminal.batch = terminal.script = terminal.restoring = true;
     out_hush(true);
     editor_next_line(false);
+    // These lines are longer than those that were typed, and in another order. So a pool that was
+    // full when it was saved may need a little of its reserve to come back.
+    mathex_keep_reserve(calculator, false);
     unsigned long failed = run_lines();
+    mathex_keep_reserve(calculator, true);
     if (failed != 0) {
         editor_feed(TTY_CTRL_C);
         parts_notify(CONSOLE_ABANDONED);

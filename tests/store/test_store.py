@@ -285,7 +285,18 @@ def test_the_hifive1_reports_a_save_that_is_too_large_for_it(tmp_path):
     region = build("".join(f"v{n} = {n}\n" for n in range(1000)))
     with Flash(tmp_path, "hifive1", region).boot() as console:
         assert re.search(r"error: .*memory.*\nwarning: .* from line \d+ on", console.banner)
+        assert console.ask(":list v7") == ["v7 = 7"]
         assert console.run(":clear", "1 + 1") == ["= 2"]
+
+
+def test_a_full_hifive1_comes_back_whole(tmp_path):
+    lines = [f"f{n}(x) = x{'+x*1.5' * 20}" for n in range(10)] + [f"v{n} = 1/3" for n in range(300)]
+    with Batch("hifive1") as console:
+        assert "out of memory" in "".join(console.run(*lines, *(f"g{n}()=1" for n in range(9))))
+        listing = console.ask(":list")
+    with Flash(tmp_path, "hifive1", build("\n".join(listing) + "\n")).boot() as console:
+        assert RESTORED in console.banner and console.ask(":list") == listing
+        assert console.ask("6*7") == ["= 42"]
 
 
 @pytest.mark.parametrize(("rest", "cause"), [
