@@ -13,6 +13,7 @@ enum { SAMPLE_MS = 100 };
 struct watch {
     struct mathex_formula *formula;
     fxp value, bound, shown;
+    enum certainty shown_certainty;
 };
 
 // Runs in the foreground task.
@@ -67,12 +68,14 @@ static __attribute__((noinline)) void show(struct watch *watch, coro_time elapse
     }
     out_string("\n");
     watch->shown = watch->value;
+    watch->shown_certainty = certainty;
 }
 
 static __attribute__((noinline)) bool has_changed(const struct watch *watch)
 {
-    return fxp_compare(watch->value, watch->shown) != FXP_EQUAL &&
-           !(fxp_is_nan(watch->value) && fxp_is_nan(watch->shown));
+    bool is_same = fxp_compare(watch->value, watch->shown) == FXP_EQUAL ||
+                   (fxp_is_nan(watch->value) && fxp_is_nan(watch->shown));
+    return !is_same || result_certainty(watch->value, watch->bound) != watch->shown_certainty;
 }
 
 // Every line is whole, so there is nothing in the way of a job's news.

@@ -1,5 +1,7 @@
 """What the console says of a result's error, where a transcript cannot show it."""
 
+import re
+
 
 def test_a_job_has_the_bounds_of_its_variables_and_notes_of_its_own(batch):
     batch.ask("reading = approx(4712.3, 20);")
@@ -56,3 +58,10 @@ def test_digits_does_not_lower_the_count_of_certain_places(batch):
 def test_few_digits_are_certain_only_if_rounding_to_them_leaves_room(batch):
     assert batch.run(":digits 3", "approx(1.231, 0.008)", "approx(1.234, 0.008)") == [
         "~ 1.23", "note: only 2 digits are certain", "~ 1.23"]
+
+
+def test_watch_does_not_leave_an_equals_sign_on_a_value_that_has_come_into_doubt(console):
+    console.type("n = 0")
+    console.send(":watch n += 1, n<3 ? 2.5 : n<5 ? approx(2.5, 1) : 1/4\r")
+    assert re.findall(r" s  (.*)\r", console.expect(rb"0\.25\r\n")) == [
+        "= 2.5", "~ 2.5  (not every digit is certain)", "= 0.25"]
