@@ -6,6 +6,7 @@
 #include "console/run/evaluate.h"
 #include "console/run/result.h"
 #include "console/terminal/out.h"
+#include "console/words.h"
 
 // Unless it runs with -icount, QEMU fills the instruction counter from the host's clock.
 static bool counter_is_true(void)
@@ -29,7 +30,8 @@ static bool command_time(char *arguments)
     struct outcome outcome = evaluate_line(arguments);
     if (!outcome.has_value)
         return true;
-    result_print(&outcome.result, 0);
+    if (!words_end_quietly(arguments))
+        result_print(&outcome.result, 0);
     print_scaled(time_to(outcome.elapsed, TIME_US), 3);
     out_string(" ms, ");
     if (!counter_is_true()) {

@@ -259,3 +259,8 @@ def test_an_interrupt_with_no_handler_is_masked_and_reported(batch):
 def test_a_function_or_a_list_called_ans_is_listed_once_and_kept(batch):
     assert batch.run("ans(x) = x", "5", ":list")[2:] == ["ans(x) = x", "ans = 5"]
     assert batch.run(":clear", "ans = [1, 2]", "b = 7", ":list")[2:] == ["ans = [1, 2]", "b = 7"]
+
+
+def test_a_final_semicolon_hides_the_result_of_time_too(batch):
+    (reply,) = batch.ask(":time 6*7;")
+    assert " ms, " in reply and batch.value("ans") == "42"
