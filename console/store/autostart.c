@@ -55,12 +55,16 @@ static void add(const char *text)
 
 static bool command_autostart(char *arguments)
 {
-    if (arguments[0] == '\0')
+    if (arguments[0] == '\0') {
         list_formulas(listing_to_terminal, NULL);
-    else if (strcmp(arguments, "off") == 0)
+    } else if (strcmp(arguments, "off") == 0) {
         mathex_borrow(calculator, &formulas, 0, MATHEX_FOR_SETTINGS);
-    else
-        add(words_cut_ampersand(arguments) ? words_trim(arguments) : arguments);
+    } else {
+        const char *text = words_cut_ampersand(arguments) ? words_trim(arguments) : arguments;
+        if (strcmp(text, "off") == 0)
+            return false; // its saved line would remove the jobs before it
+        add(text);
+    }
     return true;
 }
 

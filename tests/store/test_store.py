@@ -208,6 +208,7 @@ def test_a_job_waits_with_its_save_for_a_busy_prompt_and_can_be_killed(virt):
 def test_autostart_checks_lists_and_forgets(virt):
     with virt.boot() as console:
         assert console.ask(":autostart 1 +")[0].startswith("error: ")
+        assert "usage" in console.ask(":autostart off &")[0]
         assert "cannot define" in console.ask(":autostart f(x) = 1")[0]
         assert console.run(":autostart sleep(1e6)", ":autostart sleep(99) &",
                            ":autostart sleep(99)", ":autostart", ":save") == [
