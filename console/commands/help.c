@@ -11,50 +11,62 @@ enum { LABEL_COLUMNS = 11, SUMMARY_COLUMN = 22, SCREEN_COLUMNS = 80 };
 
 // What has no table of its own.
 static const struct page {
-    const char *name, *text;
+    const char *name;
+    const char *needs; // a function, without which this console lacks what the page is about
+    const char *text;
 } pages[] = {
-    {"operators", "From the tightest to the loosest:\n"
-                  "  **                 power, from right to left; -2**2 is -4\n"
-                  "  - + ! ~            before a value: minus, plus, not, complement\n"
-                  "  * / %              % has the sign of its left side\n"
-                  "  + -\n"
-                  "  << >>\n"
-                  "  < <= > >=\n"
-                  "  == !=\n"
-                  "  &, then ^, then |  and, xor, or; so write (x & 4) == 4\n"
-                  "  &&, then ||        yield the side that decides, and skip the other\n"
-                  "  c ? a : b\n"
-                  "  = += -= *= /= %= **= &= |= ^= <<= >>=\n"
-                  "  , ;                one after the other; yields the last\n"
-                  "# starts a comment, and a final \\ continues the line.\n"},
-    {"statements", "{ a; b }                        yields the last; a line end separates too\n"
-                   "if (c) { } else if (c) { } else { }\n"
-                   "while (c) { }                   a loop yields 0\n"
-                   "for (i = 0; i < 9; i += 1) { }\n"
-                   "break   continue   return x     inside braces, as in C\n"
-                   "global a, b                     inside braces: the console's own a and b,\n"
-                   "                                in place of a local or a job's copy\n"
-                   "An open { or [ continues the line, and a final ; hides the result.\n"},
-    {"text", "print(\"total\", x)           text has the escapes \\\" and \\\\\n"
-             "printf(\"%d,%.2f\", n, x)     prints one line\n"
-             "  %d %x %X %b               whole: decimal, hex, binary\n"
-             "  %f %e                     with a point, with an exponent\n"
-             "  %s %%                     a text, a %\n"
-             "Flags, width and precision are C's, as in %-8s, %+.3e and %#06x.\n"},
-    {"lists", "v = [1, 2, 3]    makes a list, which all jobs share; v = [] is empty\n"
-              "v += [4, 5]      adds to it\n"
-              "v[0]             is its first element, to read or assign\n"
-              "v                alone on a line prints it\n"
-              "sum(v), min(v) and max(v) take a list too, and so do these:\n"},
-    {"keys", "Left Right Home End     move; with Ctrl or Alt, Left and Right go by words\n"
-             "Ctrl-W Ctrl-U Ctrl-K    erase a word, to the start, to the end\n"
-             "Up Down                 recall lines\n"
-             "Tab                     completes a name, or lists the choices\n"
-             "Ctrl-L                  clears the screen\n"
-             "Ctrl-C                  abandons the line, or stops the calculation\n"
-             "Ctrl-D                  leaves\n"},
+    {"operators", NULL,
+     "From the tightest to the loosest:\n"
+     "  **                 power, from right to left; -2**2 is -4\n"
+     "  - + ! ~            before a value: minus, plus, not, complement\n"
+     "  * / %              % has the sign of its left side\n"
+     "  + -\n"
+     "  << >>\n"
+     "  < <= > >=\n"
+     "  == !=\n"
+     "  &, then ^, then |  and, xor, or; so write (x & 4) == 4\n"
+     "  &&, then ||        yield the side that decides, and skip the other\n"
+     "  c ? a : b\n"
+     "  = += -= *= /= %= **= &= |= ^= <<= >>=\n"
+     "  , ;                one after the other; yields the last\n"
+     "# starts a comment, and a final \\ continues the line.\n"},
+    {"statements", NULL,
+     "{ a; b }                        yields the last; a line end separates too\n"
+     "if (c) { } else if (c) { } else { }\n"
+     "while (c) { }                   a loop yields 0\n"
+     "for (i = 0; i < 9; i += 1) { }\n"
+     "break   continue   return x     inside braces, as in C\n"
+     "global a, b                     inside braces: the console's own a and b,\n"
+     "                                in place of a local or a job's copy\n"
+     "An open { or [ continues the line, and a final ; hides the result.\n"},
+    {"text", "printf",
+     "print(\"total\", x)           text has the escapes \\\" and \\\\\n"
+     "printf(\"%d,%.2f\", n, x)     prints one line\n"
+     "  %d %x %X %b               whole: decimal, hex, binary\n"
+     "  %f %e                     with a point, with an exponent\n"
+     "  %s %%                     a text, a %\n"
+     "Flags, width and precision are C's, as in %-8s, %+.3e and %#06x.\n"},
+    {"lists", "len",
+     "v = [1, 2, 3]    makes a list, which all jobs share; v = [] is empty\n"
+     "v += [4, 5]      adds to it\n"
+     "v[0]             is its first element, to read or assign\n"
+     "v                alone on a line prints it\n"
+     "sum(v), min(v) and max(v) take a list too, and so do these:\n"},
+    {"keys", NULL,
+     "Left Right Home End     move; with Ctrl or Alt, Left and Right go by words\n"
+     "Ctrl-W Ctrl-U Ctrl-K    erase a word, to the start, to the end\n"
+     "Up Down                 recall lines\n"
+     "Tab                     completes a name, or lists the choices\n"
+     "Ctrl-L                  clears the screen\n"
+     "Ctrl-C                  abandons the line, or stops the calculation\n"
+     "Ctrl-D                  leaves\n"},
     {0},
 };
+
+static bool applies(const struct page *page)
+{
+    return page->needs == NULL || calculator_has_at_boot(page->needs);
+}
 
 static struct out_flow start_section(const char *indent, const char *label)
 {
@@ -97,16 +109,29 @@ static void overview(void)
     name_commands();
     out_string("More       :help NAME, :help GROUP, :help");
     for (const struct page *page = pages; page->name != NULL; page++)
-        console_print(page == pages ? " %s" : "|%s", page->name);
+        if (applies(page))
+            console_print(page == pages ? " %s" : "|%s", page->name);
     out_string("\n");
+}
+
+static const char *page_for(const char *word)
+{
+    static const char *const statements[] = {"if",       "else",   "for",   "break",
+                                             "continue", "return", "global"};
+    for (size_t i = 0; i < sizeof statements / sizeof statements[0]; i++)
+        if (strcmp(word, statements[i]) == 0)
+            return "statements";
+    return word;
 }
 
 // Each of these offers its names to the topic, and returns whether one was just that.
 static bool explain_page(struct mathex_nearest *topic)
 {
     for (const struct page *page = pages; page->name != NULL; page++) {
+        if (!applies(page))
+            continue;
         mathex_offer(topic, page->name);
-        if (strcmp(page->name, topic->word) == 0) {
+        if (strcmp(page->name, page_for(topic->word)) == 0) {
             out_string(page->text);
             return true;
         }

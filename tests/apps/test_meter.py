@@ -70,6 +70,7 @@ def test_energy_waits_for_a_tariff_that_works(meter, mistake, complaint):
 def test_the_console_knows_the_additions_and_keeps_them(meter):
     assert {"kwh", ":meter"} < set(" ".join(meter.ask(":help")).split())
     assert ":plot" not in " ".join(meter.ask(":help")) and "unknown" in meter.ask("peek8(0)")[0]
+    assert "lists" not in meter.ask(":help")[-1] and "unknown" in meter.ask(":help lists")[0]
     assert meter.ask(":help kwh")[0] == "kwh()" and meter.ask(":meter x") == [
         "error: usage: :meter [test|live]"]
     assert [row.split()[-1] for row in meter.ask(":top")[-2:]] == ["console", "meter"]

@@ -83,6 +83,11 @@ def test_help_fits_a_screen_and_explains_every_name(batch):
     assert "did you mean operators" in batch.ask(":help operator")[0]
 
 
+def test_help_knows_the_words_of_statements(batch):
+    for word in ("if", "else", "for", "break", "continue", "return", "global"):
+        assert re.search(rf"\b{word} ", "\n".join(batch.ask(f":help {word}")[1:]))
+
+
 def test_help_shows_the_function_that_a_call_would_reach(batch):
     assert batch.run("lcm(a, b) = a*b", ":help lcm") == ["defined lcm", "lcm(a, b) = a*b"]
     assert batch.run(":clear lcm", "lcm = 3", ":help lcm")[1] == "lcm(a, b)"
