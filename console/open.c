@@ -64,6 +64,11 @@ static void refuse_twins(const struct mathex_function *const *tables,
 
 static void check_part(const struct console_part *part, const struct mathex_function *const *tables)
 {
+    if (part->hooks != NULL && part->hooks->objection != NULL) {
+        const char *reason = part->hooks->objection();
+        if (reason != NULL)
+            refuse(reason, "");
+    }
     for (const struct console_command *row = part->commands; row && row->name; row++) {
         if (parts_find_command(row->name) != row)
             refuse("two commands are named :", row->name);

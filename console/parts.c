@@ -18,6 +18,15 @@ void parts_open(const struct console_part *const *parts, void (*wipe_prompt)(voi
     wipe_screen = wipe_prompt;
 }
 
+bool parts_include(const struct console_part *wanted)
+{
+    EACH_PART(part) {
+        if (part == wanted)
+            return true;
+    }
+    return false;
+}
+
 const struct console_command *parts_next_command(struct command_walk *walk)
 {
     while (walk->row == NULL || walk->row->name == NULL) {

@@ -33,10 +33,14 @@ struct console_hooks {
     bool (*start)(void);
     // Writes the lines that bring the part's state back.
     void (*save)(listing_writer *write, void *context);
+    // Why the part cannot work beside those that are listed, or NULL.
+    const char *(*objection)(void);
 };
 
 // `wipe_prompt` is how console_make_room() clears the screen, unless parts_serve() says otherwise.
 void parts_open(const struct console_part *const *parts, void (*wipe_prompt)(void));
+
+bool parts_include(const struct console_part *wanted);
 
 // Goes through the commands of all parts, and gives NULL past the last. A walk starts zeroed.
 struct command_walk {

@@ -14,7 +14,6 @@
 enum { PATIENCE_MS = 2000 };
 
 static struct console_formula *formulas;
-static bool is_listed;
 
 // A line that adds a variable makes the copy larger. The pool's reserve has to give that if nothing
 // else can, since the application would otherwise stop.
@@ -31,7 +30,8 @@ static void copy_variables(struct console_formula *formula)
 
 bool console_compile(struct console_formula *formula)
 {
-    const char *misuse = !is_listed              ? "console_formulas is not among the parts"
+    const char *misuse = !parts_include(&console_formulas)
+                             ? "console_formulas is not among the parts"
                          : formula->code != NULL ? "it is compiled already"
                          : formula->steps == 0   ? "it has no bound on its steps"
                                                  : NULL;
@@ -116,11 +116,6 @@ bool console_evaluate(struct console_formula *formula, const fxp *arguments, fxp
     return succeeded;
 }
 
-static void note_listed(void)
-{
-    is_listed = true;
-}
-
 static void refresh(struct console_formula *formula)
 {
     if (!lock(formula)) {
@@ -146,9 +141,7 @@ static void reopen_trapped(void)
 }
 
 static const struct console_hooks hooks = {
-    .on = {[CONSOLE_OPENED] = note_listed,
-           [CONSOLE_LINE_DONE] = refresh_all,
-           [CONSOLE_IDLE] = reopen_trapped},
+    .on = {[CONSOLE_LINE_DONE] = refresh_all, [CONSOLE_IDLE] = reopen_trapped},
 };
 
 const struct console_part console_formulas = {.hooks = &hooks};

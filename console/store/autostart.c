@@ -74,6 +74,13 @@ static void start_formulas(void)
         jobs_start(formula_at(offset), JOB_AUTOSTARTED);
 }
 
+static const char *object(void)
+{
+    return parts_include(&console_jobs) && parts_include(&console_store)
+               ? NULL
+               : "console_autostart needs console_jobs and console_store";
+}
+
 static const struct console_command commands[] = {
     {"autostart", command_autostart, "[EXPR|off]",
      "Adds a job for each boot after :save, or lists or removes them.", "off"},
@@ -83,6 +90,7 @@ static const struct console_command commands[] = {
 static const struct console_hooks hooks = {
     .on = {[CONSOLE_RESTORED] = start_formulas},
     .save = list_formulas,
+    .objection = object,
 };
 
 const struct console_part console_autostart = {commands, .hooks = &hooks};

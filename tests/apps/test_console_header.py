@@ -102,6 +102,7 @@ def test_top_shows_every_task(probe):
     (".unary = fxp_neg", ".least = 1", "no `call` or `unary` for negate"),
     ('{"echo"', '{"top"', "two commands are named :top"),
     ("&console_formulas", "&console_bits", "console_formulas is not among the parts"),
+    ("&console_top", "&console_autostart, &console_store", "console_autostart needs console_jobs"),
     ("a = 1, b", "a = nil, b", "unknown variable 'nil'"),
 ])
 def test_a_console_that_is_put_together_wrongly_says_so(folder, old, new, complaint):
