@@ -23,7 +23,7 @@ static void print_row(const char *what, fxp value, const char *unit)
 static bool command_meter(char *arguments)
 {
     if (strcmp(arguments, "test") == 0 || strcmp(arguments, "live") == 0) {
-        meter_set_testing(strcmp(arguments, "test") == 0);
+        meter_set_live(strcmp(arguments, "live") == 0);
         return true;
     }
     if (arguments[0] != '\0')

@@ -10,7 +10,7 @@
 enum { PERIOD_MS = 100, MOST_BILLED_A_PERIOD = 50, PERIODS_A_SAVE = 100 };
 
 static struct console_formula price = CONSOLE_FORMULA("kwh", "tariff(kwh)", 3, 200);
-static atomic_bool testing = true, saving_fails;
+static atomic_bool saving_fails;
 
 // The lock covers the rest. The handler, the meter's task and the console all use it.
 static struct coro_spinlock lock;
@@ -34,9 +34,11 @@ struct reading meter_read(void)
     return copy;
 }
 
-void meter_set_testing(bool on)
+void meter_set_live(bool is_live)
 {
-    testing = on;
+    coro_spin_lock(&lock);
+    reading.is_live = is_live;
+    coro_spin_unlock(&lock);
 }
 
 bool meter_take_fault(struct mathex_diagnostic *fault)
@@ -99,9 +101,11 @@ static void keep(void)
     if (++periods % PERIODS_A_SAVE != 0)
         return;
     struct reading now = meter_read();
-    saving_fails = !total_save(&now);
-    if (saving_fails)
+    bool fails = !total_save(&now);
+    if (fails != saving_fails) {
+        saving_fails = fails;
         console_wake();
+    }
 }
 
 // Each deadline is a period after the last, so the time that the work takes does not add up.
@@ -109,7 +113,7 @@ static void meter_main(void *unused)
 {
     (void)unused;
     for (coro_time due = time_now();; coro_sleep_until(due += time_from(PERIOD_MS, TIME_MS))) {
-        if (testing)
+        if (!meter_read().is_live)
             pulse_make_one();
         bill();
         keep();

@@ -8,6 +8,7 @@ struct reading {
     uint32_t used_wh;
     uint32_t billed_wh; // it stays behind for as long as the tariff fails
     fxp cost;
+    bool is_live; // or else in test mode, where the meter makes ten pulses a second itself
 };
 
 // For main(), once the console is open.
@@ -17,8 +18,8 @@ bool meter_start(void);
 
 struct reading meter_read(void);
 
-// The meter starts in test mode, where it makes ten pulses a second itself.
-void meter_set_testing(bool on);
+// A new meter is in test mode. The mode is saved with the reading.
+void meter_set_live(bool is_live);
 
 // True once each time that the tariff begins to fail.
 bool meter_take_fault(struct mathex_diagnostic *fault);

@@ -1,6 +1,7 @@
 """The example meter, copied out of the tree, on both of its boards."""
 
 import re
+import struct
 from contextlib import ExitStack
 from decimal import Decimal
 
@@ -91,10 +92,12 @@ def test_the_tariff_and_the_total_outlast_a_power_cut(folder, tmp_path):
             assert meter.run("rate = 0.31", "tariff(k) = 2*rate", ":save")[-1] == "saved"
             run_until(meter, Decimal("0.03"))
             used, _, cost = settle(meter)
-            meter.poll("0", lambda _: str(cost).encode() + b"\0" in file.read_bytes())
+            counts_and_mode = struct.pack("<3I", int(used * 1000), int(used * 1000), 1)
+            meter.poll("0", lambda _: counts_and_mode in file.read_bytes())
             assert meter.run(":erase", ":save") == ["erased", "saved"]
         for board in ("virt", "hifive1"):
             with boot(board) as meter:
+                assert meter.run("sleep(0.3)", "kwh()")[1] == f"= {used.normalize()}"  # still live
                 run_until(meter, used + Decimal("0.001"))
                 more, _, total = settle(meter)
                 assert total == cost + (more - used) * Decimal("0.62")
