@@ -41,7 +41,7 @@ struct console_part {
     // print for other tasks. It calls console_make_room() first, prints whole lines, and must not
     // wait or evaluate. In batch mode it is called only while a line is being answered.
     void (*news)(void);
-    const struct console_hooks *hooks; // for the console's own parts
+    const struct console_hooks *hooks; // only for the console's own parts: leave it out
 };
 
 // The console's own. One that is not listed takes no flash and no RAM.
@@ -79,11 +79,13 @@ extern const struct console_part console_help, // :help
 // ---- Running ----
 
 // Sets up a calculator with the maths functions and these parts. The list ends in NULL, and is not
-// copied. If a row of a table is unusable, or two share a name, it says so and halts.
+// copied. If a row of a table is unusable, two share a name, or a part lacks one that it needs, it
+// says so and halts.
 void console_open(const struct console_part *const *parts);
 
 // Runs definitions and assignments, such as "rate = 0.25, cost(kwh) = kwh*rate", with no reply.
-// Their calls nest at most two deep. False after an error, which it has printed.
+// It has room for calls two deep, ten elements between brackets (add more with +=), and 100,000
+// calls and loop turns. False after an error, which it has printed.
 bool console_define(const char *text);
 
 // Carries out the last :save, as console_run() does if this has not been called. Call it after
@@ -99,14 +101,15 @@ void console_wake(void);
 
 // ---- For commands ----
 
-// As printf, for text of any length. It knows %d %u %x %c and %s, with a width, - or 0, and l.
+// As printf, for text of any length. It knows %d %u %x %c %s and %%, with a width, - or 0, and l.
 // Control characters in a %s are not sent, so that is the safe way to print the user's text.
 void console_print(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 // Prints a number as :digits, :fix and :base ask, with no mark and no newline.
 void console_print_value(fxp value);
 
-// Evaluates the user's text, as Ctrl-C allows. False after an error, which it has printed.
+// Evaluates the user's text, as Ctrl-C allows. False after an error, which it has printed. A marked
+// value may have any number of wrong digits, so refuse one where that matters.
 bool console_value(const char *text, fxp *value);
 
 // For `news`: wipes the prompt or the live view off the screen. The console draws it again.
@@ -138,10 +141,11 @@ struct console_formula {
 bool console_compile(struct console_formula *formula);
 
 // From any task. Evaluates with one argument for each parameter. It sees a redefinition at once,
-// and the variables as the last finished line left them. What it assigns is lost at the next line,
-// so keep running state in C and pass it in. print() and sleep() fail in it.
+// and the variables as the last finished line left them. What it assigns to those is lost at the
+// next line; only lists, and variables that it declares global, are the console's own. Functions
+// that print, wait or save fail in it, and so does making or enlarging a list.
 // False after an error, a trap, or a warning such as a division by zero; *error, unless that is
-// NULL, then has the kind and the message.
+// NULL, then has the kind and the message. A marked result is as for console_value().
 bool console_evaluate(struct console_formula *formula, const fxp *arguments, fxp *result,
                       struct mathex_diagnostic *error);
 
