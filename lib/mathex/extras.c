@@ -1,4 +1,4 @@
-// The table mathex_extras. Its functions are in products.c and words.c.
+// The table mathex_extras. Its functions are in products.c, words.c and floats.c.
 #include "internal/extras.h"
 #include "internal/value.h"
 

@@ -91,7 +91,8 @@ extern const struct mathex_function mathex_rounding[], mathex_basic[], mathex_po
     mathex_angles[], mathex_words[];
 #define MATHEX_ALL_TABLES mathex_rounding, mathex_basic, mathex_powers, mathex_angles, mathex_words
 
-// lcm, comb, degrees, radians, setbits, sext, clz, ctz, rotl and bswap, which all give way.
+// lcm, comb, degrees, radians, setbits, sext, clz, ctz, rotl, bswap, f32, f64, f32bits and f64bits,
+// which all give way.
 extern const struct mathex_function mathex_extras[];
 
 // (task, in a C function) Fails the evaluation with a copy of the message. Return its value at

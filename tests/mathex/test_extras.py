@@ -2,9 +2,14 @@
 
 import math
 import random
+import struct
 from decimal import Context, Decimal
+from fractions import Fraction
 
 import mpmath
+import pytest
+import truth
+from bounds_accuracy import ask
 
 from harness import host_program, run
 
@@ -91,3 +96,48 @@ def test_word_functions_follow_their_digits():
             "setbits(0, 64, 3, 1)", "clz(1, 65)", "clz(1, 7.5)", "rotl(1, 0.5, 8)", "bswap(1, 12)",
         ]
     })
+
+
+def decimal_of(fraction):
+    return DIGITS.divide(fraction.numerator, fraction.denominator)
+
+
+@pytest.mark.parametrize("width", truth.FLOATS)
+def test_floats_are_decoded_and_give_their_bits_back(width):
+    pick, cases = random.Random(width), {}
+    for _ in range(500):
+        x = Fraction(pick.randrange(-10**19, 10**19), 10**pick.randrange(19)) // 1
+        x *= Fraction(10)**pick.choice([0, 0, 1, 2, 3, pick.randint(-60, 19)])
+        bits = truth.float_bits(x, width)
+        value = truth.float_of(Fraction(bits), width)
+        reply = whole(int(value)) if value.denominator == 1 else ("=", decimal_of(value))
+        cases |= {f"f{width}bits({decimal_of(x)})": whole(bits), f"f{width}({bits})": reply,
+                  f"f{width}({truth.signed(bits, width)})": reply}
+    check(cases | {
+        f"f{width}({text})": f"error: f{width} takes a whole number of {width} bits"
+        for text in [2**width, -2**(width - 1) - 1, 1.5, "inf", "nan"]
+    } | {
+        f"f{width}(approx(0))": ("~", 0), f"f{width}bits(approx(0))": ("~", 0),
+        f"f{width}bits(-1e309)": f"error: overflow: the largest {width}-bit float",
+    })
+
+
+@pytest.mark.parametrize("width", truth.FLOATS)
+def test_the_bits_of_a_doubtful_number_are_exact_only_if_all_its_values_agree(width):
+    """Each number is beside a point halfway between two floats, with a bound about that far."""
+    pick, cases = random.Random(width), []
+    for _ in range(1000):
+        bits = truth.float_bits(Fraction(10)**pick.randint(-44, 38), width) + pick.randrange(999)
+        pair = (struct.unpack(truth.FLOATS[width][0], n.to_bytes(width // 8, "big"))[0]
+                for n in (bits, bits + 1))
+        tie = decimal_of(sum(map(Fraction, pair)) / 2 * pick.choice([1, -1]))
+        unit = Decimal(1).scaleb(tie.adjusted() - 18)
+        cases.append((DIGITS.fma(pick.randint(-5, 5), unit, tie), pick.randint(1, 40) * unit / 10))
+    cases += [(Decimal("1e-999"), Decimal("1.5e-999")), (Decimal(0), Decimal("1e-999"))]
+    replies = ask(host_program("tests/mathex/bounded_replies"),
+                  [f"f{width}bits(approx({x}, {bound}))" for x, bound in cases])
+    for (x, bound), reply in zip(cases, replies, strict=True):
+        ends = {truth.float_bits(Fraction(x) + side * Fraction(bound), width) for side in (-1, 1)}
+        assert int(reply.value) == truth.float_bits(Fraction(x), width), (x, bound)
+        assert len(ends) == 1 if reply.mark == "=" else reply.bound == "inf", (x, bound)
+    assert sum(reply.mark == "=" for reply in replies) > 400

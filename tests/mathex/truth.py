@@ -4,8 +4,11 @@ A rational result is exact. Any other comes from mpmath, to DIGITS digits. That 
 bound of any rounded number that it stays inside every bound that follows from it.
 """
 
+import contextlib
 import math
 import operator
+import struct
+from decimal import ROUND_DOWN, ROUND_HALF_EVEN, ROUND_UP, Context
 from fractions import Fraction
 
 from mpmath import mp
@@ -160,6 +163,37 @@ def rotl(x, count, width):
     return int(digits[count:] + digits[:count], 2)
 
 
+# For each width of float: struct's code, the bits of its fraction, and its least power of two.
+FLOATS = {32: (">f", 23, -149), 64: (">d", 52, -1074)}
+
+
+def float_bits(x, width):
+    code, fraction_bits, least = FLOATS[width]
+    twos = x.numerator.bit_length() - x.denominator.bit_length()
+    twos -= abs(x) < Fraction(2)**twos
+    unit = Fraction(2)**max(twos - fraction_bits, least)
+    try:
+        packed = struct.pack(code, math.copysign(round(x / unit) * unit, sign(x)))
+    except OverflowError:
+        raise Undefined from None
+    return int.from_bytes(packed, "big")
+
+
+def float_of(bits, width):
+    """As docs/language.md defines f32 and f64."""
+    need(-2**(width - 1) <= whole(bits) < 2**width)
+    bits = whole(bits) % 2**width
+    x, = struct.unpack(FLOATS[width][0], bits.to_bytes(width // 8, "big"))
+    if not math.isfinite(x):
+        raise TooLarge  # inf and nan are true results here, but no fraction can follow them
+    for digits in range(1, 18):
+        for mode in (ROUND_HALF_EVEN, ROUND_UP, ROUND_DOWN):
+            short = Fraction(Context(digits, mode).create_decimal(x))
+            with contextlib.suppress(Undefined):
+                if x == 0 or float_bits(short, width) == bits:
+                    return Fraction(x) if x.is_integer() and abs(short) < 10**21 else short
+
+
 def sind(x):
     return smooth(mp.sinpi)(x % 360 / 180)
 
@@ -195,6 +229,8 @@ WORDS = {
 }
 UNARY = {
     **SMOOTH, **WORDS, **ROUNDINGS,
+    **{f"f{width}": lambda x, width=width: float_of(x, width) for width in FLOATS},
+    **{f"f{width}bits": lambda x, width=width: float_bits(x, width) for width in FLOATS},
     "sign": sign, "fact": counted(math.factorial, 500), "fib": counted(fib, 5000),
 }
 BINARY = {
