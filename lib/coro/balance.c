@@ -1,8 +1,9 @@
 // Spreads tasks from a hart that has too many over those that have none.
 #include "scheduler.h"
 
-// The highest movable task that waits for its turn here. Failing that, moving the running one
-// makes room for those that may not move. A task that is away from its home is on its way already.
+// Returns the highest movable task that waits for its turn here. Failing that it returns the
+// running one if that is movable, to make room for those that are not. A task whose home is not
+// this ring is being moved already, and is passed over.
 static struct coro *find_movable(struct coro_hart *hart)
 {
     struct coro *found = NULL;

@@ -1,14 +1,17 @@
 // The layout of the records in coro.h, here only so that callers can allocate them.
 //
-// Three words are used throughout the library:
+// These words are used throughout the library:
 // - A ring is a circular list of the running and ready tasks of one level on one hart. The levels
 //   are, from the lowest: ordinary, urgent, and each strict priority.
 // - A task's home is the ring in which it should be whenever it is not waiting. Any hart may change
 //   that, but only a ring's own hart may link or unlink a task, so the task may lag behind.
-// - An errand is a request to a hart to make up that lag for one task.
+// - To settle a task is to make up that lag, and an errand is a request to a hart to settle one.
+// - A section is the code between coro_preempt_disable() and coro_preempt_enable().
+// - A task is displaced if a higher level took the hart before its turn was over.
 //
 // Each group of fields starts by naming what protects it:
 // - The lock is the scheduler's one spinlock, taken with acquire and dropped with release order.
+//   In a one-hart build, to hold it is just to have interrupts off.
 // - The hart means that only the owning hart touches them, with interrupts off. A task passes from
 //   one hart to another under the lock, which is dropped only after its registers have been saved.
 // A field that is also "peeked" is read without that, by a single relaxed load.
@@ -64,12 +67,12 @@ struct coro {
     // The port expects these three first, and reads them when it switches to the task.
     uintptr_t context[14]; // the saved registers; protected by the hart
     uint8_t interrupts;    // whether they are on after the switch; protected by the hart
-    uint8_t outcome;       // what its wait returns; written under the lock before it is linked
+    uint8_t outcome;       // what its wait returns; whoever wakes it writes that, under the lock
 
     // Protected by the hart; the task itself may also count its sections with interrupts on.
-    bool displaced;    // a higher level took the hart in the middle of its turn
-    uint8_t deferred;  // what an interrupt has left for the end of the sections
-    uint16_t sections; // open no-preempt sections
+    bool displaced;
+    uint8_t deferred;  // enum deferred: a preemption that waits for its sections to end
+    uint16_t sections; // how many are open
 
     // Protected by the lock.
     uint16_t weight;      // its random rank in the tree of sleepers
@@ -89,13 +92,15 @@ struct coro {
     struct coro_queue joiners;
     unsigned long number;
 
-    // Its place in the tree of sleepers, if it is TIMED; protected by the lock.
+    // Its place in the tree of sleepers, if it is TIMED: its two subtrees, and the pointer that
+    // leads to it. Protected by the lock.
     coro_time deadline;
     struct coro *earlier, *later, **link;
 
-    // Protected by the lock. Its hart peeks, and misses no change, since each sends it an errand.
+    // Protected by the lock. Its hart also peeks, and may see an old value. That is harmless, since
+    // each change is followed by an errand, which makes the hart look again.
     struct coro_ring *home;
-    void (*injected)(void);
+    void (*injected)(void); // from coro_inject(), until it is called
 
     // Statistics, protected by the hart and peeked. With several 32-bit harts, cpu_time could tear.
     volatile unsigned long yields, preemptions; // a wait counts as a yield
@@ -123,19 +128,20 @@ struct coro_hart {
     bool ordinary_slice;                // this slice, ordinary tasks go before urgent ones
     bool busy;                          // not idling; written under the lock, for others to read
 
-    // Protected by the lock. The hart peeks, and whoever makes the list non-empty also signals it.
+    // The tasks that this hart is asked to settle, protected by the lock. The hart also peeks, and
+    // misses none, since whoever adds the first then interrupts it.
     struct coro *errands;
 
     // Protected by the lock.
-    struct coro **errands_end;
-    struct coro *sleepers;
-    struct coro_hart *next;
-    unsigned long load;  // tasks whose home is here, and that are not waiting
-    uint32_t seed;       // of the sleepers' weights
-    coro_time busy_time; // while it is busy, the present time has yet to be added
+    struct coro **errands_end; // the NULL at the end of that list
+    struct coro *sleepers;     // the root of their tree
+    struct coro_hart *next;    // in the list of all harts
+    unsigned long load;        // tasks whose home is here, and that are not waiting
+    uint32_t seed;             // of the sleepers' weights
+    coro_time busy_time;       // while it is busy, the present time has yet to be added
 
-    volatile unsigned long slice; // one word that orders nothing else
-    unsigned long bit;            // constant
+    volatile unsigned long slice; // the time between ticks; any hart may set it, unlocked
+    unsigned long bit;            // constant: this hart in a mask for coro_board_signal()
 
     // From the lowest level up: idle, ordinary, urgent and the strict priorities.
     struct coro_ring rings[3 + CORO_TOP_PRIORITY];

@@ -9,7 +9,8 @@ RARE static _Noreturn void coro_built_for_hart_0_only(void)
 }
 #endif
 
-#if defined(__riscv_flen)
+// A note and no error, since many toolchains assume an FPU that the program never uses.
+#ifdef __riscv_flen
 #pragma message "lib/coro saves no floating-point registers, so tasks must not use the FPU"
 #endif
 
@@ -47,7 +48,8 @@ void coro_set_slice(struct coro_hart *hart, unsigned long slice)
     hart->slice = slice;
 }
 
-// Starts or stops the hart's ticks, and its count of busy time.
+// Starts or stops the hart's ticks, and its count of busy time. Subtracting the time at each start
+// and adding it at each stop sums up the busy stretches.
 RARE static void set_busy(struct coro_hart *hart, bool busy)
 {
     take_lock();

@@ -62,6 +62,7 @@ coro_time coro_busy_time(const struct coro_hart *hart)
     return time;
 }
 
+// Loads are counted in halves. The caller counts for one half, since it may be about to wait.
 RARE struct coro_hart *coro_least_loaded(void)
 {
     struct coro_hart *best = NULL;

@@ -1,7 +1,7 @@
 // What a task does when the trampoline interrupts it, and how it puts that off.
 #include "scheduler.h"
 
-// The canary holds its own address.
+// The canary is the stack's lowest word. It holds its own address until something overwrites it.
 INLINE void check_stack(const struct coro *task)
 {
     uintptr_t limit = (uintptr_t)task->canary;
@@ -9,7 +9,7 @@ INLINE void check_stack(const struct coro *task)
         coro_board_overflow();
 }
 
-// The time has come for a sleep, but has run out for any other wait.
+// A sleep that reaches its deadline has succeeded, and any other wait has timed out.
 INLINE void wake_sleepers(coro_time now)
 {
     struct coro *first;
@@ -31,8 +31,9 @@ INLINE void end_displaced_turns(struct coro_hart *hart, const struct coro_ring *
     }
 }
 
-// Urgent tasks that are two slices ahead lose this one, in which ordinary ones make up as much.
-// A lead of more than three can only come from running alone, and is forgiven.
+// Once urgent tasks are two slices ahead of their share, the coming slice goes to the ordinary
+// ones, which cancels that lead. A lead of more than three slices can only have grown while no
+// ordinary task was ready, so it is cut back.
 INLINE void share_slice(struct coro_hart *hart)
 {
     coro_time slice = hart->slice;
@@ -76,7 +77,8 @@ RARE static void call_injected(struct coro *self)
     port_interrupts_off();
 }
 
-// Whether all that the interrupt asks for is the next ordinary task, which needs no lock.
+// Whether the interrupt is just a tick among ordinary tasks: no sleeper is due, no errand waits,
+// and no higher level is ready or ahead of its share. Passing to the next task then needs no lock.
 INLINE bool is_plain_tick(const struct coro_hart *hart, const struct coro *self, coro_time now)
 {
     const struct coro_ring *ordinary = &hart->rings[ORDINARY];
@@ -122,7 +124,8 @@ unsigned coro_preempt_disable(void)
     return open;
 }
 
-// With interrupts off nothing may switch, so the hart signals itself, to choose once they are on.
+// A preemption that was put off happens here. If the caller has interrupts off it cannot, so the
+// hart signals itself, and is preempted as soon as they are on again.
 enum coro_result coro_preempt_enable(void)
 {
     struct coro *self = port_current();

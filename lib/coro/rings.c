@@ -61,8 +61,9 @@ RARE static enum coro_result settle_and_unlock(struct coro *task, port_interrupt
     return coro_unlock(interrupts, CORO_OK);
 }
 
-// Switching here does what the hart's signal to itself would, and costs much less. The signal is
-// still needed where the switch has to wait, or where the interrupt has a call to inject.
+// If the task outranks the caller, the hart could signal itself and be preempted. For a strict
+// priority it switches here, which costs much less. It still takes the signal if the caller cannot
+// be preempted yet, or has an injected call waiting, which only a preemption makes.
 OUT_OF_LINE enum coro_result coro_admit_and_unlock(struct coro *task, port_interrupts interrupts)
 {
     INVARIANT(LOCKED());

@@ -56,6 +56,8 @@ RARE void coro_send_signals(void)
         coro_board_signal(harts);
 }
 
+// Making the task's successor the ring's first ends its turn. Otherwise it stays first, and so goes
+// on when the higher levels are done. If its home has changed meanwhile, this is where it leaves.
 RARE void coro_reschedule(struct coro *self)
 {
     INVARIANT(!port_interrupts_are_on() && self == port_current());
@@ -83,7 +85,8 @@ RARE static enum coro_result signal_and_restore(port_interrupts interrupts, enum
     return result;
 }
 
-// Signals wait until here because they are slow, and their receivers want the lock at once.
+// Signals are sent after the lock is dropped: sending is slow, and the first thing that a signalled
+// hart does is take the lock.
 OUT_OF_LINE enum coro_result coro_unlock(port_interrupts interrupts, enum coro_result result)
 {
     INVARIANT(LOCKED());

@@ -1,5 +1,5 @@
 // What the library's files share: the lock, the lists, and the steps of a task between them.
-// coro_records.h says what a ring, a home and an errand are.
+// coro_records.h defines the words: ring, home, settle, errand, section and displaced.
 //
 // A hart's rings are its own, so a yield needs no lock. Everything else is under one lock, held
 // briefly and with interrupts off.
@@ -15,8 +15,8 @@
 
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
-// For the steps of the fast paths; for what must stay out of their way; and for what is rare
-// enough to be compiled for size.
+// INLINE is for the steps of a fast path. OUT_OF_LINE keeps a function's registers and frame out of
+// its callers. RARE does that too, and has the function compiled for size.
 #define INLINE static inline __attribute__((always_inline))
 #define OUT_OF_LINE __attribute__((noinline))
 #define RARE __attribute__((noinline, cold))
@@ -97,11 +97,11 @@ INLINE port_interrupts lock(void)
     return interrupts;
 }
 
-// Drops the lock, sends the signals that the locked section asked for, restores interrupts, and
+// Drops the lock, sends the signals that were asked for while it was held, restores interrupts, and
 // returns `result`.
 enum coro_result coro_unlock(port_interrupts interrupts, enum coro_result result);
 
-// The same for a section that has woken and moved nobody.
+// The same, but faster, for a caller that has woken and moved no task and so has no signal to send.
 INLINE enum coro_result unlock_quietly(port_interrupts interrupts, enum coro_result result)
 {
     INVARIANT(LOCKED() && port_hart()->to_signal == 0);
@@ -110,10 +110,10 @@ INLINE enum coro_result unlock_quietly(port_interrupts interrupts, enum coro_res
     return result;
 }
 
-// Sends the signals that the locked section has asked for so far.
+// Interrupts the harts in `to_signal`, and empties that.
 void coro_send_signals(void);
 
-// For a hart that is going to choose its task in any case.
+// A hart signals itself only to make itself choose a task. One that is about to choose need not.
 INLINE void forget_own_signal(void)
 {
     port_hart()->to_signal &= ~port_hart()->bit;
@@ -203,7 +203,8 @@ INLINE struct coro_ring *ring_for(struct coro_hart *hart, unsigned priority, boo
 
 // ---- Whose turn it is; interrupts are off ----
 
-// Whether the first of a ring of this hart's runs next, as far as that is quick to tell.
+// A short cut for coro_choose(), once the running task has left `ring`: true if that ring's first
+// task is the one to run next. False only means that it takes a search to tell.
 INLINE bool ring_goes_on(const struct coro_ring *ring)
 {
     return ring->first != NULL && ring == port_hart()->top;

@@ -48,6 +48,7 @@ enum coro_result coro_start(const struct coro_config *config, coro_id *id)
     coro_shared.tasks++;
     hart->load++;
 
+    // A starter of the same level that may be preempted yields, so the new task runs before it.
     struct coro *self = port_current();
     if (UNLIKELY(self->ring != home || !interrupts || self->sections != 0))
         return coro_admit_and_unlock(task, interrupts);
@@ -72,6 +73,8 @@ RARE static struct coro *announce_end(struct coro *task)
     return coro_choose();
 }
 
+// With no hook to run, no joiner to wake and a successor at hand, the task just switches away.
+// Otherwise it moves to another stack, and announce_end() does the rest.
 void coro_exit(void)
 {
     lock();

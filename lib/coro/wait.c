@@ -2,10 +2,12 @@
 //
 // Every wait begins in block() and ends in unblock(). No wake-up is lost, because a task decides
 // to wait and is marked as waiting in one locked section, and the lock is dropped only inside the
-// switch. The two are inlined once more for a plain pause, where the compiler drops most of them.
+// switch. coro_pause() and coro_resume() have their own inlined copies of those two, from which the
+// compiler drops the queues and deadlines.
 #include "scheduler.h"
 
-// Says why a wait cannot begin, and uses up the resume or cancel that was kept for it.
+// For a wait that ends before it begins: the caller cannot wait or only wanted to try, or a resume
+// or cancel came early and was kept for this. Uses that up, and drops the lock.
 RARE static enum coro_result refuse(enum wait_kind kind, coro_time deadline,
                                     port_interrupts interrupts)
 {
@@ -136,7 +138,8 @@ RARE void coro_unblock_all(struct coro_queue *queue)
         coro_unblock(queue->first);
 }
 
-// Setting the alarm can be slow, so a wait that is all but certain does that before it locks.
+// Setting the alarm can be slow, so it is done before the lock is taken. If the wait is then
+// refused, the alarm only causes a needless interrupt.
 OUT_OF_LINE static enum coro_result block_until(coro_time deadline, enum wait_kind kind)
 {
     port_interrupts interrupts = port_interrupts_off();
@@ -146,7 +149,7 @@ OUT_OF_LINE static enum coro_result block_until(coro_time deadline, enum wait_ki
     return coro_block(NULL, deadline, interrupts, kind);
 }
 
-// Time 0 has passed like any other, and is not CORO_NO_WAIT here.
+// A deadline of 0 would mean CORO_NO_WAIT and time out, so it becomes 1, which has passed as well.
 OUT_OF_LINE enum coro_result coro_sleep_until(coro_time deadline)
 {
     return block_until(deadline + (deadline == 0), WAIT_SLEEP);
@@ -170,7 +173,8 @@ enum coro_result coro_pause(void)
     return block(NULL, CORO_FOREVER, lock(), WAIT_PAUSE);
 }
 
-// A resume that finds no pause to end is kept for the next, and so is a cancel for the next wait.
+// `token` is RESUMED or CANCELLED. A resume ends a pause, and a cancel any wait. If there is none
+// to end, the token stays in the task's flags for its next one.
 RARE static enum coro_result end_or_keep(coro_id id, port_interrupts interrupts, unsigned token)
 {
     struct coro *task = id.record;

@@ -73,7 +73,7 @@ PORT_INLINE uintptr_t port_stack_pointer(void)
     return pointer;
 }
 
-// For the checks alone, under which a held lock has its holder's mark in the upper bits.
+// For the checks alone. With those, a held lock contains this value, which names the holder's hart.
 PORT_INLINE uint32_t port_mark(void)
 {
     return (uint32_t)(uintptr_t)port_hart() | 1;
@@ -103,7 +103,8 @@ PORT_INLINE void port_release(uint32_t *lock)
 
 #else
 
-// Only AMOs are used: LR and SC fault in the FE310's RAM. A hart that waits leaves the mark alone.
+// Only AMOs are used: LR and SC fault in the FE310's RAM. An OR, unlike a swap, lets a hart wait
+// without overwriting the holder's mark.
 PORT_INLINE void port_acquire(uint32_t *lock)
 {
     unsigned long held;
