@@ -7,8 +7,6 @@ CROSS_COMPILE ?= riscv64-unknown-elf-
 # Debian's python3-* packages belong to this interpreter, which may not be first on PATH.
 PYTHON ?= /usr/bin/python3
 
-VERSION := $(shell sed -n 's/^VERSION = "\(.*\)"/\1/p' tools/rvcalc/__init__.py)
-
 BOARDS := $(patsubst boards/%/board.mk,%,$(wildcard boards/*/board.mk))
 # The FU740 is the one chip that QEMU has no model of.
 EMULATED_BOARDS := $(filter-out unmatched,$(BOARDS))

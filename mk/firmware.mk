@@ -30,9 +30,6 @@ $(BUILD)/flags: FORCE | need-build
 $(BUILD)/flags: private FIRMWARE_CFLAGS := $(FIRMWARE_CFLAGS)
 .PHONY: FORCE
 
-$(BUILD)/console/commands/board.o: tools/rvcalc/__init__.py
-$(BUILD)/console/commands/board.o tidy/console/commands/board.c: private \
-	FIRMWARE_CPPFLAGS += -DRVCALC_VERSION='"$(VERSION)"'
 # Whatever the build, the routine that is copied to RAM must be small and call nothing.
 $(BUILD)/drivers/flash/sifive_spi.o: private FIRMWARE_CFLAGS += -Os
 

@@ -1,5 +1,6 @@
 # Installs the launcher with the images, and packs the sources.
 
+VERSION := $(shell sed -n 's/^VERSION = "\(.*\)"/\1/p' tools/rvcalc/__init__.py)
 PREFIX ?= /usr/local
 INSTALL_BOARDS ?= $(BOARDS)
 

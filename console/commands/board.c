@@ -21,7 +21,8 @@ static bool command_version(char *arguments)
 {
     enum { SHOWN_ID_BYTES = 6 };
     (void)arguments;
-    console_print("rvcalc %s, %s, build ", RVCALC_VERSION, BOARD_NAME);
+    console_print("rvcalc %d.%d, %s, build ", MATHEX_VERSION_MAJOR, MATHEX_VERSION_MINOR,
+                  BOARD_NAME);
     for (int i = 0; i < SHOWN_ID_BYTES; i++)
         console_print("%02x", image_id_start[i]);
     out_string("\n");

@@ -28,6 +28,10 @@
 #include <stddef.h>
 #include <stdint.h>
 
+// The release of rvcalc that this is from.
+#define CORO_VERSION_MAJOR 1
+#define CORO_VERSION_MINOR 1
+
 #ifdef __cplusplus
 extern "C" {
 #endif

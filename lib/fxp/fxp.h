@@ -23,6 +23,10 @@
 #error "fxp needs an int and a pointer of at least 32 bits, and would give wrong answers here"
 #endif
 
+// The release of rvcalc that this is from.
+#define FXP_VERSION_MAJOR 1
+#define FXP_VERSION_MINOR 1
+
 #ifdef __cplusplus
 extern "C" {
 #endif

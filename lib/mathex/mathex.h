@@ -16,6 +16,10 @@
 
 #include "fxp.h"
 
+// The release of rvcalc that this is from.
+#define MATHEX_VERSION_MAJOR 1
+#define MATHEX_VERSION_MINOR 1
+
 #ifdef __cplusplus
 extern "C" {
 #endif

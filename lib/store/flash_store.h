@@ -9,6 +9,10 @@
 #include <stddef.h>
 #include <stdint.h>
 
+// The release of rvcalc that this is from.
+#define FLASH_STORE_VERSION_MAJOR 1
+#define FLASH_STORE_VERSION_MINOR 1
+
 #ifdef __cplusplus
 extern "C" {
 #endif

@@ -1,6 +1,7 @@
 """Runs the rvcalc firmware on QEMU, or talks to a flashed board."""
 
-VERSION = "1.0"
+# The one place that states the release. After a change, run tools/stamp_version.py.
+VERSION = "1.1"
 
 
 class Failure(Exception):
