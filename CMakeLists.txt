@@ -1,9 +1,35 @@
-# The four libraries, for add_subdirectory() and FetchContent. Only those that a program links
-# are built. The firmware itself is built by the Makefile.
+# The four libraries, for add_subdirectory(), FetchContent and `cmake --install`. The firmware
+# itself is built by the Makefile.
 cmake_minimum_required(VERSION 3.14)
-project(rvcalc LANGUAGES C)
 
-add_subdirectory(lib/fxp EXCLUDE_FROM_ALL)
-add_subdirectory(lib/mathex EXCLUDE_FROM_ALL)
-add_subdirectory(lib/coro EXCLUDE_FROM_ALL)
-add_subdirectory(lib/store EXCLUDE_FROM_ALL)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS tools/rvcalc/__init__.py)
+file(STRINGS tools/rvcalc/__init__.py version_line REGEX "^VERSION = ")
+string(REGEX MATCH "[0-9.]+" version "${version_line}")
+project(rvcalc VERSION ${version} LANGUAGES C)
+
+string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" top_level)
+option(RVCALC_INSTALL "Build the libraries that suit the compiler, and install them" ${top_level})
+
+set(installed "")
+if(RVCALC_INSTALL)
+    set(installed fxp mathex store)
+    # That header refuses the kinds of RISC-V that lib/coro does not support.
+    include(CheckSymbolExists)
+    check_symbol_exists(__riscv "${PROJECT_SOURCE_DIR}/lib/coro/riscv/machine.h" RVCALC_WITH_CORO)
+    if(RVCALC_WITH_CORO)
+        list(APPEND installed coro)
+    endif()
+endif()
+
+# Any other library is built only if a program links it.
+foreach(library fxp mathex coro store)
+    if(library IN_LIST installed)
+        add_subdirectory(lib/${library})
+    else()
+        add_subdirectory(lib/${library} EXCLUDE_FROM_ALL)
+    endif()
+endforeach()
+
+if(RVCALC_INSTALL)
+    include(mk/install.cmake)
+endif()

@@ -14,6 +14,7 @@ provided() {
     newlib-source) ls /usr/src/newlib/newlib-*.tar.xz ;;
     u-boot-qemu) test -d /usr/lib/u-boot/qemu-riscv64_smode ;;
     debootstrap) PATH=$PATH:/usr/sbin command -v debootstrap ;;
+    pkgconf) command -v pkg-config ;;
     xz-utils) command -v xz ;;
     python3) command -v "$PYTHON" ;;
     python3-pytest-xdist) has_module xdist ;;

@@ -1,19 +1,16 @@
-"""make install, from the checkout, from the tarball and from a clone."""
+"""make install and cmake --install, from the checkout, from the tarball and from a clone."""
 
 import shutil
 
-from harness import BOARDS, ROOT, TIMEOUT, make, succeed
-from releasing import needs_git, tarball
+import pytest
+from harness import BOARDS, ROOT, TIMEOUT, make, run, succeed
+from releasing import CONSUMER, cmake, cmake_install, files_under, needs_git, pkg_config, tarball
 from rvcalc import VERSION
 
 
 def calculates(launcher, board):
     command = [launcher, "--timeout", TIMEOUT, "--board", board, "-e", "19.99*3"]
     return succeed(command, cwd=launcher.parent) == "59.97\n"
-
-
-def files_under(folder):
-    return sorted(str(path.relative_to(folder)) for path in folder.rglob("*") if path.is_file())
 
 
 def test_a_staged_install_can_be_moved_linked_to_and_removed(tmp_path):
@@ -34,20 +31,51 @@ def test_a_staged_install_can_be_moved_linked_to_and_removed(tmp_path):
     assert files_under(prefix) == ["bin/another"]
 
 
-def install_and_calculate(source, prefix):
-    """One board, since building is what takes the time."""
-    succeed(["make", "install", f"PREFIX={prefix}", "INSTALL_BOARDS=virt"], cwd=source)
+def unpack(folder):
+    succeed(["tar", "-xf", tarball(), "-C", folder])
+    return folder / f"rvcalc-{VERSION}"
+
+
+def clone(folder):
+    succeed(["git", "clone", "--depth=1", ROOT.as_uri(), folder / "clone"])
+    return folder / "clone"
+
+
+def check_the_launcher(prefix):
+    launcher = prefix / "bin/rvcalc"
+    assert calculates(launcher, "virt")
+    assert succeed([launcher, "--version"]) == f"rvcalc {VERSION}\n"
+    said = succeed([launcher, "--timeout", TIMEOUT, "-e", ":version"])
+    assert said.startswith(f"rvcalc {VERSION}, ")
+    assert f'"rvcalc {VERSION}"' in (prefix / "share/man/man1/rvcalc.1").read_text()
+
+
+def check_find_package(prefix, build):
+    search = f"-DCMAKE_PREFIX_PATH={prefix}"
+    cmake(CONSUMER, build, search, "-DWANTED=1.0")
+    assert succeed([build / "bill"]) == "60.97\n"
+    too_new = run(["cmake", "-S", CONSUMER, "-B", build, search, f"-DWANTED={VERSION}.1"])
+    assert too_new.returncode != 0 and f"version: {VERSION}\n" in too_new.stderr
+
+
+def check_pkg_config(prefix, program):
+    assert pkg_config(prefix, "--modversion", "rvcalc-fxp", "rvcalc-store") == [VERSION] * 2
+    flags = pkg_config(prefix, "--cflags", "--libs", "rvcalc-mathex")
+    succeed(["g++", CONSUMER / "bill.cpp", *flags, "-o", program])
+    assert succeed([program]) == "60.97\n"
+
+
+@needs_git
+@pytest.mark.parametrize("fetch", [unpack, clone], ids=["tarball", "git_url"])
+def test_the_installed_package_works_without_its_sources(tmp_path, fetch):
+    source, first = fetch(tmp_path), tmp_path / "first"
+    # One board, since building is what takes the time.
+    succeed(["make", "install", f"PREFIX={first}", "INSTALL_BOARDS=virt"], cwd=source)
+    cmake_install(source, source / "build/cmake", first)
     shutil.rmtree(source)
-    assert calculates(prefix / "bin/rvcalc", "virt")
+    prefix = first.rename(tmp_path / "my tools")
 
-
-@needs_git
-def test_from_the_tarball(tmp_path):
-    succeed(["tar", "-xf", tarball(), "-C", tmp_path])
-    install_and_calculate(tmp_path / f"rvcalc-{VERSION}", tmp_path / "prefix")
-
-
-@needs_git
-def test_from_a_clone(tmp_path):
-    succeed(["git", "clone", "--depth=1", ROOT.as_uri(), tmp_path / "clone"])
-    install_and_calculate(tmp_path / "clone", tmp_path / "prefix")
+    assert files_under(prefix / "include/rvcalc") == ["flash_store.h", "fxp.h", "mathex.h"]
+    check_the_launcher(prefix)
+    check_find_package(prefix, tmp_path / "consumer")
+    check_pkg_config(prefix, tmp_path / "bill")

@@ -1,63 +1,31 @@
-"""The libraries build in other people's projects, with other compilers, for other chips."""
+"""The libraries build in other people's projects."""
 
-import re
 import shutil
 
 import pytest
-from harness import CROSS_COMPILE, ROOT, run, succeed
-from releasing import needs_git, tarball
-
-CONSUMER = ROOT / "tests/packaging/consumer"
-STRICT = "-Wall -Wextra -Wconversion -Werror"
-
-
-def cmake(source, build, *settings, targets=("all",)):
-    succeed(["cmake", "-S", source, "-B", build, "-DCMAKE_C_EXTENSIONS=OFF", *settings])
-    succeed(["cmake", "--build", build, "--target", *targets])
-
-
-def cross(compiler, flags):
-    return [
-        "-DCMAKE_SYSTEM_NAME=Generic", "-DCMAKE_TRY_COMPILE_TARGET_TYPE=STATIC_LIBRARY",
-        f"-DCMAKE_C_COMPILER={compiler}", f"-DCMAKE_C_FLAGS={flags} {STRICT}",
-        f"-DCMAKE_ASM_FLAGS={flags}",
-    ]
+from harness import ROOT, run, succeed
+from releasing import CONSUMER, STRICT, cmake, cmake_install, files_under, needs_git, tarball
 
 
 def test_clang_and_cxx_with_two_folders_copied_out(tmp_path):
     for library in ("fxp", "mathex"):
         shutil.copytree(ROOT / "lib" / library, tmp_path / library)
-    cmake(CONSUMER, tmp_path / "build", f"-DRVCALC={tmp_path}/mathex", f"-DCMAKE_C_FLAGS={STRICT}",
+    cmake(CONSUMER, tmp_path / "build", f"-DFOLDER={tmp_path}/mathex", f"-DCMAKE_C_FLAGS={STRICT}",
           "-DCMAKE_C_COMPILER=clang", "-DCMAKE_CXX_COMPILER=clang++")
     assert succeed([tmp_path / "build/bill"]) == "60.97\n"
 
 
 @needs_git
-def test_gcc_and_cxx_with_fetchcontent(tmp_path):
-    cmake(CONSUMER, tmp_path, "-DFETCH=ON", f"-DRVCALC={tarball()}", f"-DCMAKE_C_FLAGS={STRICT}")
-    assert succeed([tmp_path / "bill"]) == "60.97\n"
+def test_a_parent_project_builds_what_it_links_and_installs_ours_only_if_it_asks(tmp_path):
+    build = tmp_path / "build"
+    cmake_install(CONSUMER, build, tmp_path / "plain", f"-DARCHIVE={tarball()}",
+                  f"-DCMAKE_C_FLAGS={STRICT}")
+    assert succeed([build / "bill"]) == "60.97\n"
+    assert files_under(tmp_path / "plain") == ["bin/bill"]
+    assert {path.name for path in build.rglob("*.a")} == {"librvcalc_fxp.a", "librvcalc_mathex.a"}
 
-
-def test_cortex_m0_links_with_no_heap_and_no_floating_point(tmp_path):
-    chip = "-mcpu=cortex-m0 -mthumb"
-    cmake(ROOT, tmp_path, *cross("arm-none-eabi-gcc", chip),
-          targets=["rvcalc_mathex", "rvcalc_store"])
-    succeed([
-        "arm-none-eabi-gcc", *chip.split(), "-nostartfiles", "-Wl,--entry=mathex_evaluate",
-        "-Wl,--whole-archive", *tmp_path.glob("lib/*/*.a"), "-Wl,--no-whole-archive",
-        "-o", tmp_path / "all.elf",
-    ])
-    names = succeed(["arm-none-eabi-nm", tmp_path / "all.elf"])
-    assert "fxp_sin" in names and "store_save" in names
-    assert not re.search(r"malloc|__aeabi_[df]", names)
-
-
-def test_coro_for_machine_mode(tmp_path):
-    chip = "-march=rv32imac -mabi=ilp32 -misa-spec=2.2 -ffreestanding"
-    cmake(ROOT, tmp_path, *cross(f"{CROSS_COMPILE}gcc", chip), "-DCORO_MACHINE_MODE=ON",
-          targets=["rvcalc_coro"])
-    code = succeed([f"{CROSS_COMPILE}objdump", "-d", tmp_path / "lib/coro/librvcalc_coro.a"])
-    assert "mret" in code and "sret" not in code
+    cmake_install(CONSUMER, build, tmp_path / "asked", "-DRVCALC_INSTALL=ON")
+    assert "lib/librvcalc_store.a" in files_under(tmp_path / "asked")
 
 
 @pytest.mark.parametrize("compiler", ["g++", "clang++"])

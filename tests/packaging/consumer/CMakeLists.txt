@@ -1,15 +1,19 @@
-# Another project, which takes the libraries from the folder RVCALC, or with FETCH from that archive.
+# Another project. It takes the libraries from the folder FOLDER, from the archive ARCHIVE, or
+# from an installed package of at least the version WANTED.
 cmake_minimum_required(VERSION 3.14)
 project(consumer LANGUAGES C CXX)
 
-if(FETCH)
+if(FOLDER)
+    add_subdirectory(${FOLDER} rvcalc)
+elseif(ARCHIVE)
     include(FetchContent)
-    FetchContent_Declare(rvcalc URL ${RVCALC})
+    FetchContent_Declare(rvcalc URL ${ARCHIVE})
     FetchContent_MakeAvailable(rvcalc)
 else()
-    add_subdirectory(${RVCALC} rvcalc)
+    find_package(rvcalc ${WANTED} REQUIRED)
 endif()
 
 add_executable(bill bill.cpp)
 target_compile_options(bill PRIVATE -Wall -Wextra -Wpedantic -Werror)
 target_link_libraries(bill PRIVATE rvcalc::mathex)
+install(TARGETS bill)
