@@ -31,7 +31,7 @@ pytest = CROSS_COMPILE='$(CROSS_COMPILE)' $(PYTHON) -m pytest
 
 # Tests build what they need; building it all first is only faster.
 test: need-test ## run every test, or with ONLY=word those whose name has it
-	$(if $(ONLY),,$(MAKE) host-tests images $(EACH_BOARD_TESTS))
+	$(if $(ONLY),,$(MAKE) host-tests cortex-m0-tests images $(EACH_BOARD_TESTS))
 	$(pytest) $(if $(ONLY),-k '$(ONLY)',-n $(shell nproc))
 
 suite: need-build need-qemu ## run the C tests [FILE=tests/PART/NAME.c ON=host|virt ONLY=test]

@@ -39,11 +39,20 @@ def run_with_fine_timer(program, only):
     return run([word.replace("shift=0", "shift=8") for word in command])
 
 
+def run_on_cortex_m0(program, only):
+    elf = f"build/cortex-m0/{program}.elf"
+    make(elf)
+    return run(["qemu-system-arm", "-M", "microbit", "-display", "none", "-nodefaults",
+                "-nic", "none", "-semihosting-config", f"enable=on,arg={only}", "-kernel", elf])
+
+
 def run_program(program, machine, only=""):
     """Returns whether it passed, and what it printed."""
     try:
         if machine.startswith("host"):
             result = run([host_program(program, narrow=machine == "host-narrow"), only])
+        elif machine == "cortex-m0":
+            result = run_on_cortex_m0(program, only)
         elif needs_fine_timer(program, machine):
             result = run_with_fine_timer(program, only)
         else:
@@ -65,11 +74,11 @@ def main():
     options = parser.parse_args()
     if options.only and not options.file:
         sys.exit("suite: ONLY names a test within one program, so give FILE too")
-    # The host needs its own compiler, so it takes part only when something is named.
+    # The host and the Cortex-M0 need their own compilers, so they take part only when asked.
     chosen = [
         (program, machine) for program, machine in programs()
         if options.file in ("", f"{program}.c") and options.on in ("", machine)
-        and (not machine.startswith("host") or options.file or options.on)
+        and (not machine.startswith(("host", "cortex")) or options.file or options.on)
     ]
     if not chosen:
         sys.exit(f"suite: no test program {options.file} runs on {options.on or 'any machine'}")

@@ -1,5 +1,5 @@
 // Prints a digest of many results of each function, for test_same_bits.py to compare.
-// Runs on: host virt hifive1
+// Runs on: host virt hifive1 cortex-m0
 #include <string.h>
 
 #include "mathex.h"
@@ -10,6 +10,16 @@ static const char *const formulas[] = {
     "x&y",       "x>>3",      "mod(x,y)",   "idiv(x,y)", "sqrt(x)", "cbrt(x)",       "hypot(x,y)",
     "exp(x%99)", "ln(x)",     "log2(x)",    "log10(x)",  "sin(x)",  "cos(x)",        "tan(x)",
     "sind(x)",   "asin(x%1)", "atan2(x,y)", "sinh(x%9)", "tanh(x)", "round(x,3)",    "i32(x)",
+};
+
+static const char *const programs[] = {
+    "degrees(x)+comb(i8(x)&31,3)+clz(u32(y),32)",
+    "(x/7+y)-y+sin(x/3)*exp(y%9/7)",
+    "u32(x)**3%1000003",
+    "s=0; for(i=1; i<5; i+=1) { if(x>y) { s+=x/i } else { s-=y/i } }; s",
+    "s=x; while(abs(s)>1e9) { s/=y*y+7 }; s",
+    "sum(i,1,4,x/i)+solve(t,0,9,t*t-abs(y)%9-1)",
+    "v=[x,y,x/3]; mean(v)+median(v)+stdev(v)",
 };
 
 static uint64_t next_random(void)
@@ -41,30 +51,31 @@ static uint32_t add_to_digest(uint32_t digest, fxp x)
     return add_bytes(digest, text, length) ^ fxp_is_marked(x);
 }
 
-static void digest_formulas(void)
+static void digest_formula(const char *text, int turns, bool bounds)
 {
-    static const struct mathex_function *const tables[] = {MATHEX_ALL_TABLES, NULL};
-    static char arena[2048], memory[MATHEX_EVALUATION_SIZE(4)];
+    static char arena[3072], memory[MATHEX_EVALUATION_SIZE(4) + MATHEX_BOUNDS_SIZE];
+    const struct mathex_function *const tables[] = {MATHEX_ALL_TABLES, mathex_extras, mathex_lists,
+                                                    bounds ? mathex_bounds : NULL, NULL};
     struct mathex *mathex =
         mathex_create(arena, sizeof arena, &(struct mathex_config){tables, fxp_pow, 8, 4, 4, 4});
-    struct mathex_evaluation *evaluation = mathex_open(mathex, memory, sizeof memory, NULL);
-    for (size_t i = 0; i < sizeof formulas / sizeof *formulas; i++) {
-        struct mathex_diagnostic diagnostic;
-        struct mathex_formula *formula =
-            mathex_compile_with(mathex, "x, y", formulas[i], strlen(formulas[i]), &diagnostic);
-        if (!CHECK(formula != NULL))
-            return;
-        uint32_t digest = 0;
-        for (int turn = 0; turn < 300; turn++) {
-            fxp arguments[2], result = {0};
-            arguments[0] = random_number();
-            arguments[1] = random_number();
-            CHECK(mathex_evaluate(evaluation, formula, arguments, &result));
-            digest = add_to_digest(digest, result);
-        }
-        check_print("digest %08x %s\n", (unsigned)digest, formulas[i]);
-        mathex_free(mathex, formula);
+    struct mathex_evaluation *evaluation = mathex_open(
+        mathex, memory, sizeof memory, &(struct mathex_options){.mode = MATHEX_DEFINING});
+    struct mathex_diagnostic diagnostic;
+    struct mathex_formula *formula =
+        mathex_compile_with(mathex, "x, y", text, strlen(text), &diagnostic);
+    if (!CHECK(formula != NULL))
+        return;
+    uint32_t digest = 0;
+    for (int turn = 0; turn < turns; turn++) {
+        fxp arguments[2], result = {0};
+        arguments[0] = random_number();
+        arguments[1] = random_number();
+        CHECK(mathex_evaluate(evaluation, formula, arguments, &result));
+        digest = add_to_digest(digest, result);
+        if (bounds)
+            digest = add_to_digest(digest, mathex_bound(evaluation));
     }
+    check_print("digest %08x %s%s\n", (unsigned)digest, text, bounds ? " with bounds" : "");
 }
 
 static void digest_formats(void)
@@ -97,6 +108,11 @@ static void digest_formats(void)
 
 TEST(digests)
 {
-    digest_formulas();
+    for (int bounds = 0; bounds <= 1; bounds++) {
+        for (size_t i = 0; i < sizeof formulas / sizeof *formulas; i++)
+            digest_formula(formulas[i], 300, bounds);
+        for (size_t i = 0; i < sizeof programs / sizeof *programs; i++)
+            digest_formula(programs[i], 50, bounds);
+    }
     digest_formats();
 }

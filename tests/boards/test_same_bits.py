@@ -1,19 +1,22 @@
-"""fxp and mathex give the same digits and marks on the host, on rv64 and on rv32."""
+"""fxp and mathex give the same digits, marks and bounds on every processor."""
 
 import re
 
 import pytest
-from harness import host_program, image, run, run_image
+from suite import programs, run_program
 
 PROGRAM = "tests/boards/digest"
 
 
-def digests(result):
-    return re.findall(r"^digest (\w+) (.*)$", result.stderr, re.MULTILINE)
+def digests(machine):
+    passed, output = run_program(PROGRAM, machine)
+    assert passed, output
+    return re.findall(r"^digest (\w+) (.*)$", output, re.MULTILINE)
 
 
-@pytest.mark.parametrize("board", ["virt", "hifive1"])
-def test_same_as_on_the_host(board):
-    on_host = digests(run([host_program(PROGRAM)]))
-    assert len(dict(on_host)) == 31
-    assert digests(run_image(board, image(board, PROGRAM))) == on_host
+@pytest.mark.parametrize("machine", [
+    machine for program, machine in programs() if program == PROGRAM and machine != "host"])
+def test_same_as_on_the_host(machine):
+    on_host = digests("host")
+    assert len(dict(on_host)) == 73
+    assert digests(machine) == on_host

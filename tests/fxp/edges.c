@@ -1,5 +1,5 @@
 // Infinities, nans, faults and the ends of each range, with answers from IEEE 754 and fxp.h.
-// Runs on: host virt hifive1
+// Runs on: host virt hifive1 cortex-m0
 #include "fxp_inline.h"
 #include "support/operations.h"
 #include "tests/check.h"

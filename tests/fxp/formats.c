@@ -1,5 +1,5 @@
 // The stored form, floats and BCD, in the cases that seeded finite numbers do not reach.
-// Runs on: host virt hifive1
+// Runs on: host virt hifive1 cortex-m0
 #include "fxp_inline.h"
 #include "support/operations.h"
 #include "tests/check.h"

@@ -1,5 +1,5 @@
 // What the parser refuses and where, and how the formatters treat a buffer that is too small.
-// Runs on: host virt hifive1
+// Runs on: host virt hifive1 cortex-m0
 #include "support/operations.h"
 #include "tests/check.h"
 

@@ -1,5 +1,5 @@
 // What an embedder sees of error bounds: the calls, and the numbers that pass to and from C.
-// Runs on: host host-narrow virt hifive1
+// Runs on: host host-narrow virt hifive1 cortex-m0
 #include "support/replies.h"
 
 static const char *text_of(fxp x)

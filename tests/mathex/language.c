@@ -1,5 +1,5 @@
 // The language: evaluation order, definitions, loops, newlines, pasted text and syntax errors.
-// Runs on: host virt hifive1
+// Runs on: host virt hifive1 cortex-m0
 #include "support/replies.h"
 
 #include <string.h>

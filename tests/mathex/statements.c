@@ -1,5 +1,5 @@
 // Blocks, if, while, for, the words inside them, and the names that they leave to the user.
-// Runs on: host host-narrow virt hifive1
+// Runs on: host host-narrow virt hifive1 cortex-m0
 #include "support/replies.h"
 
 TEST(a_block_yields_its_last_statement)

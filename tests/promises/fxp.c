@@ -1,6 +1,6 @@
 // A program for release 1.0 of fxp.h, which uses every name in it. Add, but change nothing.
 // Inexact results are from mpmath.
-// Runs on: host virt hifive1
+// Runs on: host virt hifive1 cortex-m0
 #include "fxp.h"
 #include "tests/check.h"
 

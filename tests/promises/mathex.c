@@ -1,5 +1,5 @@
 // A program for release 1.0 of mathex.h, which uses every name in it. Add, but change nothing.
-// Runs on: host host-narrow virt hifive1
+// Runs on: host host-narrow virt hifive1 cortex-m0
 #include "mathex.h"
 #include "tests/check.h"
 
