@@ -34,7 +34,10 @@ EMULATED_BUILD := $(BUILD_ROOT)/$(BOARD_NAME)$(if $(QEMU_CFLAGS),-qemu)$(if $(CH
 BUILD ?= $(if $(EMULATED),$(EMULATED_BUILD),$(CHIP_BUILD))
 IMAGE := $(BUILD)/$(APP_NAME)
 
-# The objects of an application go under app/, and those of a board outside the tree under board/.
-OUTSIDE_BOARD := $(filter /%,$(BOARD_FOLDER))
-objects = $(patsubst %,$(BUILD)/%.o,$(patsubst $(OUTSIDE_BOARD)/%,board/%,$(basename $(1))))
+# An object's path within the build folder is that of its source within the tree, as in
+# kernel/task.o. A folder outside the tree has no such path, so a board there is given the name
+# board/, and every application the name app/.
+BOARD_PART := $(if $(filter $(BOARD),$(BOARDS)),$(BOARD_FOLDER),board)
+within_build = $(patsubst $(BOARD_FOLDER)/%,$(BOARD_PART)/%,$(1))
+objects = $(patsubst %,$(BUILD)/%.o,$(basename $(call within_build,$(1))))
 APP_OBJECTS := $(call objects,$(APP_SOURCES:%=app/%))

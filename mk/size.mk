@@ -8,7 +8,7 @@ setting = $$(( $$(echo $(1) | $(CROSS_CC) -E -P $(ARCH_FLAGS) $(INCLUDES) $(FIRM
 
 # Each may declare its tasks and callbacks in a stacks.ini.
 DECLARING_FOLDERS := $(foreach part,kernel console lib/mathex lib/store,$(part)=$(part)) \
-	$(if $(OUTSIDE_BOARD),board,$(BOARD_FOLDER))=$(BOARD_FOLDER) app=$(APP_FOLDER)
+	$(BOARD_PART)=$(BOARD_FOLDER) app=$(APP_FOLDER)
 
 # A check that only warned leaves no report, so the next build checks again.
 $(IMAGE).stacks: $(IMAGE).elf tools/check_stacks.py \
