@@ -17,8 +17,6 @@ $(BUILD)/tests/fxp/driver/firmware.elf: $(SYSTEM) \
 $(BUILD)/fxp_calls.elf: $(SYSTEM) $(call objects,tests/fxp/driver/firmware.c $(FXP_DRIVER_SOURCES))
 	$(link)
 
-$(HOST_BUILD)/tests/fuzz/number: $(call host_objects,tests/fxp/support/operations.c)
-
 CASES ?= 1000000
 PROGRAMS ?= 100000
 

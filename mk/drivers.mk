@@ -8,4 +8,3 @@ DRIVER_TESTS := $(filter $(HOST_BUILD)/tests/drivers/%,$(HOST_TESTS))
 $(DRIVER_TESTS): $(MODELLED_OBJECTS)
 $(MODELLED_OBJECTS): private HOST_CFLAGS += -Iboards/hifive1
 $(HOST_BUILD)/tests/drivers/%.o: private HOST_CFLAGS += -Iboards/hifive1
-tidy-host/tests/drivers/%: TIDY_FLAGS += -Iboards/hifive1

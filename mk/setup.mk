@@ -2,22 +2,17 @@
 
 need = CROSS_COMPILE='$(CROSS_COMPILE)' PYTHON='$(PYTHON)' tools/need.sh
 
-# Releases of it lay out a few things differently. Debian 12 and 13 both have this one.
-CLANG_FORMAT ?= clang-format-19
-
-.PHONY: need-build need-qemu need-host need-test need-lint
+.PHONY: need-build need-qemu need-host need-test
 need-build:
 	$(need) gcc-riscv64-unknown-elf python3
 need-qemu:
 	$(need) qemu-system-misc python3
 need-host:
 	$(need) gcc libc6-dev
-need-test:
+need-test: need-cortex-m0
 	$(need) gcc-riscv64-unknown-elf qemu-system-misc python3 gcc libc6-dev g++ clang cmake git \
-		gcc-arm-none-eabi libnewlib-arm-none-eabi gdb-multiarch spin u-boot-qemu python3-pytest \
+		pkgconf libclang-rt-dev gdb-multiarch spin u-boot-qemu python3-pytest \
 		python3-pytest-xdist python3-mpmath python3-pyte python3-serial
-need-lint:
-	$(need) $(CLANG_FORMAT) clang-tidy flake8 mypy python3-serial python3-mpmath
 
 # The recipe's checksum is in the path, so a changed recipe never meets a stale build.
 CACHE ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/rvcalc

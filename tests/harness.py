@@ -41,10 +41,10 @@ def succeed(command, **options):
 
 @functools.cache
 def make(*arguments):
-    """Runs make, which must succeed. Parallel tests take turns."""
+    """Runs make, which must succeed, and returns its output. Parallel tests take turns."""
     with open(ROOT / "Makefile") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
-        succeed(["make", *arguments])
+        return succeed(["make", *arguments])
 
 
 def host_program(name, narrow=False):
