@@ -9,9 +9,12 @@ RARE static _Noreturn void coro_built_for_hart_0_only(void)
 }
 #endif
 
-// A note and no error, since many toolchains assume an FPU that the program never uses.
+// Notes and no errors, since many toolchains assume units that the program never uses.
 #ifdef __riscv_flen
 #pragma message "lib/coro saves no floating-point registers, so tasks must not use the FPU"
+#endif
+#ifdef __riscv_vector
+#pragma message "lib/coro saves no vector registers, which compilers use unasked; leave V out"
 #endif
 
 RARE void coro_hart_init(struct coro_hart *hart, unsigned number, unsigned long slice)

@@ -86,7 +86,7 @@ def test_what_a_build_without_atomics_calls(tmp_path, compiler, flags, helpers):
 
 @pytest.mark.parametrize(("flags", "accepted", "message"), [
     ("-march=rv32ec -mabi=ilp32e", False, "lib/coro needs 32 registers"),
-    ("-march=rv32gcv -mabi=ilp32d", False, "lib/coro saves no vector registers"),
+    ("-march=rv32gcv -mabi=ilp32d", True, "lib/coro saves no vector registers"),
     ("-march=rv32imafc -mabi=ilp32f", True, "lib/coro saves no floating-point registers"),
 ])
 def test_other_registers_are_named_at_compile_time(tmp_path, flags, accepted, message):

@@ -7,8 +7,6 @@
 #error "lib/coro has a port for RISC-V only; see Porting in its README.md"
 #elif defined(__riscv_32e) || defined(__riscv_64e)
 #error "lib/coro needs 32 registers, and an E core such as rv32e has 16"
-#elif defined(__riscv_vector)
-#error "lib/coro saves no vector registers, which compilers use unasked; leave V out of -march"
 #endif
 
 // Harts cannot share a lock without atomic instructions.
