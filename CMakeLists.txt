@@ -12,12 +12,17 @@ option(RVCALC_INSTALL "Build the libraries that suit the compiler, and install t
 
 set(installed "")
 if(RVCALC_INSTALL)
-    set(installed fxp mathex store)
-    # That header refuses the kinds of RISC-V that lib/coro does not support.
+    set(installed fxp mathex)
+    # These two headers refuse the processors that their libraries do not support.
     include(CheckSymbolExists)
-    check_symbol_exists(__riscv "${PROJECT_SOURCE_DIR}/lib/coro/riscv/machine.h" RVCALC_WITH_CORO)
+    check_symbol_exists(PORT_WORD "${PROJECT_SOURCE_DIR}/lib/coro/riscv/machine.h" RVCALC_WITH_CORO)
+    check_symbol_exists(STORE_MAGIC "${PROJECT_SOURCE_DIR}/lib/store/internal/ring.h"
+        RVCALC_WITH_STORE)
     if(RVCALC_WITH_CORO)
         list(APPEND installed coro)
+    endif()
+    if(RVCALC_WITH_STORE)
+        list(APPEND installed store)
     endif()
 endif()
 

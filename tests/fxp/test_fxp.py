@@ -126,7 +126,8 @@ def test_tables_are_what_the_script_writes():
 
 @pytest.mark.parametrize(("target", "refused"),
                          [("avr", True), ("msp430", True), ("armv6m", False)])
-@pytest.mark.parametrize("source", ["lib/fxp/add.c", "lib/mathex/mathex.h"])
+@pytest.mark.parametrize("source", ["lib/fxp/add.c", "lib/mathex/mathex.h",
+                                    "lib/store/internal/ring.h"])
 def test_a_16_bit_int_is_refused(source, target, refused):
     built = run(["clang", f"--target={target}", "-ffreestanding", "-fsyntax-only", "-Ilib/fxp",
                  source])

@@ -21,11 +21,11 @@ def install_for(folder, compiler, flags, *settings):
     return folder / "prefix"
 
 
-def newlib():
+def newlib(option="-isystem"):
     """Its headers, from the Arm toolchain. They serve every processor."""
     found = succeed(["arm-none-eabi-gcc", "-M", "-xc", "-"], input="#include <newlib.h>")
     folder = Path(re.search(r"\S+/newlib\.h", found)[0]).parent
-    return f"-isystem {folder}"
+    return f"{option} {folder}"
 
 
 def check_what_is_needed(prefix):
@@ -72,7 +72,10 @@ def test_gcc_for_rv32imc_with_coro_in_machine_mode(tmp_path):
              "examples/coro_alone.c", *coro, "-o", tmp_path / "alone.elf"])
 
 
-def test_a_chip_that_coro_refuses_gets_the_other_three(tmp_path):
-    prefix = install_for(tmp_path, f"{CROSS_COMPILE}gcc", f"-march=rv32ec -mabi=ilp32e {newlib()}")
-    assert files_under(prefix / "lib/pkgconfig") == [
-        "rvcalc-fxp.pc", "rvcalc-mathex.pc", "rvcalc-store.pc"]
+@pytest.mark.parametrize(("compiler", "flags", "libraries"), [
+    (f"{CROSS_COMPILE}gcc", "-march=rv32ec -mabi=ilp32e", ["fxp", "mathex", "store"]),
+    ("arm-none-eabi-gcc", "-mcpu=cortex-m3 -mbig-endian", ["fxp", "mathex"]),
+], ids=["rv32ec", "big_endian"])
+def test_a_chip_that_a_library_refuses_gets_the_others(tmp_path, compiler, flags, libraries):
+    prefix = install_for(tmp_path, compiler, f"{flags} {newlib('-idirafter')}")
+    assert files_under(prefix / "lib/pkgconfig") == [f"rvcalc-{name}.pc" for name in libraries]

@@ -10,6 +10,11 @@
 
 #include "../flash_store.h"
 
+#include <limits.h>
+
+#if INT_MAX < 2147483647
+#error "lib/store needs an int of at least 32 bits"
+#endif
 #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
 #error "a header is stored as it lies in memory, and the format is little-endian"
 #endif
