@@ -14,7 +14,8 @@ static void check_stored(fxp x, const char *text, const uint8_t bytes[FXP_ENCODE
     uint8_t written[FXP_ENCODED_SIZE];
     fxp read;
     fxp_encode(written, x);
-    if (!CHECK(memcmp(written, bytes, sizeof written) == 0 && fxp_decode(bytes, &read)))
+    bool valid = fxp_decode(bytes, &read);
+    if (!CHECK(valid && memcmp(written, bytes, sizeof written) == 0))
         check_print("for %s\n", text);
     else
         CHECK_TEXT(text_of(read), text);

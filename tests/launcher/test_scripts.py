@@ -190,6 +190,7 @@ def test_the_manuals_examples(page):
         text = text.replace(r"\-", "-").replace(r"\(aq", "'").replace(r"\(ti", "~")
     examples = re.findall(r"^\$ (.*)\n((?:(?!\$ |```|\.EE).*\n)*)", text, re.MULTILINE)
     assert examples
+    image("hifive1")
     define = 'rvcalc() { ' + " ".join(command(board=None)) + ' "$@"; }; exec 2>&1; '
     for example, shown in examples:
         assert run(["sh", "-c", define + example], env=ENVIRONMENT).stdout == shown
