@@ -7,7 +7,6 @@
 #include "boot/csr.h"
 #include "boot/platform.h"
 #include "capacities.h"
-#include "drivers/uart/uart.h"
 #include "kernel/task.h"
 #include "kernel/time.h"
 

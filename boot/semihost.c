@@ -6,7 +6,6 @@
 
 enum {
     SYS_OPEN = 0x01,
-    SYS_CLOSE = 0x02,
     SYS_WRITE0 = 0x04,
     SYS_READ = 0x06,
     SYS_GET_CMDLINE = 0x15,
@@ -45,10 +44,4 @@ size_t semihost_read(long file, void *buffer, size_t size)
     uintptr_t arguments[] = {(uintptr_t)file, (uintptr_t)buffer, size};
     size_t unread = (size_t)semihost_call(SYS_READ, (uintptr_t)arguments);
     return unread <= size ? size - unread : 0;
-}
-
-void semihost_close(long file)
-{
-    uintptr_t arguments[] = {(uintptr_t)file};
-    semihost_call(SYS_CLOSE, (uintptr_t)arguments);
 }

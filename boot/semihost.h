@@ -21,6 +21,4 @@ long semihost_open(const char *path);
 // Returns how many bytes were read, which is 0 at the end of the file and on failure.
 size_t semihost_read(long file, void *buffer, size_t size);
 
-void semihost_close(long file);
-
 #endif

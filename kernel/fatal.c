@@ -36,7 +36,7 @@ static void write_registers(const struct trap_frame *frame)
     }
 }
 
-void fatal_halt(void)
+static _Noreturn void halt(void)
 {
     interrupts_off();
     csr_write(CSR_IE, 0);
@@ -47,14 +47,14 @@ void fatal_halt(void)
 void fatal_check(void)
 {
     if (atomic_load_explicit(&reporting, memory_order_relaxed))
-        fatal_halt();
+        halt();
 }
 
 void fatal_trap(const struct trap_record *record, const struct trap_frame *frame)
 {
     interrupts_off();
     if (atomic_exchange(&reporting, true))
-        fatal_halt();
+        halt();
     for (unsigned id = 0; id < HART_LIMIT; id++) {
         if (hart_online(id))
             platform_send_ipi(id);
@@ -73,5 +73,5 @@ void fatal_trap(const struct trap_record *record, const struct trap_frame *frame
     }
     tty_write_polled("\r\n");
     platform_power_off(FATAL_STATUS);
-    fatal_halt();
+    halt();
 }

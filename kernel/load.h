@@ -2,7 +2,7 @@
 #ifndef KERNEL_LOAD_H
 #define KERNEL_LOAD_H
 
-#include "coro.h"
+#include <stdint.h>
 
 enum { LOAD_AVERAGES = 3, LOAD_ONE = 1 << 11 };
 

@@ -86,8 +86,7 @@ void trap_notify(void);
 
 // fatal.c: reports a trap, with its registers unless `frame` is NULL, and stops the machine.
 _Noreturn void fatal_trap(const struct trap_record *record, const struct trap_frame *frame);
-// Both stop the calling hart for good; the second only if another has begun such a report.
-_Noreturn void fatal_halt(void);
+// Stops the calling hart for good if another has begun such a report.
 void fatal_check(void);
 
 #endif

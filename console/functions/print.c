@@ -7,8 +7,6 @@
 #include "console/terminal/guard.h"
 #include "console/terminal/out.h"
 
-#include <string.h>
-
 static const fxp zero;
 
 struct printing {

@@ -1,6 +1,7 @@
 // Single accesses to memory and device registers, which survive a bad address.
 #include "console/functions/raw.h"
 
+#include "drivers/mmio.h"
 #include "kernel/protect.h"
 
 #include <stdio.h>
@@ -24,7 +25,7 @@ static void transfer(void *context)
 {
     struct raw_access *access = context;
     // Devices must see pokes and peeks in the order that the formula made them.
-    __asm__ volatile("fence iorw, iorw" ::: "memory");
+    mmio_fence();
     if (access->bits == 8) {
         TRANSFER(8);
     } else if (access->bits == 16) {

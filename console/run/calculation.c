@@ -5,7 +5,6 @@
 #include "console/patch/area.h"
 #include "console/run/calculator.h"
 #include "console/run/reply.h"
-#include "console/terminal/out.h"
 #include "kernel/borrowed.h"
 #include "kernel/check.h"
 #include "kernel/hart.h"

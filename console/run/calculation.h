@@ -2,7 +2,6 @@
 #ifndef CONSOLE_CALCULATION_H
 #define CONSOLE_CALCULATION_H
 
-#include "capacities.h"
 #include "kernel/task.h"
 #include "mathex.h"
 

@@ -71,7 +71,7 @@ static bool finishes_by(coro_time deadline)
     }
 }
 
-bool foreground_is_running(void)
+static bool is_running(void)
 {
     return foreground.evaluation != NULL;
 }
@@ -80,7 +80,7 @@ bool foreground_is_running(void)
 bool foreground_hold(void)
 {
     struct coro_info info;
-    if (!foreground_is_running() || has_finished(NULL) || foreground.request != NULL)
+    if (!is_running() || has_finished(NULL) || foreground.request != NULL)
         return true;
     return coro_inspect(foreground.task.id, &info) == CORO_OK && info.state == CORO_PAUSED &&
            task_suspend(&foreground.task) == CORO_OK;
@@ -88,7 +88,7 @@ bool foreground_hold(void)
 
 void foreground_let_go(void)
 {
-    if (foreground_is_running())
+    if (is_running())
         task_continue(&foreground.task);
 }
 

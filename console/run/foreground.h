@@ -9,8 +9,6 @@
 // After a Ctrl-C that has not been answered yet, it does not even start.
 bool foreground_run(calculation_work *work, void *context, enum report what);
 
-bool foreground_is_running(void);
-
 // Keeps the foreground from changing anything, until it is let go. False if it is in the middle of
 // calculating, where it may have written half a number.
 bool foreground_hold(void);

@@ -2,7 +2,6 @@
 #include "console/parts.h"
 #include "console/run/calculator.h"
 #include "console/run/jobs.h"
-#include "console/terminal/out.h"
 #include "console/words.h"
 #include "mathex_pool.h"
 
