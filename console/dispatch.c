@@ -8,6 +8,7 @@
 #include "console/run/reply.h"
 #include "console/terminal/out.h"
 #include "console/words.h"
+#include "kernel/own_frame.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -53,7 +54,7 @@ static bool run_bare_command(char *text)
     return (*topic == '\0' || is_topic) && dispatch_command("help", topic);
 }
 
-static __attribute__((noinline)) void run_formula(const char *text)
+OWN_FRAME static void run_formula(const char *text)
 {
     struct outcome outcome = evaluate_line(text);
     if (outcome.has_value && !words_end_quietly(text))

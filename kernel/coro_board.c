@@ -72,6 +72,7 @@ static inline __attribute__((always_inline)) void do_chores(coro_time now)
     }
 }
 
+// Out of line, so that a plain tick saves no registers for it.
 static __attribute__((noinline)) void more_than_a_tick(coro_time now)
 {
     platform_clear_ipi();

@@ -9,6 +9,7 @@
 #include "kernel/load.h"
 
 #include "board.h"
+#include "kernel/own_frame.h"
 #include "kernel/private.h"
 
 // Strides and their samples are numbered from the clock's zero.
@@ -60,10 +61,9 @@ static void remember(uint32_t average)
     oldest = (oldest + 1) % LOAD_HISTORY;
 }
 
-// These run on the stack of any interrupted task, so their frames are kept from adding up.
-#define APART static __attribute__((noinline))
-
-APART unsigned count_active(void)
+// A sample is taken on the stack of whichever task was interrupted, so every task pays for the
+// deepest of the frames from here to load_sample().
+OWN_FRAME static unsigned count_active(void)
 {
     struct coro_counts counts;
     coro_count(&counts);
@@ -71,7 +71,7 @@ APART unsigned count_active(void)
 }
 
 // Folds in periods that all had the same mean, with as much of their history as can be shown.
-APART void end_periods(uint32_t active, uint32_t periods)
+OWN_FRAME static void end_periods(uint32_t active, uint32_t periods)
 {
     uint32_t shown = periods < LOAD_HISTORY ? periods : LOAD_HISTORY;
     uint32_t average = advance(averages.average[0], power(decays[0], periods - shown), active);
@@ -84,7 +84,7 @@ APART void end_periods(uint32_t active, uint32_t periods)
 }
 
 // Two rounds of multiplying and folding scatter consecutive numbers over 32 bits.
-APART coro_time time_of(uint64_t sample)
+OWN_FRAME static coro_time time_of(uint64_t sample)
 {
     uint32_t random = (uint32_t)sample;
     for (int round = 0; round < 2; round++) {
@@ -96,7 +96,7 @@ APART coro_time time_of(uint64_t sample)
 
 // Returns how many samples are due, and moves on past them. Far fewer than UINT32_MAX / 2 wipe out
 // all that was before.
-APART uint32_t samples_due(coro_time now)
+OWN_FRAME static uint32_t samples_due(coro_time now)
 {
     uint64_t current = now / STRIDE, end = current + (now >= time_of(current));
     if (end <= next_sample)
@@ -107,7 +107,7 @@ APART uint32_t samples_due(coro_time now)
 }
 
 // Several samples are due at once only if no hart was busy, so they would all have found the same.
-APART void take_samples(uint32_t samples, unsigned active)
+OWN_FRAME static void take_samples(uint32_t samples, unsigned active)
 {
     uint32_t in_new_period = next_sample % STRIDES;
     if (samples > in_new_period) {

@@ -64,6 +64,7 @@ void protect_let_in(struct protected_call *innermost)
         abort_innermost();
 }
 
+// Out of line, so that its frame starts below protect_call()'s, which must survive an unwinding.
 static __attribute__((noinline)) void enter(struct protected_call *call, void (*function)(void *),
                                             void *argument)
 {

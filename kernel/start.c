@@ -4,6 +4,7 @@
 #include "boot/platform.h"
 #include "kernel/hart.h"
 #include "kernel/irq.h"
+#include "kernel/own_frame.h"
 #include "kernel/private.h"
 #include "kernel/tty.h"
 
@@ -24,7 +25,7 @@ static void run_main(void *unused)
 }
 
 // Its frame would otherwise stay on the boot stack, under the idle loop's.
-static __attribute__((noinline)) void start_main(unsigned hart)
+OWN_FRAME static void start_main(unsigned hart)
 {
     struct task_config config = {
         .name = "main",

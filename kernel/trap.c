@@ -6,6 +6,7 @@
 #include "boot/csr.h"
 #include "boot/xlen.h"
 #include "kernel/irq.h"
+#include "kernel/own_frame.h"
 #include "kernel/private.h"
 
 #define CAUSE_INTERRUPT ((uintptr_t)1 << (XLEN - 1))
@@ -64,7 +65,7 @@ static void return_into(struct trap_frame *frame, void (*function)(void), const 
     csr_set(CSR_STATUS, STATUS_PIE); // it may have been a preemption that trapped
 }
 
-static __attribute__((noinline)) void handle_exception(struct trap_frame *frame, unsigned cause)
+OWN_FRAME static void handle_exception(struct trap_frame *frame, unsigned cause)
 {
     struct trap_record record = {cause, frame->x[FRAME_PC], csr_read(CSR_TVAL)};
     struct task *task = task_self();

@@ -1,6 +1,8 @@
 // Samples a formula once a column, and finds the range of values that is worth showing.
 #include "console/commands/curve.h"
 
+#include "kernel/own_frame.h"
+
 enum { NONE = -1, HALVINGS = 20, SAMPLES_CUT = 4, FAR = 100 };
 
 // Multiplying first keeps round numbers exact.

@@ -4,10 +4,6 @@
 
 #include "mathex.h"
 
-// Keeps a function's temporaries from piling on the stack under the running formula. The HiFive1
-// has no room for that.
-#define OWN_FRAME __attribute__((noinline))
-
 // Odd, so that a symmetric range has a column on 0.
 enum { CURVE_COLUMNS = 61 };
 

@@ -11,6 +11,7 @@ const struct console_part console_dump = {0};
 #include "console/terminal/input.h"
 #include "console/terminal/out.h"
 #include "console/words.h"
+#include "kernel/own_frame.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -18,7 +19,7 @@ const struct console_part console_dump = {0};
 enum { ROW_BYTES = 16, DEFAULT_BYTES = 128, DEFAULT_BITS = 32 };
 enum { ADDRESS, COUNT, BITS, ARGUMENTS };
 
-static __attribute__((noinline)) void report_fault(const struct raw_access *access)
+OWN_FRAME static void report_fault(const struct raw_access *access)
 {
     char message[RAW_MESSAGE_BYTES];
     raw_explain(access, message);
@@ -41,7 +42,7 @@ static void print_row(uintptr_t address, const uint8_t *bytes, size_t length, si
 }
 
 // Each item is read once, since reading a register may change it.
-static __attribute__((noinline)) void dump(uintptr_t address, uintptr_t count, uintptr_t bits)
+OWN_FRAME static void dump(uintptr_t address, uintptr_t count, uintptr_t bits)
 {
     struct raw_access access = {.address = address, .bits = bits};
     size_t item_bytes = bits / 8;

@@ -1,6 +1,8 @@
 // Works out a plot: the row of each curve in each column, and the labels of the axes.
 #include "console/commands/picture.h"
 
+#include "kernel/own_frame.h"
+
 #include <string.h>
 
 enum { LABEL_DIGITS = 4 };

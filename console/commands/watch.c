@@ -6,6 +6,7 @@
 #include "console/run/result.h"
 #include "console/terminal/out.h"
 #include "console/terminal/terminal.h"
+#include "kernel/own_frame.h"
 #include "kernel/time.h"
 
 enum { SAMPLE_MS = 100 };
@@ -48,7 +49,7 @@ static bool word_of(const fxp *value, uint64_t *word)
     return !fxp_is_marked(*value) && fxp_to_uint64(*value, word);
 }
 
-static __attribute__((noinline)) void show(struct watch *watch, coro_time elapsed, bool first)
+OWN_FRAME static void show(struct watch *watch, coro_time elapsed, bool first)
 {
     unsigned long tenths = (unsigned long)time_to(elapsed, 10);
     uint64_t now, before;
@@ -71,7 +72,7 @@ static __attribute__((noinline)) void show(struct watch *watch, coro_time elapse
     watch->shown_certainty = certainty;
 }
 
-static __attribute__((noinline)) bool has_changed(const struct watch *watch)
+OWN_FRAME static bool has_changed(const struct watch *watch)
 {
     bool is_same = fxp_compare(watch->value, watch->shown) == FXP_EQUAL ||
                    (fxp_is_nan(watch->value) && fxp_is_nan(watch->shown));

@@ -9,6 +9,7 @@ const struct console_part console_inspect = {0};
 
 #include "console/functions/raw.h"
 #include "flash_store.h"
+#include "kernel/own_frame.h"
 #include "kernel/protect.h"
 
 struct checksum {
@@ -27,9 +28,7 @@ static void add_bytes(void *context)
     }
 }
 
-// Out of line, so that the message is not on the stack under the protected call.
-static __attribute__((noinline)) fxp fail_at(const struct mathex_call *call, uintptr_t address,
-                                             unsigned cause)
+OWN_FRAME static fxp fail_at(const struct mathex_call *call, uintptr_t address, unsigned cause)
 {
     char message[RAW_MESSAGE_BYTES];
     raw_explain(&(struct raw_access){.address = address, .fault = cause_name(cause)}, message);

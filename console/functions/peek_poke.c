@@ -8,11 +8,12 @@ const struct console_part console_peek_poke = {0};
 #else
 
 #include "console/functions/raw.h"
+#include "kernel/own_frame.h"
 
 #include <stdio.h>
 
 // The value must be exact and whole, and it or its complement must fit: ~0x80 is -129, and 0x7f.
-static __attribute__((noinline)) bool to_word(fxp value, int bits, uint64_t *word)
+OWN_FRAME static bool to_word(fxp value, int bits, uint64_t *word)
 {
     fxp wrapped = fxp_wrap_unsigned(value, bits);
     if (fxp_is_marked(value) || !fxp_is_whole(value) || !fxp_to_uint64(wrapped, word))

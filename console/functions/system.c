@@ -3,13 +3,14 @@
 #include "console/console.h"
 #include "console/functions/print.h"
 #include "kernel/load.h"
+#include "kernel/own_frame.h"
 #include "kernel/time.h"
 #include "mathex_pool.h"
 
 enum { MICROSECOND_PLACES = 6 };
 
 // For a result that owes nothing to the argument, however that was rounded.
-static __attribute__((noinline)) fxp exactly(const struct mathex_call *call, int result)
+OWN_FRAME static fxp exactly(const struct mathex_call *call, int result)
 {
     return mathex_within(call, fxp_from_int64(result), fxp_from_int64(0));
 }
@@ -39,8 +40,8 @@ static fxp system_sleep(const struct mathex_call *call)
 }
 
 // A period is seldom a whole number of the timer's counts, so only each deadline is rounded. False
-// if it is no period. Its frame is large, and so is kept from under the wait.
-static __attribute__((noinline)) bool next_multiple(const fxp *seconds, coro_time *deadline)
+// if it is no period.
+OWN_FRAME static bool next_multiple(const fxp *seconds, coro_time *deadline)
 {
     fxp period = fxp_mul(*seconds, fxp_from_uint64(BOARD_TIMER_HZ));
     if (!fxp_is_finite(period) || fxp_is_negative(period) || fxp_is_zero(period))

@@ -3,10 +3,11 @@
 #include "console/parts.h"
 #include "console/run/calculator.h"
 #include "console/run/reply.h"
+#include "kernel/own_frame.h"
 
 enum { CALL_DEPTH = 2, MOST_STEPS = 100000 };
 
-static __attribute__((noinline)) void report(const struct mathex_evaluation *evaluation)
+OWN_FRAME static void report(const struct mathex_evaluation *evaluation)
 {
     struct mathex_diagnostic diagnostic;
     if (mathex_warning(evaluation, &diagnostic))
@@ -15,8 +16,7 @@ static __attribute__((noinline)) void report(const struct mathex_evaluation *eva
         reply_diagnostic(REPLY_ERROR, &diagnostic);
 }
 
-// Its frame is kept apart from the compiler's.
-static __attribute__((noinline)) bool run(const struct mathex_formula *formula)
+OWN_FRAME static bool run(const struct mathex_formula *formula)
 {
     static const struct mathex_options options = {.mode = MATHEX_DEFINING, .steps = MOST_STEPS};
     char memory[MATHEX_EVALUATION_SIZE(CALL_DEPTH)];

@@ -7,6 +7,7 @@
 #include "console/terminal/out.h"
 #include "console/terminal/terminal.h"
 #include "kernel/hart.h"
+#include "kernel/own_frame.h"
 #include "kernel/time.h"
 
 struct run {
@@ -28,9 +29,8 @@ static bool evaluate(struct mathex_evaluation *evaluation, void *context)
     return succeeded;
 }
 
-// Frees the formula. Out of line, so that its frame is not there while the text is compiled.
-static __attribute__((noinline)) struct outcome run_formula(struct mathex_formula *formula,
-                                                            bool needs_value)
+// Frees the formula.
+OWN_FRAME static struct outcome run_formula(struct mathex_formula *formula, bool needs_value)
 {
     struct run run = {.formula = formula};
     if (formula == NULL)

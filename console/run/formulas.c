@@ -5,6 +5,7 @@
 // mutex keeps that from happening in the middle of an evaluation.
 #include "console/parts.h"
 #include "console/run/calculator.h"
+#include "kernel/own_frame.h"
 #include "kernel/protect.h"
 #include "kernel/time.h"
 
@@ -69,8 +70,8 @@ static bool fail(struct mathex_diagnostic *error, const char *message)
 }
 
 // The source that a diagnostic quotes may be freed as soon as the mutex is let go.
-static __attribute__((noinline)) bool is_free_of_faults(const struct mathex_evaluation *evaluation,
-                                                        struct mathex_diagnostic *error)
+OWN_FRAME static bool is_free_of_faults(const struct mathex_evaluation *evaluation,
+                                        struct mathex_diagnostic *error)
 {
     struct mathex_diagnostic fault;
     if (!mathex_error(evaluation, &fault) && !mathex_warning(evaluation, &fault))

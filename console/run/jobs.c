@@ -9,6 +9,7 @@
 #include "console/terminal/out.h"
 #include "console/terminal/utf8.h"
 #include "console/words.h"
+#include "kernel/own_frame.h"
 
 #include <string.h>
 
@@ -164,7 +165,7 @@ void jobs_set_paused(unsigned number, bool paused)
         task_continue(jobs_task(number));
 }
 
-static __attribute__((noinline)) void report_result(const struct job *job)
+OWN_FRAME static void report_result(const struct job *job)
 {
     struct result result = {.value = job->result};
     result_assess(&result, job->calculation.evaluation);

@@ -5,6 +5,7 @@
 #include "console/run/memory.h"
 #include "console/terminal/guard.h"
 #include "console/terminal/input.h"
+#include "kernel/own_frame.h"
 
 #include <string.h>
 
@@ -34,8 +35,8 @@ static void list_string(const struct listing *listing, const char *text)
 }
 
 // The value is read again with its bound, since a job may be assigning it.
-static __attribute__((noinline)) void format_variable(char text[MATHEX_TEXT_SIZE], const char *name,
-                                                      const fxp *seen)
+OWN_FRAME static void format_variable(char text[MATHEX_TEXT_SIZE], const char *name,
+                                      const fxp *seen)
 {
     fxp value = *seen, bound = fxp_from_int64(0); // inf and nan are listed, but are no variables
     mathex_get_within(calculator, name, &value, &bound);
@@ -52,8 +53,7 @@ static void list_variable(const struct listing *listing, const char *name, fxp v
     list_string(listing, "\n");
 }
 
-static __attribute__((noinline)) bool format_element(char text[MATHEX_TEXT_SIZE], const char *name,
-                                                     size_t index)
+OWN_FRAME static bool format_element(char text[MATHEX_TEXT_SIZE], const char *name, size_t index)
 {
     fxp element, bound;
     if (!mathex_list_get_within(calculator, name, index, &element, &bound))

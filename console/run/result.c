@@ -4,6 +4,7 @@
 #include "console/console.h"
 #include "console/run/reply.h"
 #include "console/terminal/out.h"
+#include "kernel/own_frame.h"
 
 #include <string.h>
 
@@ -65,8 +66,7 @@ void result_assess(struct result *result, const struct mathex_evaluation *evalua
 }
 
 // Of the result's bound with half a unit of that place after the point.
-static __attribute__((noinline)) enum fxp_order compare_bound(const struct result *result,
-                                                              int places)
+OWN_FRAME static enum fxp_order compare_bound(const struct result *result, int places)
 {
     return fxp_compare(result->bound, fxp_from_scaled(5, places + 1));
 }

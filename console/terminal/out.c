@@ -2,6 +2,7 @@
 #include "console/terminal/out.h"
 
 #include "console/terminal/utf8.h"
+#include "kernel/own_frame.h"
 #include "kernel/tty.h"
 
 #include <string.h>
@@ -21,7 +22,7 @@ bool out_passed_error(void)
 }
 
 // A message's first word always comes in one piece, and a line's end is always that of a piece.
-static __attribute__((noinline)) void send_hushed(const char *bytes, size_t count)
+OWN_FRAME static void send_hushed(const char *bytes, size_t count)
 {
     if (state == AT_LINE_START)
         state = count >= 5 && memcmp(bytes, "error", 5) == 0 ? PASSING_LINE : DROPPING_LINE;
