@@ -57,7 +57,7 @@ static const struct mathex_function *function_in(const struct console_part *part
 // Whether the part's function of that name has given way to another part's.
 static bool is_displaced(const struct console_part *own, const char *name)
 {
-    const struct mathex_function *row = own != NULL ? function_in(own, name) : NULL;
+    const struct mathex_function *row = function_in(own, name);
     if (row == NULL || row->unary != mathex_gives_way)
         return false;
     EACH_PART(part) {
@@ -68,29 +68,25 @@ static bool is_displaced(const struct console_part *own, const char *name)
     return false;
 }
 
-// Returns that row of a part's help, or else NULL with *index counted down by the number of rows.
-// With no part, the help is that of the maths functions.
-static const struct mathex_help *help_in(const struct console_part *part, size_t *index)
+const struct mathex_help *parts_next_help(struct help_walk *walk)
 {
-    const struct mathex_help *table = part != NULL ? part->help : mathex_help_table;
-    for (; table != NULL && table->name != NULL; table++)
-        if (!is_displaced(part, table->name) && (*index)-- == 0)
-            return table;
-    return NULL;
-}
-
-const struct mathex_help *parts_help(size_t index)
-{
-    static const struct console_part bounds = {.functions = mathex_bounds,
-                                               .help = mathex_bounds_help};
-    const struct mathex_help *help = help_in(NULL, &index);
-    if (help == NULL)
-        help = help_in(&bounds, &index);
-    EACH_PART(part) {
-        if (help == NULL)
-            help = help_in(part, &index);
+    // The functions that every console has come first, as if they were parts too.
+    static const struct console_part maths[] = {
+        {.help = mathex_help_table},
+        {.functions = mathex_bounds, .help = mathex_bounds_help},
+    };
+    enum { MATHS = sizeof maths / sizeof maths[0] };
+    for (;; walk->part++, walk->row = 0) {
+        const struct console_part *part =
+            walk->part < MATHS ? &maths[walk->part] : listed[walk->part - MATHS];
+        if (part == NULL)
+            return NULL;
+        while (part->help != NULL && part->help[walk->row].name != NULL) {
+            const struct mathex_help *help = &part->help[walk->row++];
+            if (!is_displaced(part, help->name))
+                return help;
+        }
     }
-    return help;
 }
 
 void console_wake(void)

@@ -51,8 +51,11 @@ const struct console_command *parts_next_command(struct command_walk *walk);
 
 const struct console_command *parts_find_command(const char *name);
 
-// Counts through the help of the maths functions and then of all parts. NULL past the last.
-const struct mathex_help *parts_help(size_t index);
+// Goes through the help of the maths functions and then of all parts, as a command_walk does.
+struct help_walk {
+    size_t part, row;
+};
+const struct mathex_help *parts_next_help(struct help_walk *walk);
 
 // Lets each part print its news. If one has any, `wipe` clears what the caller has on the screen.
 void parts_serve(void (*wipe)(void));

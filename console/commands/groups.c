@@ -1,8 +1,6 @@
 // Sorts the functions into the groups that :help shows.
 #include "console/commands/groups.h"
 
-#include "console/parts.h"
-
 #include <string.h>
 
 enum { BASIC, ROUNDING, POWERS, ANGLES, WORDS, LOOPS, LISTS, SYSTEM, MEMORY, OTHER };
@@ -34,7 +32,7 @@ static const struct {
 
 const struct mathex_help *groups_next(struct group_walk *walk)
 {
-    for (const struct mathex_help *help; (help = parts_help(walk->index++)) != NULL;) {
+    for (const struct mathex_help *help; (help = parts_next_help(&walk->all)) != NULL;) {
         const char *group = walk->current != NULL ? walk->current : groups[OTHER];
         for (size_t i = 0; i < sizeof firsts / sizeof firsts[0]; i++)
             if (strcmp(help->name, firsts[i].name) == 0)

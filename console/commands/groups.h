@@ -2,7 +2,7 @@
 #ifndef CONSOLE_GROUPS_H
 #define CONSOLE_GROUPS_H
 
-#include "mathex.h"
+#include "console/parts.h"
 
 // The groups' names, in the order in which they are shown, and then NULL.
 extern const char *const groups[];
@@ -11,7 +11,7 @@ extern const char *const groups[];
 struct group_walk {
     const char *group;
     const char *current; // the group of the latest row
-    size_t index;
+    struct help_walk all;
 };
 
 // NULL past the last.

@@ -160,7 +160,7 @@ static bool explain_group(struct mathex_nearest *topic)
 static bool explain_function(struct mathex_nearest *topic)
 {
     const struct mathex_help *help;
-    for (size_t i = 0; (help = parts_help(i)) != NULL; i++) {
+    for (struct help_walk walk = {0}; (help = parts_next_help(&walk)) != NULL;) {
         mathex_offer(topic, help->name);
         if (strcmp(help->name, topic->word) == 0) {
             console_print("%s(%s)\n  %s\n  Example: %s\n", help->name, help->parameters,
