@@ -81,8 +81,8 @@ struct trap_frame {
 void trap_vector(void);
 void trap_handle(struct trap_frame *frame);
 
-// trap.c: calls the hook of kernel_on_fault(), if there is one.
-void trap_notify(void);
+// fault.c: calls the hook of kernel_on_fault(), if there is one.
+void fault_notify(void);
 
 // fatal.c: reports a trap, with its registers unless `frame` is NULL, and stops the machine.
 _Noreturn void fatal_trap(const struct trap_record *record, const struct trap_frame *frame);

@@ -49,7 +49,7 @@ static void finish(void *data)
     bool faulted = task->faulted;
     atomic_store_explicit(&task->live, false, memory_order_release);
     if (faulted)
-        trap_notify();
+        fault_notify();
     if (cleanup != NULL)
         cleanup(argument);
 }

@@ -11,20 +11,6 @@
 
 #define CAUSE_INTERRUPT ((uintptr_t)1 << (XLEN - 1))
 
-static void (*_Atomic on_fault)(void);
-
-void kernel_on_fault(void (*notify)(void))
-{
-    on_fault = notify;
-}
-
-void trap_notify(void)
-{
-    void (*notify)(void) = on_fault;
-    if (notify != NULL)
-        notify();
-}
-
 // Notes why a task is about to end, unless it is one that the program cannot do without.
 static void condemn(struct task *task, const struct trap_record *record,
                     const struct trap_frame *frame)
@@ -93,5 +79,5 @@ void trap_handle(struct trap_frame *frame)
     if (cause != (CAUSE_INTERRUPT | IRQ_EXTERNAL))
         handle_exception(frame, (unsigned)cause);
     else if (!irq_serve())
-        trap_notify();
+        fault_notify();
 }
