@@ -33,9 +33,8 @@ static void suggest_command(const char *name)
 {
     struct mathex_nearest nearest = {.word = name, .length = strlen(name)};
     const struct console_command *command;
-    for (struct command_walk walk = {0}; (command = parts_next_command(&walk)) != NULL;)
-        if (command->summary != NULL)
-            mathex_offer(&nearest, command->name);
+    for (struct command_walk walk = {0}; (command = parts_next_shown_command(&walk)) != NULL;)
+        mathex_offer(&nearest, command->name);
     reply_unknown("command", ":", &nearest);
 }
 

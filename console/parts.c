@@ -37,6 +37,15 @@ const struct console_command *parts_next_command(struct command_walk *walk)
     return walk->row++;
 }
 
+const struct console_command *parts_next_shown_command(struct command_walk *walk)
+{
+    const struct console_command *command;
+    do
+        command = parts_next_command(walk);
+    while (command != NULL && command->summary == NULL);
+    return command;
+}
+
 const struct console_command *parts_find_command(const char *name)
 {
     const struct console_command *command;

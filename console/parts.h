@@ -49,6 +49,9 @@ struct command_walk {
 };
 const struct console_command *parts_next_command(struct command_walk *walk);
 
+// The same, past those with no summary, which :help, completion and suggestions leave out.
+const struct console_command *parts_next_shown_command(struct command_walk *walk);
+
 const struct console_command *parts_find_command(const char *name);
 
 // Goes through the help of the maths functions and then of all parts, as a command_walk does.

@@ -92,9 +92,8 @@ static void name_commands(void)
 {
     struct out_flow flow = start_section("", "Commands");
     const struct console_command *command;
-    for (struct command_walk walk = {0}; (command = parts_next_command(&walk)) != NULL;)
-        if (command->summary != NULL)
-            out_flow_word(&flow, ":", command->name, "");
+    for (struct command_walk walk = {0}; (command = parts_next_shown_command(&walk)) != NULL;)
+        out_flow_word(&flow, ":", command->name, "");
     out_string("\n");
 }
 
@@ -174,9 +173,7 @@ static bool explain_function(struct mathex_nearest *topic)
 static bool explain_command(struct mathex_nearest *topic)
 {
     const struct console_command *command;
-    for (struct command_walk walk = {0}; (command = parts_next_command(&walk)) != NULL;) {
-        if (command->summary == NULL)
-            continue;
+    for (struct command_walk walk = {0}; (command = parts_next_shown_command(&walk)) != NULL;) {
         mathex_offer(topic, command->name);
         if (strcmp(command->name, topic->word) == 0) {
             const char *gap =

@@ -53,9 +53,8 @@ static struct search find(const struct line *line, struct out_flow *listing)
     struct search search = {line->text + start, line->cursor - start, listing, 0, "", 0, ""};
     if (complete_at_command(line)) {
         const struct console_command *command;
-        for (struct command_walk walk = {0}; (command = parts_next_command(&walk)) != NULL;)
-            if (command->summary != NULL)
-                consider(&search, command->name, " ");
+        for (struct command_walk walk = {0}; (command = parts_next_shown_command(&walk)) != NULL;)
+            consider(&search, command->name, " ");
     } else {
         mathex_walk(calculator, consider_entry, &search);
     }
