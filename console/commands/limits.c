@@ -25,7 +25,9 @@ static void print_pool(const struct mathex_usage *usage)
     mathex_count_holdings(calculator, &holdings);
     size_t rest = usage->bytes;
     limits_print_use("arena bytes", usage->capacity, usage->bytes);
-    for (int use = 0; use < MATHEX_FOR_LINE; use++) {
+    for (int use = 0; use < MATHEX_USES; use++) {
+        if (use == MATHEX_FOR_LINE)
+            continue; // it counts as "other"
         print_share(memory_use_names[use], holdings.used[use]);
         rest -= holdings.used[use];
     }

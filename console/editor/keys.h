@@ -19,13 +19,13 @@ enum key {
     KEY_END,
     KEY_UP,
     KEY_DOWN,
-    KEY_BACKSPACE, // the first of the keys that erase
+    KEY_BACKSPACE,
     KEY_DELETE,
     KEY_DELETE_OR_QUIT,
     KEY_ERASE_WORD_LEFT,
     KEY_ERASE_WORD_RIGHT,
     KEY_ERASE_TO_HOME,
-    KEY_ERASE_TO_END, // the last of them
+    KEY_ERASE_TO_END,
     KEY_TRANSPOSE,
     KEY_CLEAR_SCREEN,
     KEY_POSITION, // the terminal's answer: row and column are in `numbers`

@@ -152,6 +152,13 @@ static void transpose(struct line *line)
     line->cursor = end;
 }
 
+static bool erases(int key)
+{
+    return key == KEY_BACKSPACE || key == KEY_DELETE || key == KEY_DELETE_OR_QUIT ||
+           key == KEY_ERASE_WORD_LEFT || key == KEY_ERASE_WORD_RIGHT || key == KEY_ERASE_TO_HOME ||
+           key == KEY_ERASE_TO_END;
+}
+
 void line_edit(struct line *line, int key)
 {
     size_t to = reach(line, key);
@@ -159,7 +166,7 @@ void line_edit(struct line *line, int key)
         line_insert(line, &(char){(char)key}, 1);
     else if (key == KEY_TRANSPOSE)
         transpose(line);
-    else if (key < KEY_BACKSPACE || key > KEY_ERASE_TO_END)
+    else if (!erases(key))
         line->cursor = to;
     else if (to < line->cursor)
         erase(line, to, line->cursor);

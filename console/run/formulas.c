@@ -16,16 +16,18 @@ enum { PATIENCE_MS = 2000 };
 
 static struct console_formula *formulas;
 
-// A line that adds a variable makes the copy larger. The pool's reserve has to give that if nothing
-// else can, since the application would otherwise stop.
+// A line that adds a variable makes the copy larger. If there is no room for that, it is taken as
+// a line's memory, which may draw on the pool's reserve. The application would otherwise stop.
 static void copy_variables(struct console_formula *formula)
 {
     struct mathex_options options = {.mode = MATHEX_PRIVATE, .steps = formula->steps};
     if (formula->evaluation != NULL)
         mathex_close(formula->evaluation);
-    formula->evaluation = NULL;
-    for (enum mathex_use use = MATHEX_FOR_JOBS; use < MATHEX_USES && !formula->evaluation; use++)
-        formula->evaluation = mathex_open_in_pool(calculator, &options, formula->call_depth, use);
+    formula->evaluation =
+        mathex_open_in_pool(calculator, &options, formula->call_depth, MATHEX_FOR_JOBS);
+    if (formula->evaluation == NULL)
+        formula->evaluation =
+            mathex_open_in_pool(calculator, &options, formula->call_depth, MATHEX_FOR_LINE);
     formula->trap = formula->evaluation != NULL ? NULL : "out of memory";
 }
 
