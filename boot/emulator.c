@@ -46,8 +46,8 @@ void emulator_exit(int status)
     exit_by_board(status);
 }
 
-// The sign is that the console's UART has no baud rate. The spare one still shows it.
-void emulator_restore_sign(void)
+// The spare UART has never been given a baud rate, so it still tells QEMU from silicon.
+void emulator_clear_baud_rate(void)
 {
 #ifdef BOARD_QEMU_EXIT_UART
     enum { SIFIVE_DIVISOR = 0x18 };

@@ -27,7 +27,7 @@ const char *block_awaited(void)
 
 static void drop_text(void)
 {
-    numbered.text = NULL;
+    reply_block.text = NULL;
     if (block.text != NULL)
         mathex_borrow(calculator, &block.text, 0, MATHEX_FOR_LINE);
     block.length = 0;
@@ -57,8 +57,8 @@ static void append(const char *line, size_t length)
     drop_text();
 }
 
-// Returns whether the block is whole, and can be carried out.
-static bool follow(ptrdiff_t depth)
+// Counts a line's brackets. Returns whether the block is now whole, and can be carried out.
+static bool add_depth(ptrdiff_t depth)
 {
     block.depth += depth;
     if (block.depth <= 0 && block.text == NULL)
@@ -77,11 +77,11 @@ char *block_take(char *line)
         block.is_list = memchr(line, '{', mathex_trim(line, length)) == NULL;
     if (is_first || block.text != NULL)
         append(line, length);
-    if (!follow(depth))
+    if (!add_depth(depth))
         return NULL;
     char *text = block.text;
     text[block.length - 1] = '\0';
-    numbered = (struct numbered){text, block.length};
+    reply_block = (struct reply_block){text, block.length};
     return text;
 }
 
@@ -89,5 +89,5 @@ void block_spoil(ptrdiff_t depth)
 {
     drop_text();
     if (block.depth > 0 || depth > 0)
-        follow(depth);
+        add_depth(depth);
 }

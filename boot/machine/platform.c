@@ -61,7 +61,7 @@ void platform_reset(void)
     extern _Noreturn void _start(void);
     interrupts_off();
     clint_zero_time(BOARD_CLINT);
-    emulator_restore_sign();
+    emulator_clear_baud_rate();
     _start();
 #endif
 }

@@ -13,7 +13,7 @@
 #include <limits.h>
 #include <string.h>
 
-enum { LABEL_COLUMNS = 42 };
+enum { LABEL_COLUMNS = 42, TENTHS = 10 };
 
 static bool command_jobs(char *arguments)
 {
@@ -22,7 +22,7 @@ static bool command_jobs(char *arguments)
         struct task_info info;
         if (!jobs_is_live(number) || task_inspect(jobs_task(number), &info) != CORO_OK)
             continue;
-        uint64_t tenths = time_to(info.coro.cpu_time, 10);
+        uint64_t tenths = time_to(info.coro.cpu_time, TENTHS);
         console_print("[%u] %-8s  hart %u  cpu %lu.%u s  ", number, task_state_name(&info),
                       info.hart, (unsigned long)(tenths / 10), (unsigned)(tenths % 10));
         out_within(calculation_of(jobs_task(number))->label, LABEL_COLUMNS);

@@ -9,7 +9,7 @@
 #include "kernel/own_frame.h"
 #include "kernel/time.h"
 
-enum { SAMPLE_MS = 100 };
+enum { SAMPLE_MS = 100, TENTHS = 10 };
 
 struct watch {
     struct mathex_formula *formula;
@@ -51,7 +51,7 @@ static bool word_of(const fxp *value, uint64_t *word)
 
 OWN_FRAME static void show(struct watch *watch, coro_time elapsed, bool first)
 {
-    unsigned long tenths = (unsigned long)time_to(elapsed, 10);
+    unsigned long tenths = (unsigned long)time_to(elapsed, TENTHS);
     uint64_t now, before;
     char text[FXP_TEXT_SIZE];
     enum certainty certainty = result_certainty(watch->value, watch->bound);

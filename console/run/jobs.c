@@ -175,14 +175,14 @@ OWN_FRAME static void report_result(const struct job *job)
 // A block may be running in the foreground meanwhile.
 static void report(struct job *job)
 {
-    struct numbered outer = numbered;
-    numbered.text = mathex_source(job->calculation.formula, &numbered.length);
+    struct reply_block outer = reply_block;
+    reply_block.text = mathex_source(job->calculation.formula, &reply_block.length);
     if (job->state == JOB_KILLED) {
         console_print("[%u] killed\n", job->calculation.job);
     } else if (calculation_report(&job->calculation, REPORT_WARNING_AND_ERROR) && !job->is_quiet) {
         report_result(job);
     }
-    numbered = outer;
+    reply_block = outer;
 }
 
 void jobs_serve_quietly(void)

@@ -9,7 +9,7 @@
 
 #include <string.h>
 
-struct numbered numbered;
+struct reply_block reply_block;
 
 void reply_job_number(unsigned job)
 {
@@ -45,14 +45,14 @@ static void quote_source(const char *source, size_t length, size_t offset)
 // by its bytes.
 static unsigned line_of(const struct mathex_diagnostic *diagnostic)
 {
-    if (numbered.text == NULL || memchr(diagnostic->source, '\n', diagnostic->length) == NULL)
+    if (reply_block.text == NULL || memchr(diagnostic->source, '\n', diagnostic->length) == NULL)
         return 0;
-    for (size_t start = 0; start + diagnostic->length <= numbered.length; start++) {
-        if (memcmp(numbered.text + start, diagnostic->source, diagnostic->length) != 0)
+    for (size_t start = 0; start + diagnostic->length <= reply_block.length; start++) {
+        if (memcmp(reply_block.text + start, diagnostic->source, diagnostic->length) != 0)
             continue;
         unsigned line = 1;
         for (size_t i = 0; i < start + diagnostic->offset; i++)
-            line += numbered.text[i] == '\n';
+            line += reply_block.text[i] == '\n';
         return line;
     }
     return 0;

@@ -13,12 +13,12 @@ enum reply_severity { REPLY_ERROR, REPLY_WARNING, REPLY_NOTE };
 // Prints nothing for MATHEX_NONE.
 void reply_diagnostic(enum reply_severity severity, const struct mathex_diagnostic *diagnostic);
 
-// The text of several lines that is being run, or NULL. A diagnostic about a part of it also tells
-// the number of its line.
-extern struct numbered {
+// The block that is being run; its text is NULL if there is none. A diagnostic about a part of it
+// also tells the number of the line.
+extern struct reply_block {
     const char *text;
     size_t length;
-} numbered;
+} reply_block;
 
 // An error for the trap that ended a task.
 void reply_fault(const struct trap_record *fault, const char *task_name);

@@ -73,7 +73,7 @@ static void start_formulas(void)
         jobs_start(formula_at(offset), JOB_AUTOSTARTED);
 }
 
-static const char *object(void)
+static const char *find_missing_parts(void)
 {
     return parts_include(&console_jobs) && parts_include(&console_store)
                ? NULL
@@ -89,7 +89,7 @@ static const struct console_command commands[] = {
 static const struct console_hooks hooks = {
     .on = {[CONSOLE_RESTORED] = start_formulas},
     .save = list_formulas,
-    .objection = object,
+    .objection = find_missing_parts,
 };
 
 const struct console_part console_autostart = {commands, .hooks = &hooks};
