@@ -9,7 +9,7 @@ void dispatch_line(struct line *line);
 // Runs a command as if it had been typed. False if the console has none by that name.
 bool dispatch_command(const char *name, char *arguments);
 
-// Whether a part is taking every line, as the assembler does until :end.
+// Whether the next line continues a block, or goes to a part, as it does between :asm and :end.
 bool dispatch_is_in_block(void);
 
 #endif

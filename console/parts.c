@@ -63,7 +63,8 @@ static const struct mathex_function *function_in(const struct console_part *part
     return NULL;
 }
 
-// Whether the part's function of that name has given way to another part's.
+// A row with mathex_gives_way is hidden by another part's function of the same name, and then so is
+// its help.
 static bool is_displaced(const struct console_part *own, const char *name)
 {
     const struct mathex_function *row = function_in(own, name);

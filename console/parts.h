@@ -29,7 +29,7 @@ struct console_hooks {
     void (*see_text)(const char *text);
     // Is offered that line, unless an earlier part took it. Returns true if it has carried it out.
     bool (*take_text)(char *text);
-    // Runs within the banner, and may carry out lines.
+    // Runs within the banner, and may carry out lines. Its result is ignored.
     bool (*start)(void);
     // Writes the lines that bring the part's state back.
     void (*save)(listing_writer *write, void *context);

@@ -94,8 +94,8 @@ OWN_FRAME static coro_time time_of(uint64_t sample)
     return sample * STRIDE + ((uint64_t)random * STRIDE >> 32);
 }
 
-// Returns how many samples are due, and moves on past them. Far fewer than UINT32_MAX / 2 wipe out
-// all that was before.
+// Returns how many samples are due, and moves on past them. The cap on that changes no average,
+// since far fewer samples already leave no trace of its old value.
 OWN_FRAME static uint32_t samples_due(coro_time now)
 {
     uint64_t current = now / STRIDE, end = current + (now >= time_of(current));

@@ -50,8 +50,7 @@ void stack_guard_init(void);
 void stack_guard_enable(void);
 // Makes a guard of the TASK_GUARD_BYTES at this address. Fails if they cannot be one.
 bool stack_guard_place(unsigned char *guard);
-// Makes a guard that was placed trap too, as far as the board can. Its memory is then lost for
-// good.
+// Has a store into a placed guard trap, if the board can. Its memory is then lost for good.
 void stack_guard_fix(const unsigned char *guard);
 // Whether a trap came of overflowing a stack. `task` is the one that was running, or NULL.
 bool stack_guard_was_hit(const struct task *task, const struct trap_record *record, uintptr_t sp);

@@ -22,7 +22,7 @@ trap_vector:
     csrw CSR_SCRATCH, t0
     csrr t0, CSR_CAUSE
     bgez t0, 1f                 // an exception
-    andi t0, t0, 8
+    andi t0, t0, 8              // set in IRQ_EXTERNAL, and in neither of the other two
     bnez t0, 1f                 // an external interrupt
     csrr t0, CSR_SCRATCH
     j coro_trap_entry

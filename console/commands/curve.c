@@ -3,7 +3,12 @@
 
 #include "kernel/own_frame.h"
 
-enum { NONE = -1, HALVINGS = 20, SAMPLES_CUT = 4, FAR = 100 };
+enum {
+    NONE = -1,       // in place of a column
+    HALVINGS = 20,   // of the step, in the climb to a peak
+    FAR = 100,       // a peak is a pole if it is so many times the samples' span beyond them
+    SAMPLES_CUT = 4, // on the side of a pole, so many are left off the picture
+};
 
 // Multiplying first keeps round numbers exact.
 fxp curve_between(const fxp *from, const fxp *to, int step, int steps)

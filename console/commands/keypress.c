@@ -6,8 +6,9 @@
 #include "console/terminal/input.h"
 #include "kernel/tty.h"
 
-// The key is used up, unless it starts pasted text: without it, that would mean something else.
-// A q, the usual way out of a view, is exempt unless it was typed ahead.
+// The key is used up, unless more follows at once. It is then the start of pasted text, which would
+// mean something else without it. But q is the usual way out of a view, so a q is always used up if
+// it came once the view was on the screen.
 bool keypress_seen(bool typed_ahead)
 {
     for (int input; (input = input_read()) != TTY_EMPTY;) {

@@ -15,7 +15,7 @@ struct printing {
     const char *error;
 };
 
-// How a line starts.
+// How a line starts, for guard_line() to tell whether it looks like a reply.
 struct head {
     char text[GUARD_HEAD_BYTES];
     size_t length;
@@ -43,7 +43,7 @@ static void show_values(const struct mathex_call *call)
     }
 }
 
-// No reply has a number in it so early, so the head ends at the first.
+// Nothing that guard_line() looks for has a number in it, so the head ends at the first number.
 static void find_head_of_values(const struct mathex_call *call, struct head *head)
 {
     for (unsigned i = 0; i < call->count && mathex_write_text(call, i, keep_head, head); i++)

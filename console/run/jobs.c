@@ -172,7 +172,7 @@ OWN_FRAME static void report_result(const struct job *job)
     result_print(&result, job->calculation.job);
 }
 
-// A block may be running in the foreground meanwhile.
+// Lines are numbered within the job's own text, though a block may be running in the foreground.
 static void report(struct job *job)
 {
     struct reply_block outer = reply_block;

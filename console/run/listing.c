@@ -11,7 +11,7 @@
 
 // All text goes through `write`, never straight to the terminal, since :save lists into flash.
 struct listing {
-    const char *only; // NULL for every name, but for the number in ans
+    const char *only; // NULL for every name but the variable ans, which is listed last
     listing_writer *write;
     void *context;
     bool found;
@@ -87,7 +87,8 @@ static void list_elements(const struct listing *listing, const struct mathex_ent
         column += width;
     }
     list_string(listing, "]\n");
-    // Such a doubt comes of a branch that is too close to call, so another brings it back.
+    // A length is in doubt when the list was changed under a branch that was too close to call.
+    // Another such branch brings the doubt back.
     if (mathex_list_length_is_in_doubt(calculator, list->name)) {
         list_string(listing, "if (approx(0, inf)) { ");
         list_string(listing, list->name);

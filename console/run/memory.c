@@ -1,4 +1,4 @@
-// Tells the user what holds the memory when it has run out.
+// The pool of memory that the calculator and its calculations draw on, and what fills it.
 #include "console/run/memory.h"
 
 #include "console/console.h"

@@ -4,7 +4,8 @@
 
 #include "mathex_pool.h"
 
-// The console task is its owner, in the sense of mathex.h. Calculations ask it for what needs one.
+// The console task is its owner, in the sense of mathex.h. Where a calculation needs a call that
+// only the owner may make, it asks the console to make it.
 extern struct mathex *calculator;
 
 // As the user knows each enum mathex_use.

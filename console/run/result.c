@@ -65,7 +65,7 @@ void result_assess(struct result *result, const struct mathex_evaluation *evalua
                            (mathex_warning(evaluation, &said) && said.kind == MATHEX_UNCERTAIN);
 }
 
-// Of the result's bound with half a unit of that place after the point.
+// Compares the result's bound with half a unit in that place after the point.
 OWN_FRAME static enum fxp_order compare_bound(const struct result *result, int places)
 {
     return fxp_compare(result->bound, fxp_from_scaled(5, places + 1));

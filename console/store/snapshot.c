@@ -23,7 +23,8 @@ static void put_text(void *context, const char *text, size_t length)
     store_put(&saving->writer, text, length);
 }
 
-// Names come first, since a patch must find its function and must not see the lines before it.
+// Names come before the parts' lines, since a patch must find its function, and must not change
+// what the names' lines do.
 static void put_state(struct saving *saving)
 {
     listing_write(NULL, put_text, saving);

@@ -21,7 +21,8 @@ bool out_passed_error(void)
     return passed_error;
 }
 
-// A message's first word always comes in one piece, and a line's end is always that of a piece.
+// It need only look at the two ends of what it is given: no caller splits the word "error" between
+// two calls, or sends anything after a newline in the same call.
 OWN_FRAME static void send_hushed(const char *bytes, size_t count)
 {
     if (state == AT_LINE_START)
