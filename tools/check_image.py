@@ -54,6 +54,7 @@ def faults(objdump: str, elf: str, forbid_lrsc: bool) -> Iterator[str]:
             yield f"soft-float routine {name}"
         elif ALLOCATOR.fullmatch(name):
             yield f"allocator {name}"
+    # The flag is given for machine-mode boards, which are also those that run from their flash.
     routine = next((range(address, address + size) for address, size, name
                     in functions(objdump, elf) if name == RAM_ROUTINE and forbid_lrsc), range(0))
     width = xlen(objdump, elf)

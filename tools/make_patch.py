@@ -88,4 +88,5 @@ def main() -> None:
     options.output.write_text("\n".join(console_lines(image_id, pack(*linked))) + "\n")
 
 
-main()
+if __name__ == "__main__":
+    main()

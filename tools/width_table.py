@@ -34,4 +34,5 @@ def main() -> None:
         print(" ".join(f"0x{code << 2 | columns:05x}," for code, columns in runs[first:first + 10]))
 
 
-main()
+if __name__ == "__main__":
+    main()
