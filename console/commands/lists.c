@@ -5,6 +5,9 @@
 #include "console/terminal/input.h"
 #include "console/terminal/out.h"
 
+_Static_assert(SHOWN_EXACTLY < SHOWN_ROUNDED && SHOWN_ROUNDED < SHOWN_DOUBTFULLY,
+               "the worst certainty is the greatest");
+
 // It is one result, so it is one line, which is exact only if all of it is.
 static bool show_list(char *name)
 {
