@@ -4,7 +4,7 @@
 
 #include "console/console.h"
 #include "console/run/calculation.h"
-#include "console/terminal/guard.h"
+#include "console/terminal/lookalike.h"
 #include "console/terminal/out.h"
 
 static const fxp zero;
@@ -15,9 +15,9 @@ struct printing {
     const char *error;
 };
 
-// How a line starts, for guard_line() to tell whether it looks like a reply.
+// How a line starts, for lookalike_escape() to tell whether it looks like a reply.
 struct head {
-    char text[GUARD_HEAD_BYTES];
+    char text[LOOKALIKE_HEAD_BYTES];
     size_t length;
 };
 
@@ -43,7 +43,7 @@ static void show_values(const struct mathex_call *call)
     }
 }
 
-// Nothing that guard_line() looks for has a number in it, so the head ends at the first number.
+// lookalike_escape() looks for nothing with a number in it, so the head ends at the first number.
 static void find_head_of_values(const struct mathex_call *call, struct head *head)
 {
     for (unsigned i = 0; i < call->count && mathex_write_text(call, i, keep_head, head); i++)
@@ -61,7 +61,7 @@ static void print_line(void *context)
         find_head_of_values(printing->call, &head);
     if (printing->error != NULL)
         return;
-    guard_line(head.text, head.length);
+    lookalike_escape(head.text, head.length);
     if (printing->formatted)
         mathex_write_formatted(printing->call, show_text, NULL);
     else

@@ -1,8 +1,8 @@
 // The commands that patch functions from formulas, take patches off and list them.
 #include "console/parts.h"
 #include "console/run/calculator.h"
-#include "console/terminal/guard.h"
 #include "console/terminal/input.h"
+#include "console/terminal/lookalike.h"
 #include "console/terminal/out.h"
 
 #include <string.h>
@@ -46,7 +46,7 @@ static void list_patch(void *context, const struct mathex_patch_entry *entry)
         return;
     console_print("%lu %s: ", (unsigned long)entry->number, states[entry->state]);
     if (entry->source != NULL)
-        guard_print_source(entry->source, entry->length);
+        lookalike_print_source(entry->source, entry->length);
     else
         console_print("%s, native", entry->name);
     out_string("\n");

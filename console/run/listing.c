@@ -3,8 +3,8 @@
 
 #include "capacities.h"
 #include "console/run/memory.h"
-#include "console/terminal/guard.h"
 #include "console/terminal/input.h"
+#include "console/terminal/lookalike.h"
 #include "kernel/own_frame.h"
 
 #include <string.h>
@@ -20,7 +20,7 @@ struct listing {
 void listing_to_terminal(void *context, const char *text, size_t length)
 {
     (void)context;
-    guard_print_source(text, length);
+    lookalike_print_source(text, length);
 }
 
 // Ctrl-C cuts short what is shown, but never what is saved.

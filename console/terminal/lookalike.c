@@ -1,14 +1,14 @@
 // Keeps a program in batch mode from taking the user's text for one of the console's replies.
-#include "console/terminal/guard.h"
+#include "console/terminal/lookalike.h"
 
 #include "console/terminal/out.h"
 #include "console/terminal/terminal.h"
 
 #include <string.h>
 
-void guard_line(const char *text, size_t length)
+void lookalike_escape(const char *text, size_t length)
 {
-    static const char starts[][GUARD_HEAD_BYTES + 1] = {
+    static const char starts[][LOOKALIKE_HEAD_BYTES + 1] = {
         "= ",    "~ ",     "[",        ".",        "\\",         "error:",     "warning:",
         "note:", "fatal:", "defined ", "patched ", "unpatched ", "restarting", "saved"};
     // The launcher takes an indented line for the source that a message quotes.
@@ -20,14 +20,14 @@ void guard_line(const char *text, size_t length)
         out_string("\\");
 }
 
-void guard_print_source(const char *text, size_t length)
+void lookalike_print_source(const char *text, size_t length)
 {
     for (const char *newline; (newline = memchr(text, '\n', length)) != NULL; text = newline + 1) {
         out_text(text, (size_t)(newline - text));
         out_string("\n");
         length -= (size_t)(newline + 1 - text);
         if (terminal.script && length > 0 && newline[1] != ' ')
-            guard_line(newline + 1, length);
+            lookalike_escape(newline + 1, length);
     }
     out_text(text, length);
 }

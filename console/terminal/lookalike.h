@@ -1,0 +1,16 @@
+// Keeps a program in batch mode from taking the user's text for one of the console's replies.
+#ifndef CONSOLE_LOOKALIKE_H
+#define CONSOLE_LOOKALIKE_H
+
+#include <stddef.h>
+
+enum { LOOKALIKE_HEAD_BYTES = 10 }; // so much of a line's start tells whether it looks like a reply
+
+// Call it with the start of a line, before that is printed. In batch mode it prints a backslash if
+// the line looks like a reply.
+void lookalike_escape(const char *text, size_t length);
+
+// Prints the user's source, which may have many lines. Only a script's are escaped.
+void lookalike_print_source(const char *text, size_t length);
+
+#endif
