@@ -80,7 +80,7 @@ static bool unpack(uint64_t bits, const struct format *format, struct binary *b,
     if (bits == 0 || bits >= format->inf) {
         *number = bits == 0             ? fxp_whole(0)
                   : bits == format->inf ? make_inf(b->sign, FXP_OK)
-                                        : make_nan(FXP_OK);
+                                        : make_nan(FXP_DOMAIN);
         return false;
     }
     // A field of 1 has the same scale as the subnormals, and stands for the leading bit itself.
@@ -151,6 +151,12 @@ static fxp shortest_of(uint64_t bits, const struct format *format)
     FXP_CHECK(x.coefficient > below && x.coefficient <= most);
     return x;
 }
+
+// The header's macros of these names are for callers.
+#undef fxp_from_binary32
+#undef fxp_from_binary64
+#undef fxp_from_binary32_shortest
+#undef fxp_from_binary64_shortest
 
 fxp fxp_from_binary32(uint32_t bits)
 {

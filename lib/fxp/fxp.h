@@ -173,8 +173,8 @@ fxp fxp_popcount(fxp x);                 // of the low 64 bits
 fxp fxp_wrap_unsigned(fxp x, int width); // FXP_DOMAIN unless 1 <= width <= 64
 fxp fxp_wrap_signed(fxp x, int width);
 
-// Conversions. Those that return bool leave *out alone and return false when the value does not
-// fit, is inf or is nan. They ignore the mark.
+// Conversions. Those that return bool ignore the mark. Except for those to a float, they leave *out
+// alone and return false when the value does not fit, is inf or is nan.
 
 fxp fxp_from_int64(int64_t n);
 fxp fxp_from_uint64(uint64_t n);
@@ -210,7 +210,7 @@ fxp fxp_from_bcd(const uint8_t *bytes, size_t size, int places);
 bool fxp_to_bcd(fxp x, int places, uint8_t *bytes, size_t size);
 
 // The bit patterns of IEEE 754's binary32 and binary64, which are C's float and double on most
-// machines. -0 reads as 0, and every nan as a nan with no fault.
+// machines. -0 reads as 0, an infinity as one with no fault, and every nan as FXP_DOMAIN.
 
 // The float's own value, marked if it had to be rounded: 0.1f gives 0.1000000014901161194.
 fxp fxp_from_binary32(uint32_t bits);
@@ -220,6 +220,12 @@ fxp fxp_from_binary64(uint64_t bits);
 // 0.1f gives 0.1. That rounding was asked for, and leaves no mark.
 fxp fxp_from_binary32_shortest(uint32_t bits);
 fxp fxp_from_binary64_shortest(uint64_t bits);
+
+// Pass the bits, not the float: C would quietly cut that to a whole number. So the | refuses one.
+#define fxp_from_binary32(...) fxp_from_binary32((__VA_ARGS__) | 0U)
+#define fxp_from_binary64(...) fxp_from_binary64((__VA_ARGS__) | 0U)
+#define fxp_from_binary32_shortest(...) fxp_from_binary32_shortest((__VA_ARGS__) | 0U)
+#define fxp_from_binary64_shortest(...) fxp_from_binary64_shortest((__VA_ARGS__) | 0U)
 
 // The nearest float, a tie going to the even one. The mark is ignored. A number too small for a
 // subnormal gives 0 with its sign, and nan gives the quiet nan that has no sign and no payload.

@@ -106,8 +106,9 @@ static void check_read_as_floats(const uint8_t *data, size_t size)
                           fxp_from_binary32_shortest((uint32_t)bits)};
     const fxp wide[] = {fxp_from_binary64(bits), fxp_from_binary64_shortest(bits)};
     for (int i = 0; i < 2; i++) {
-        assert(is_well_formed(narrow[i]) && fxp_to_binary32(narrow[i], &bits32));
-        assert(is_well_formed(wide[i]) && fxp_to_binary64(wide[i], &bits64));
+        assert(is_well_formed(narrow[i]) && is_well_formed(wide[i]));
+        assert(fxp_to_binary32(narrow[i], &bits32) != fxp_is_nan(narrow[i]));
+        assert(fxp_to_binary64(wide[i], &bits64) != fxp_is_nan(wide[i]));
         assert(bits32 == (uint32_t)bits || (uint32_t)bits == 1U << 31 || fxp_is_nan(narrow[i]));
         assert(bits64 == bits || bits == UINT64_C(1) << 63 || fxp_is_nan(wide[i]));
     }

@@ -91,7 +91,7 @@ TEST(floats_at_their_limits)
     GIVES("from_binary32_shortest 0x3dcccccd", "0.1");
     GIVES("from_binary32 0x80000000", "0");
     GIVES("from_binary32_shortest 0xff800000", "-inf");
-    GIVES("from_binary64 0xfff0000000000001", "nan");
+    GIVES("from_binary64 0xfff0000000000001", "nan!domain");
     GIVES("from_binary64 0x43efffffffffffff", "18446744073709549568");
     GIVES("from_binary64_shortest 1", "5e-324");
     GIVES("from_binary64_shortest 0x44b52d02c7e14af6", "1e23");

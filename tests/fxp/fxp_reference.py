@@ -190,7 +190,7 @@ class Binary(NamedTuple):
 
     def own_value(self, bits):
         x = self.value(bits)
-        return x if x.is_finite() else repr(float(x))
+        return x if x.is_finite() else DOMAIN if x.is_nan() else repr(float(x))
 
     def shortest(self, bits):
         """Python has no repr of a binary32, so for those each length is tried in turn."""

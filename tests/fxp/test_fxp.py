@@ -134,6 +134,17 @@ def test_a_16_bit_int_is_refused(source, target, refused):
     assert (built.returncode != 0) == ("at least 32 bits" in built.stderr) == refused, built.stderr
 
 
+@pytest.mark.parametrize("language", ["c", "c++"])
+@pytest.mark.parametrize("call", ["binary32", "binary64", "binary32_shortest", "binary64_shortest"])
+def test_a_float_passed_for_its_bits_is_refused(call, language):
+    def compiles(kind):
+        source = f"fxp reading({kind} x) {{ return fxp_from_{call}(x); }}"
+        return run(["gcc", "-include", "lib/fxp/fxp.h", "-fsyntax-only", f"-x{language}", "-"],
+                   input=source).returncode == 0
+
+    assert compiles("uint32_t") and not compiles("float") and not compiles("double")
+
+
 def test_meter_with_this_library_alone(tmp_path):
     def rounded(x, unit, mode=ROUND_HALF_UP):
         return (x / Decimal(unit)).quantize(1, mode) * Decimal(unit)
