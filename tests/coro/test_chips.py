@@ -84,6 +84,17 @@ def test_what_a_build_without_atomics_calls(tmp_path, compiler, flags, helpers):
     assert needed_from_outside(tmp_path) <= helpers
 
 
+@pytest.mark.parametrize("option", ["-DCORO_MACHINE_MODE", "-DCORO_ONE_HART"])
+def test_assembly_that_missed_an_option_does_not_link(tmp_path, option):
+    flags = "-march=rv32imac -mabi=ilp32 -Os"
+    assert compile_library("gcc", tmp_path, f"{flags} {option}").returncode == 0
+    assert needed_from_outside(tmp_path) == set()
+    assembly = [source for source in SOURCES if source.suffix == ".S"]
+    assert run([*COMPILERS["gcc"], *flags.split(), "-c", *assembly], cwd=tmp_path).returncode == 0
+    [missing] = needed_from_outside(tmp_path)
+    assert missing.startswith("coro_assembly_for_")
+
+
 @pytest.mark.parametrize(("flags", "accepted", "message"), [
     ("-march=rv32ec -mabi=ilp32e", False, "lib/coro needs 32 registers"),
     ("-march=rv32gcv -mabi=ilp32d", True, "lib/coro saves no vector registers"),

@@ -40,6 +40,18 @@
 #define PORT_PP 0x100
 #endif
 
+// The C and the assembly must be given the same options. Otherwise they disagree on this name, and
+// do not link.
+#if defined(CORO_MACHINE_MODE) && defined(CORO_ONE_HART)
+#define PORT_BEGIN coro_assembly_for_machine_mode_and_one_hart
+#elif defined(CORO_MACHINE_MODE)
+#define PORT_BEGIN coro_assembly_for_machine_mode_and_many_harts
+#elif defined(CORO_ONE_HART)
+#define PORT_BEGIN coro_assembly_for_supervisor_mode_and_one_hart
+#else
+#define PORT_BEGIN coro_assembly_for_supervisor_mode_and_many_harts
+#endif
+
 // A task's record starts with these registers, in this order, and then two bytes.
 #define PORT_CALLEE_SAVED ra, sp, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11
 #define PORT_SLOT_RA 0

@@ -140,14 +140,14 @@ _Noreturn void coro_port_leave_unlock(struct coro *from, struct coro *to);
 _Noreturn void coro_port_abandon(struct coro *task, struct coro *host,
                                  struct coro *(*choose)(struct coro *task));
 
-// Where a new task begins: calls s1(s0), and then coro_exit().
-void coro_port_begin(void);
+// Where a new task begins, also named coro_port_begin: calls s1(s0), and then coro_exit().
+void PORT_BEGIN(void);
 
 // Makes the first switch to a task call entry(data).
 PORT_INLINE void port_prepare(struct coro *task, uintptr_t stack_end, void (*entry)(void *),
                               void *data)
 {
-    task->context[PORT_SLOT_RA] = (uintptr_t)coro_port_begin;
+    task->context[PORT_SLOT_RA] = (uintptr_t)PORT_BEGIN;
     task->context[PORT_SLOT_SP] = stack_end & ~(uintptr_t)15;
     task->context[PORT_SLOT_S0] = (uintptr_t)data;
     task->context[PORT_SLOT_S1] = (uintptr_t)entry;

@@ -14,7 +14,7 @@
 
     .section .text.coro_port_switch, "ax"
     .globl coro_port_switch, coro_port_switch_unlock, coro_port_leave_unlock
-    .globl coro_port_abandon, coro_port_begin
+    .globl coro_port_abandon, coro_port_begin, PORT_BEGIN
 
     .type coro_port_switch, @function
 coro_port_switch:
@@ -70,6 +70,7 @@ coro_port_abandon:
     nop
     .type coro_port_begin, @function
 coro_port_begin:
+PORT_BEGIN:
     mv a0, s0
     jalr s1
     tail coro_exit
