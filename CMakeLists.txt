@@ -13,8 +13,10 @@ option(RVCALC_INSTALL "Build the libraries that suit the compiler, and install t
 set(installed "")
 if(RVCALC_INSTALL)
     set(installed fxp mathex)
-    # These two headers refuse the processors that their libraries do not support.
+    # These two headers refuse the processors that their libraries do not support. The checks do
+    # not link, since a bare-metal toolchain may be unable to.
     include(CheckSymbolExists)
+    set(CMAKE_TRY_COMPILE_TARGET_TYPE STATIC_LIBRARY)
     check_symbol_exists(PORT_WORD "${PROJECT_SOURCE_DIR}/lib/coro/riscv/machine.h" RVCALC_WITH_CORO)
     check_symbol_exists(STORE_MAGIC "${PROJECT_SOURCE_DIR}/lib/store/internal/ring.h"
         RVCALC_WITH_STORE)
@@ -24,6 +26,8 @@ if(RVCALC_INSTALL)
     if(RVCALC_WITH_STORE)
         list(APPEND installed store)
     endif()
+    list(JOIN installed ", " names)
+    message(STATUS "rvcalc's libraries for this processor: ${names}")
 endif()
 
 # Any other library is built only if a program links it.

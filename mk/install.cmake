@@ -38,6 +38,7 @@ Libs: -L\${pcfiledir}/.. -lrvcalc_${library}
     install(FILES "${pc_file}" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
 endforeach()
 
-install(EXPORT rvcalc NAMESPACE rvcalc:: FILE rvcalcConfig.cmake DESTINATION "${package_folder}")
+install(EXPORT rvcalc NAMESPACE rvcalc:: FILE rvcalcTargets.cmake DESTINATION "${package_folder}")
+install(FILES mk/rvcalcConfig.cmake DESTINATION "${package_folder}")
 write_basic_package_version_file(rvcalcConfigVersion.cmake COMPATIBILITY SameMajorVersion)
 install(FILES "${PROJECT_BINARY_DIR}/rvcalcConfigVersion.cmake" DESTINATION "${package_folder}")

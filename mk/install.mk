@@ -29,6 +29,7 @@ uninstall: ## remove what `make install` put there
 	rm -rf $(launcher) $(man1)/rvcalc.1 $(share)
 
 dist: ## pack the last commit into build/rvcalc-VERSION.tar.gz
+	$(if $(wildcard .git),,$(error make dist needs a git checkout, and this folder is not one))
 	mkdir -p build
 	git archive --prefix=rvcalc-$(VERSION)/ -o build/rvcalc-$(VERSION).tar.gz HEAD
 	$(call say,PACK,build/rvcalc-$(VERSION).tar.gz)

@@ -52,8 +52,10 @@ def check_the_launcher(prefix):
 
 def check_find_package(prefix, build):
     search = f"-DCMAKE_PREFIX_PATH={prefix}"
-    cmake(CONSUMER, build, search, "-DWANTED=1.0")
+    cmake(CONSUMER, build, search, "-DWANTED=1.0", "-DLIBRARIES=mathex;store")
     assert succeed([build / "bill"]) == "60.97\n"
+    lacking = run(["cmake", "-S", CONSUMER, "-B", build, search, "-DLIBRARIES=mathex;coro"])
+    assert lacking.returncode != 0 and "no library named coro" in lacking.stderr
     too_new = run(["cmake", "-S", CONSUMER, "-B", build, search, f"-DWANTED={VERSION}.1"])
     assert too_new.returncode != 0 and f"version: {VERSION}\n" in too_new.stderr
 

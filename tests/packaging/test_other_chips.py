@@ -14,9 +14,10 @@ MONEY, MONEY_BYTES = "bench/size/fxp.basic.c", 11000
 
 
 def install_for(folder, compiler, flags, *settings):
+    """As with many a vendor's toolchain file, CMake cannot link a program of its own."""
     cmake_install(
         ROOT, folder / "build", folder / "prefix", "-DCMAKE_SYSTEM_NAME=Generic",
-        "-DCMAKE_TRY_COMPILE_TARGET_TYPE=STATIC_LIBRARY", f"-DCMAKE_C_COMPILER={compiler}",
+        "-DCMAKE_C_COMPILER_WORKS=1", f"-DCMAKE_C_COMPILER={compiler}",
         f"-DCMAKE_C_FLAGS={flags} -Os {STRICT}", f"-DCMAKE_ASM_FLAGS={flags}", *settings)
     return folder / "prefix"
 

@@ -1,7 +1,7 @@
-# Another project. It takes the libraries from the folder FOLDER, from the archive ARCHIVE, or
-# from an installed package of at least the version WANTED.
+# Another project, all in C++. It takes the libraries from the folder FOLDER, from the archive
+# ARCHIVE, or from an installed package of at least the version WANTED that has the LIBRARIES.
 cmake_minimum_required(VERSION 3.14)
-project(consumer LANGUAGES C CXX)
+project(consumer LANGUAGES CXX)
 
 if(FOLDER)
     add_subdirectory(${FOLDER} rvcalc)
@@ -10,7 +10,7 @@ elseif(ARCHIVE)
     FetchContent_Declare(rvcalc URL ${ARCHIVE})
     FetchContent_MakeAvailable(rvcalc)
 else()
-    find_package(rvcalc ${WANTED} REQUIRED)
+    find_package(rvcalc ${WANTED} REQUIRED ${LIBRARIES})
 endif()
 
 add_executable(bill bill.cpp)
