@@ -13,7 +13,7 @@ enum { SHOW = 0xf8, HIDE, LOSE };
 
 struct mathex *calculator;
 
-const struct console_command *parts_next_command(struct command_walk *walk)
+const struct console_command *parts_next_shown_command(struct command_walk *walk)
 {
     static const struct console_command commands[] = {
         {"help", .summary = ""}, {"patch", .summary = ""}, {"patches", .summary = ""}};
