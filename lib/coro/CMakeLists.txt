@@ -6,7 +6,8 @@ file(GLOB sources CONFIGURE_DEPENDS *.c riscv/*.c riscv/*.S)
 add_library(rvcalc_coro STATIC ${sources})
 add_library(rvcalc::coro ALIAS rvcalc_coro)
 target_include_directories(rvcalc_coro PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
-target_compile_features(rvcalc_coro PRIVATE c_std_11)
+# Only where C is enabled, since CMake refuses a C feature in a project that is all C++.
+target_compile_features(rvcalc_coro PUBLIC $<$<BOOL:$<C_COMPILER_ID>>:c_std_11>)
 # So that a link with --gc-sections keeps only what the program uses.
 if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
     target_compile_options(rvcalc_coro PRIVATE -ffunction-sections -fdata-sections)

@@ -6,7 +6,8 @@ file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_library(rvcalc_fxp STATIC ${sources})
 add_library(rvcalc::fxp ALIAS rvcalc_fxp)
 target_include_directories(rvcalc_fxp PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
-target_compile_features(rvcalc_fxp PRIVATE c_std_11)
+# Only where C is enabled, since CMake refuses a C feature in a project that is all C++.
+target_compile_features(rvcalc_fxp PUBLIC $<$<BOOL:$<C_COMPILER_ID>>:c_std_11>)
 # So that a link with --gc-sections keeps only what the program uses.
 if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
     target_compile_options(rvcalc_fxp PRIVATE -ffunction-sections -fdata-sections)

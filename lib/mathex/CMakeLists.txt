@@ -6,7 +6,8 @@ file(GLOB sources CONFIGURE_DEPENDS *.c */*.c)
 add_library(rvcalc_mathex STATIC ${sources})
 add_library(rvcalc::mathex ALIAS rvcalc_mathex)
 target_include_directories(rvcalc_mathex PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
-target_compile_features(rvcalc_mathex PRIVATE c_std_11)
+# Only where C is enabled, since CMake refuses a C feature in a project that is all C++.
+target_compile_features(rvcalc_mathex PUBLIC $<$<BOOL:$<C_COMPILER_ID>>:c_std_11>)
 # So that a link with --gc-sections keeps only what the program uses.
 if(CMAKE_C_COMPILER_ID MATCHES "GNU|Clang")
     target_compile_options(rvcalc_mathex PRIVATE -ffunction-sections -fdata-sections)

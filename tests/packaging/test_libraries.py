@@ -28,6 +28,21 @@ def test_a_parent_project_builds_what_it_links_and_installs_ours_only_if_it_asks
     assert "lib/librvcalc_store.a" in files_under(tmp_path / "asked")
 
 
+@pytest.mark.parametrize("library", ["fxp", "mathex", "store"])
+def test_linking_a_library_raises_an_older_c_to_c11(tmp_path, library):
+    (tmp_path / "main.c").write_text("int main(void) { return __STDC_VERSION__ < 201112; }\n")
+    (tmp_path / "CMakeLists.txt").write_text(f"""
+        cmake_minimum_required(VERSION 3.14)
+        project(older LANGUAGES C)
+        set(CMAKE_C_STANDARD 99)
+        add_subdirectory("{ROOT}" rvcalc)
+        add_executable(main main.c)
+        target_link_libraries(main PRIVATE rvcalc::{library})
+    """)
+    cmake(tmp_path, tmp_path / "build")
+    assert run([tmp_path / "build/main"]).returncode == 0
+
+
 @pytest.mark.parametrize("compiler", ["g++", "clang++"])
 def test_cxx_can_include_every_public_header(compiler):
     source = "".join(f'#include "{name}.h"\n' for name in ("fxp", "mathex", "coro", "flash_store"))
