@@ -1,4 +1,5 @@
-// What the drivers of pins, PWM and the buses have in common. docs/devices.md has the wiring.
+// What the drivers of pins, PWM, the ADC and the buses have in common. docs/devices.md has the
+// wiring.
 //
 // Pins go by the chip's GPIO numbers, and times are counts of the board's timer, as in coro.h.
 // Every call exists on every board, and gives DEVICE_ABSENT where the chip lacks the device.
@@ -23,10 +24,16 @@
     X(PINS_IN_USE, "one of its pins is in use; see :pins")                             \
     X(NO_INPUT, "it is only an output")                                                \
     X(NO_PULL_DOWN, "this chip cannot pull down")                                      \
+    X(LEAKY_INPUT, "this chip sees no edges while it pulls down (erratum E9)")         \
     X(TOO_FAST, "the pulses came too fast to count, so the count starts again")        \
     X(NO_PWM, "it has no PWM; see :pins")                                              \
     X(BAD_RATE, "the chip cannot make that rate")                                      \
     X(SHARED_RATE, "it shares its counter with a pin that is running at another rate") \
+    X(SHARED_OUTPUT, "it shares its PWM output with a pin that is running")            \
+    X(NO_CHANNEL, "this board has no such channel")                                    \
+    X(IS_DRIVEN, "its pin is an output; see :pins")                                    \
+    X(BAD_READING, "the conversion failed")                                            \
+    X(NO_PARITY, "this chip has no parity; Modbus then takes two stop bits")           \
     X(BAD_SETTING, "the chip has no such setting")                                     \
     X(FORBIDDEN, "that is the board's power controller")                               \
     X(NO_ANSWER, "no acknowledge of its address; check the wiring, or scan with :i2c") \
@@ -36,6 +43,7 @@
     X(ARBITRATION, "arbitration was lost to another master, or to noise")              \
     X(TIMEOUT, "timed out")                                                            \
     X(OTHER_READER, "something else is reading it; see :jobs")                         \
+    X(DAMAGED_BYTE, "a byte had the wrong parity or no stop bit; check the settings")  \
     X(LOST_BYTES, "bytes were lost, since they came faster than they were read")
 
 enum device_result {

@@ -21,7 +21,9 @@ void i2c_begin(struct device_transfer *transfer);
 
 enum i2c_direction { I2C_WRITE, I2C_READ };
 
-// Sends a start, or a repeated one, and an address of 7 bits.
+// Sends a start, or a repeated one, and an address of 7 bits. The RP2350 sends an address only with
+// a byte, so if none follows it reads one. It also makes a stop after a last byte has been read,
+// and before the address of another device.
 void i2c_address(struct device_transfer *transfer, unsigned address, enum i2c_direction direction);
 void i2c_put(struct device_transfer *transfer, uint8_t byte);
 uint8_t i2c_get(struct device_transfer *transfer, bool is_last);

@@ -19,7 +19,7 @@ FIRMWARE_LDFLAGS = $(ARCH_FLAGS) -nostdlib -static -T linker.ld $(addprefix -L,$
 	-L$(NEWLIB)/lib -Wl,--gc-sections,--build-id $(ALLOW_RWX) $(EXTRA_LDFLAGS)
 
 KERNEL_SOURCES := $(wildcard $(addsuffix /*.[cS],boot boot/$(MODE) $(BOARD_FOLDER) kernel \
-	drivers/flash drivers/sifive lib/coro lib/coro/riscv)) $(SOURCES)
+	drivers/devices drivers/flash lib/coro lib/coro/riscv)) $(SOURCES)
 # All that a program with a main() links against; the linker drops what it does not use.
 SYSTEM = $(call objects,$(KERNEL_SOURCES) $(LIBRARY_SOURCES)) linker.ld \
 	$(wildcard $(SCRIPT_FOLDERS:=/*.ld))

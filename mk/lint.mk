@@ -23,8 +23,8 @@ lint-python: need-lint
 # Each file is checked once, with the flags of a build that compiles it: virt's, unless it is here.
 HOST_ONLY_SOURCES = $(shell grep -lxE '// Runs on: host( host-narrow)?' tests/*/*.c) \
 	tests/check_host.c $(wildcard tests/fuzz/*.c tests/drivers/*/*.c) $(HOST_PROGRAM_SOURCES)
-MACHINE_MODE_SOURCES = $(wildcard boot/machine/*.c bench/cycles/*.c) tests/promises/coro.c \
-	examples/meter_app/pulse_hifive1.c $(M_MODE_PROGRAM_SOURCES)
+MACHINE_MODE_SOURCES = $(wildcard boot/machine/*.c bench/cycles/*.c drivers/sifive/*.c) \
+	tests/promises/coro.c examples/meter_app/pulse_hifive1.c $(M_MODE_PROGRAM_SOURCES)
 BOARD_SOURCES = $(wildcard boards/*/*.c)
 CORTEX_M0_SOURCES = $(wildcard tests/boards/cortex_m0/*.c)
 VIRT_SOURCES = $(filter-out $(HOST_ONLY_SOURCES) $(MACHINE_MODE_SOURCES) $(BOARD_SOURCES) \

@@ -5,6 +5,7 @@ MODE := machine
 # The chip has no data cache, and no RAM to spare for the VM's table of addresses.
 OPT := -Os -DMATHEX_TABLE_OF_JUMPS
 SOURCES := drivers/clint.c drivers/fe310.c drivers/plic.c drivers/uart/sifive.c
+SOURCES += $(wildcard drivers/sifive/*.c)
 QEMU_BOARD := hifive1
 IMAGES := elf hex
 FLASH := openocd

@@ -1,6 +1,7 @@
 // pin(), pin_safe(), input(), edge(), pulses(), pwm(), adc() and :pins.
 #include "console/console.h"
 #include "console/devices/devices.h"
+#include "drivers/adc.h"
 #include "drivers/pwm.h"
 #include "fxp_inline.h"
 #include "kernel/own_frame.h"
@@ -142,7 +143,20 @@ fxp devices_pwm(const struct mathex_call *call)
 
 fxp devices_adc(const struct mathex_call *call)
 {
-    return mathex_fail(call, "adc: this board has no converter; use one on the I2C or SPI bus");
+    enum { MICROVOLT_PLACES = 6 };
+    int channel = 0;
+    uint32_t microvolts = 0;
+    if (BOARD_ADC_CHANNELS == 0)
+        return mathex_fail(call, "adc: this board has no converter; use one on the I2C or SPI bus");
+    if (!argument_has_calculation(call, "adc") ||
+        !argument_whole(call, 0, "a channel", 0, BOARD_ADC_CHANNELS - 1, &channel))
+        return fxp_nan();
+    calculation_begin_transfer(call->user);
+    enum device_result result = adc_read_as(PIN_NOBODY, (unsigned)channel, &microvolts);
+    calculation_end_transfer(call->user);
+    if (result != DEVICE_OK)
+        return devices_fail(call, "adc", result);
+    return mathex_within(call, fxp_from_scaled(microvolts, MICROVOLT_PLACES), fxp_whole(0));
 }
 
 static void print_pin(unsigned pin, const struct pin_info *info)

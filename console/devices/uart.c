@@ -63,15 +63,14 @@ fxp devices_uart_setup(const struct mathex_call *call)
 {
     int wanted = 0, parity = 0, stop_bits = 1, direction = SERIAL_NO_PIN;
     if (!is_ready(call) || !argument_whole(call, 0, "a baud rate", 0, INT_MAX, &wanted) ||
-        !argument_whole(call, 1, "a parity", 0, 2, &parity) ||
+        !argument_whole(call, 1, "a parity", SERIAL_NO_PARITY, SERIAL_EVEN_PARITY, &parity) ||
         !argument_whole(call, 2, "the stop bits", 1, 2, &stop_bits) ||
         !argument_whole(call, 3, "a pin", 0, HIGHEST_PIN, &direction))
         return fxp_nan();
-    if (parity != 0 && BOARD_PINS > 0)
-        return mathex_fail(call, "UART: this chip has no parity; Modbus then takes two stop bits");
     uint32_t baud = (uint32_t)wanted;
     calculation_begin_transfer(call->user);
-    enum device_result result = serial_setup(&baud, (unsigned)stop_bits, (unsigned)direction);
+    enum device_result result =
+        serial_setup(&baud, (enum serial_parity)parity, (unsigned)stop_bits, (unsigned)direction);
     calculation_end_transfer(call->user);
     if (result == DEVICE_NO_PIN || result == DEVICE_PIN_TAKEN)
         return devices_fail_at_pin(call, (unsigned)direction, result);

@@ -5,7 +5,7 @@
 // first never is.
 #include "drivers/pwm.h"
 
-#include "drivers/sifive/private.h"
+#include "drivers/sifive/gpio.h"
 
 enum { COUNT = 0x08 };
 enum { MOST_SCALE = 15, RESTARTS = 1 << 9, DEGLITCHES = 1 << 10, RUNS = 1 << 12 };
@@ -39,9 +39,9 @@ static enum device_result set_rate(const struct pwm *pwm, unsigned pin, const st
         mmio_read32(pwm->address + PWM_COMPARE) == rate->top)
         return DEVICE_OK;
     for (unsigned channel = 1; channel < sizeof pwm->pins; channel++)
-        if (pwm->pins[channel] != pin && pins.running_pwm >> pwm->pins[channel] & 1)
+        if (pwm->pins[channel] != pin && pwm_running_pins >> pwm->pins[channel] & 1)
             return DEVICE_SHARED_RATE;
-    pins.running_pwm &= ~(1u << pin);
+    pwm_running_pins &= ~(1u << pin);
     mmio_write32(pwm->address + PWM_CONFIG, 0);
     mmio_write32(pwm->address + COUNT, 0);
     mmio_write32(pwm->address + PWM_COMPARE, rate->top);
@@ -51,8 +51,8 @@ static enum device_result set_rate(const struct pwm *pwm, unsigned pin, const st
 
 static void connect(unsigned owner, unsigned pin)
 {
-    pins.owners[pin] = (uint8_t)owner;
-    pins.running_pwm |= 1u << pin;
+    pins_set_owner(owner, pin);
+    pwm_running_pins |= 1u << pin;
     if (BOARD_SHARES_PINS) {
         gpio_set(GPIO_INVERT, 1u << pin, false);
         gpio_set(GPIO_DEVICE_IS_PWM, 1u << pin, true);
@@ -67,7 +67,7 @@ enum device_result pwm_write_as(unsigned owner, unsigned pin, uint64_t *period, 
     enum device_result result = pin_check(owner, pin);
     if (result != DEVICE_OK)
         return result;
-    const struct pwm *pwm = pins_find_pwm(pin, &channel);
+    const struct pwm *pwm = pwm_find(pin, &channel);
     if (pwm == NULL)
         return DEVICE_NO_PWM;
     if (!find_rate(pwm, *period, &rate) || duty > PWM_FULL_DUTY)
@@ -83,7 +83,7 @@ enum device_result pwm_write_as(unsigned owner, unsigned pin, uint64_t *period, 
         (result = set_rate(pwm, pin, &rate)) == DEVICE_OK) {
         mmio_write32(pwm->address + PWM_COMPARE + 4 * channel,
                      duty == 0 ? rate.top + 1 : in_steps(low, rate.scale));
-        if (duty == 0 || !(pins.running_pwm >> pin & 1))
+        if (duty == 0 || !(pwm_running_pins >> pin & 1))
             pwm_drop_pulse(pwm, channel);
         connect(owner, pin);
     }

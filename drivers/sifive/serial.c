@@ -1,260 +1,46 @@
-// Drives the second UART. An interrupt fills a ring with what it receives, and the sending task
-// tops up the FIFO between naps.
-#include "drivers/serial.h"
+// Drives the second of SiFive's UARTs, mostly by the calls that serve the console's.
+#include "drivers/sifive/gpio.h"
 
-#include "drivers/sifive/private.h"
+enum { SEND_CONTROL = 0x08, TWO_STOP_BITS = 2 };
 
-enum { SEND_CONTROL = 0x08, TWO_STOP_BITS = 2, LEAST_DIVISOR = 16, MOST_DIVISOR = 1 << 16 };
-enum { USUAL_BAUD = 115200 };
+const struct serial_traits serial_traits = {
+    .clock_hz = BOARD_DEVICE_HZ, .least_divisor = 16, .most_divisor = 1 << 16};
 
-static struct serial_port *port;
+bool serial_port_send(uint8_t byte)
+{
+    return uart_send(BOARD_SERIAL, byte);
+}
+
+bool serial_port_is_sending(void)
+{
+    return !uart_all_sent(BOARD_SERIAL);
+}
 
 // QEMU has no wire, and hands over all that it has at once. But it also waits for the FIFO.
-static bool can_receive(void)
+bool serial_port_holds_sender(void)
 {
-    return port->count < SERIAL_RING_BYTES || !is_on_qemu();
+    return is_on_qemu();
 }
 
-// The UART has no overrun flag, so a FIFO that is found full is taken to have dropped a byte.
-static void handle_bytes(void *unused)
+void serial_port_start(uint32_t divisor, enum serial_parity parity, unsigned stop_bits)
 {
-    (void)unused;
-    lock_devices();
-    int byte;
-    for (unsigned in_a_row = 1; can_receive() && (byte = uart_receive(BOARD_SERIAL)) != UART_EMPTY;
-         in_a_row++) {
-        if (port->count == SERIAL_RING_BYTES || (in_a_row >= uart_fifo_bytes && !is_on_qemu()))
-            port->has_lost = true;
-        else
-            port->ring[(port->first + port->count++) % SERIAL_RING_BYTES] = (uint8_t)byte;
-        port->last_byte_at = coro_board_now();
-    }
-    uart_set_interrupts(BOARD_SERIAL, can_receive(), false);
-    coro_wake_all(&port->waiters);
-    unlock_devices();
-}
-
-struct serial_port *serial_open(struct serial_port *memory)
-{
-    lock_devices();
-    if (port == NULL && memory != NULL) {
-        *memory = (struct serial_port){.handler = {BOARD_SERIAL_SOURCE, .handle = handle_bytes},
-                                       .direction = SERIAL_NO_PIN};
-        port = memory;
-    }
-    unlock_devices();
-    return port;
-}
-
-static enum device_result check_port(void)
-{
-    return BOARD_PINS == 0 ? DEVICE_ABSENT : port == NULL ? DEVICE_NO_MEMORY : DEVICE_OK;
-}
-
-// ---- Setting up, under the writer's mutex ----
-
-static enum device_result check_direction(unsigned pin)
-{
-    if (pin == SERIAL_NO_PIN || pin == port->direction)
-        return DEVICE_OK;
-    return pin < 32 && BOARD_SERIAL_PINS >> pin & 1 ? DEVICE_PIN_TAKEN : pin_check(PIN_NOBODY, pin);
-}
-
-static enum device_result set_direction(unsigned pin)
-{
-    if (pin == port->direction)
-        return DEVICE_OK;
-    if (pin != SERIAL_NO_PIN) {
-        enum device_result result = pin_write_as(PIN_OF_UART, pin, false, true);
-        if (result != DEVICE_OK)
-            return result;
-    }
-    if (port->direction != SERIAL_NO_PIN)
-        pins.owners[port->direction] = PIN_NOBODY; // it stays low
-    port->direction = (uint8_t)pin;
-    return DEVICE_OK;
-}
-
-static enum device_result configure(uint32_t *baud, unsigned stop_bits, unsigned direction)
-{
-    enum { TOLERANCE = 50 }; // one part in so many
-    uint32_t divisor = (BOARD_DEVICE_HZ + *baud / 2) / *baud;
-    if (divisor < LEAST_DIVISOR || divisor > MOST_DIVISOR)
-        return DEVICE_BAD_RATE;
-    uint32_t rate = (BOARD_DEVICE_HZ + divisor / 2) / divisor;
-    if ((rate > *baud ? rate - *baud : *baud - rate) > *baud / TOLERANCE)
-        return DEVICE_BAD_RATE;
-    if (stop_bits != 1 && stop_bits != 2)
-        return DEVICE_BAD_SETTING;
-    enum device_result result = check_direction(direction);
-    if (result != DEVICE_OK)
-        return result;
-    if (!irq_attach_one_of(&port->handler, 0))
-        return DEVICE_PINS_IN_USE; // the application has a handler of its own
-    lock_devices();
+    (void)parity;
     uart_init(BOARD_SERIAL, divisor);
     if (stop_bits == 2)
         mmio_write32(BOARD_SERIAL + SEND_CONTROL,
                      mmio_read32(BOARD_SERIAL + SEND_CONTROL) | TWO_STOP_BITS);
-    unlock_devices();
-    if (port->byte_time == 0 &&
-        (result = pins_give_to_bus(BOARD_SERIAL_PINS, PIN_OF_UART)) != DEVICE_OK)
-        return result;
-    port->byte_time = (9 + stop_bits) * BOARD_TIMER_HZ / rate + 1;
-    uart_set_interrupts(BOARD_SERIAL, true, false);
-    *baud = rate;
-    return set_direction(direction); // last, so that a setup that is refused leaves that pin alone
 }
 
-enum device_result serial_setup(uint32_t *baud, unsigned stop_bits, unsigned direction)
+void serial_port_set_interrupt(bool is_on)
 {
-    struct device_transfer transfer;
-    if (check_port() != DEVICE_OK)
-        return check_port();
-    if (device_begin(&transfer, DEVICE_OK, &port->writer, CORO_FOREVER) && *baud != 0) {
-        transfer.result = configure(baud, stop_bits, direction);
-    } else if (transfer.has_bus) {
-        set_direction(SERIAL_NO_PIN);
-        if (port->byte_time != 0)
-            pins_give_to_bus(BOARD_SERIAL_PINS, PIN_NOBODY);
-        port->byte_time = 0;
-    }
-    return device_end(&transfer, &port->writer);
+    uart_set_interrupts(BOARD_SERIAL, is_on, false);
 }
 
-// Another task may have set the port up while this one waited for the mutex.
-static enum device_result set_up_as_usual(void)
+// The UART has no overrun flag, so a FIFO that is found full is taken to have dropped a byte.
+int serial_port_receive(unsigned in_a_row)
 {
-    struct device_transfer transfer;
-    if (device_begin(&transfer, DEVICE_OK, &port->writer, CORO_FOREVER) && port->byte_time == 0)
-        transfer.result = configure(&(uint32_t){USUAL_BAUD}, 1, SERIAL_NO_PIN);
-    return device_end(&transfer, &port->writer);
-}
-
-// ---- Transfers ----
-
-static void begin(struct device_transfer *transfer, bool writes, coro_time deadline)
-{
-    struct coro_info self;
-    *transfer = (struct device_transfer){.result = check_port()};
-    if (transfer->result == DEVICE_OK && port->byte_time == 0)
-        transfer->result = set_up_as_usual();
-    coro_inspect(coro_self(), &self); // before the mutex can lend it a priority
-    if (transfer->result != DEVICE_OK ||
-        !device_begin(transfer, DEVICE_OK, writes ? &port->writer : &port->reader, deadline))
-        return;
-    transfer->has_priority = self.priority == 0;
-    if (transfer->has_priority)
-        coro_set_priority(coro_self(), 1);
-}
-
-static enum device_result end(struct device_transfer *transfer, bool writes)
-{
-    if (!transfer->has_bus)
-        return transfer->result;
-    device_end(transfer, writes ? &port->writer : &port->reader);
-    if (transfer->has_priority)
-        coro_set_priority(coro_self(), 0);
-    return transfer->result;
-}
-
-void serial_begin_writing(struct device_transfer *transfer)
-{
-    begin(transfer, true, CORO_FOREVER);
-}
-
-// A FIFO that is full makes room within a byte's time, unless the UART has been turned off.
-void serial_put(struct device_transfer *transfer, uint8_t byte)
-{
-    enum { NAP_BYTES = 3, MOST_NAPS = 1000 };
-    if (transfer->result == DEVICE_OK && !transfer->has_byte && port->direction != SERIAL_NO_PIN)
-        pin_write_as(PIN_OF_UART, port->direction, true, false);
-    transfer->has_byte |= transfer->result == DEVICE_OK;
-    for (int naps = 0; transfer->result == DEVICE_OK && !uart_send(BOARD_SERIAL, byte); naps++) {
-        if (coro_sleep((coro_time)NAP_BYTES * port->byte_time) == CORO_CANCELLED ||
-            naps == MOST_NAPS)
-            transfer->result = naps == MOST_NAPS ? DEVICE_TIMEOUT : DEVICE_CANCELLED;
-    }
-}
-
-// What is in the FIFO cannot be taken back, so this short wait goes on even when it is cancelled.
-static void await_last_bit(struct device_transfer *transfer)
-{
-    enum { MOST_NAPS = 1000 };
-    for (int naps = 0; !uart_all_sent(BOARD_SERIAL) && naps < MOST_NAPS; naps++)
-        if (coro_sleep(port->byte_time / 4 + 1) == CORO_CANCELLED)
-            transfer->result = DEVICE_CANCELLED;
-    if (!uart_all_sent(BOARD_SERIAL))
-        transfer->result = DEVICE_TIMEOUT;
-    for (coro_time sent = coro_board_now() + port->byte_time + 1;
-         coro_sleep_until(sent) == CORO_CANCELLED;)
-        transfer->result = DEVICE_CANCELLED;
-}
-
-enum device_result serial_end_writing(struct device_transfer *transfer)
-{
-    if (transfer->has_byte) {
-        await_last_bit(transfer);
-        if (port->direction != SERIAL_NO_PIN)
-            pin_write_as(PIN_OF_UART, port->direction, false, false);
-    }
-    return end(transfer, true);
-}
-
-void serial_begin_reading(struct device_transfer *transfer, coro_time deadline)
-{
-    begin(transfer, false, deadline);
-}
-
-static bool has_news(void *unused)
-{
-    (void)unused;
-    return port->count > 0 || port->has_lost;
-}
-
-// Under the lock.
-static void drop_bytes(unsigned count)
-{
-    port->first = (uint16_t)((port->first + count) % SERIAL_RING_BYTES);
-    port->count = (uint16_t)(port->count - count);
-    port->has_lost = false;
-    uart_set_interrupts(BOARD_SERIAL, true, false);
-}
-
-uint8_t serial_get(struct device_transfer *transfer, coro_time deadline, coro_time gap)
-{
-    if (transfer->result != DEVICE_OK)
-        return 0;
-    // A byte is seen at its end, so one that starts within the gap comes a byte's time later.
-    lock_devices();
-    coro_time since = port->last_byte_at + port->byte_time;
-    unlock_devices();
-    if (transfer->has_byte && since < deadline && gap < deadline - since)
-        deadline = since + gap;
-    enum coro_result waited = coro_wait(&port->waiters, has_news, NULL, deadline);
-    if (waited != CORO_OK) {
-        transfer->result = waited == CORO_TIMEOUT ? DEVICE_TIMEOUT : DEVICE_CANCELLED;
-        return 0;
-    }
-    lock_devices();
-    uint8_t byte = port->ring[port->first];
-    transfer->has_byte = true;
-    transfer->result = port->has_lost ? DEVICE_LOST_BYTES : DEVICE_OK;
-    drop_bytes(port->has_lost ? port->count : 1);
-    unlock_devices();
-    return byte;
-}
-
-void serial_discard(struct device_transfer *transfer)
-{
-    if (transfer->result != DEVICE_OK)
-        return;
-    lock_devices();
-    drop_bytes(port->count);
-    unlock_devices();
-}
-
-enum device_result serial_end_reading(struct device_transfer *transfer)
-{
-    return end(transfer, false);
+    int byte = uart_receive(BOARD_SERIAL);
+    if (byte == UART_EMPTY)
+        return SERIAL_EMPTY;
+    return in_a_row >= uart_fifo_bytes && !is_on_qemu() ? SERIAL_OVERRUN : byte;
 }

@@ -1,5 +1,5 @@
 // Waiting for a device, and for a bus.
-#include "drivers/sifive/private.h"
+#include "drivers/devices/private.h"
 
 #include <string.h>
 
@@ -16,7 +16,7 @@ const char *device_explain(enum device_result result)
 }
 
 // The time is read before the register, so a task that was preempted for long is not timed out.
-enum device_result device_poll(uintptr_t address, uint32_t bits, uint32_t wanted, uint32_t *value)
+enum device_result device_poll(uintptr_t address, uint32_t bits, uint32_t busy, uint32_t *value)
 {
     // A sensor may hold I2C's clock for the 85 ms that it takes to measure.
     enum {
@@ -26,7 +26,7 @@ enum device_result device_poll(uintptr_t address, uint32_t bits, uint32_t wanted
     };
     uint32_t start = (uint32_t)coro_board_now();
     for (uint32_t waited = 0;; waited = (uint32_t)coro_board_now() - start) {
-        if (((*value = mmio_read32(address)) & bits) == wanted)
+        if (((*value = mmio_read32(address)) & bits) != busy)
             return DEVICE_OK;
         if (waited > PATIENCE)
             return DEVICE_TIMEOUT;

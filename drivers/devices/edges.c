@@ -2,22 +2,11 @@
 //
 // An interrupt is on only while its edge is awaited or counted. A signal that is too fast would
 // still leave no time for any task, so its count is given up.
-#include "drivers/sifive/private.h"
+#include "drivers/devices/port.h"
 
-enum { FALLS, RISES };
 enum { BURST_EDGES = 256, MOST_EDGES_A_SECOND = 100000 };
 
 static struct pin_edges *edges;
-
-static enum gpio_register enable_of(int kind)
-{
-    return kind == RISES ? GPIO_RISE_ENABLE : GPIO_FALL_ENABLE;
-}
-
-static enum gpio_register latch_of(int kind)
-{
-    return kind == RISES ? GPIO_RISEN : GPIO_FALLEN;
-}
 
 static bool is_in_storm(void)
 {
@@ -30,14 +19,12 @@ static bool is_in_storm(void)
            (uint64_t)BOARD_TIMER_HZ * BURST_EDGES / MOST_EDGES_A_SECOND;
 }
 
-static void take_edges(int kind)
+static void take_edges(enum edge_kind kind)
 {
-    uint32_t fired =
-        gpio_read(latch_of(kind)) & gpio_read(enable_of(kind)) & edges->handler.sources;
+    uint32_t fired = gpio_take_edges(&edges->handler, kind);
     uint32_t counted = kind == RISES ? fired & edges->counted : 0;
     if (fired == 0)
         return;
-    mmio_write32(BOARD_GPIO + latch_of(kind), fired);
     for (unsigned pin = 0; fired >> pin != 0; pin++) {
         if (fired >> pin & 1) {
             edges->seen[kind][pin] += edges->awaited[kind] >> pin & 1;
@@ -49,7 +36,7 @@ static void take_edges(int kind)
         edges->counted &= ~counted;
         counted = 0;
     }
-    gpio_set(enable_of(kind), fired & ~counted, false);
+    gpio_stop_watching(kind, fired & ~counted);
     if (fired & edges->awaited[kind])
         coro_wake_all(&edges->waiters);
     edges->awaited[kind] &= ~fired;
@@ -75,24 +62,14 @@ struct pin_edges *pin_edges_open(struct pin_edges *memory)
     return edges;
 }
 
-// Reading the pin turns its input on.
+// Only a pin that can be read has edges.
 static enum device_result listen(unsigned pin)
 {
     bool level;
     enum device_result result = pin_read(pin, &level);
     if (result != DEVICE_OK)
         return result;
-    if (edges == NULL)
-        return DEVICE_NO_MEMORY;
-    return irq_attach_one_of(&edges->handler, pin) ? DEVICE_OK : DEVICE_PIN_TAKEN;
-}
-
-// Under the lock. An edge is latched even while its interrupt is off, so an old one is dropped.
-static void enable(int kind, uint32_t mask)
-{
-    if (!(gpio_read(enable_of(kind)) & mask))
-        mmio_write32(BOARD_GPIO + latch_of(kind), mask);
-    gpio_set(enable_of(kind), mask, true);
+    return edges == NULL ? DEVICE_NO_MEMORY : gpio_attach(&edges->handler, pin);
 }
 
 struct wait {
@@ -104,7 +81,7 @@ struct wait {
 static bool has_seen_edge(void *context)
 {
     const struct wait *wait = context;
-    for (int kind = FALLS; kind <= RISES; kind++)
+    for (enum edge_kind kind = FALLS; kind <= RISES; kind++)
         if (wait->wants[kind] && edges->seen[kind][wait->pin] != wait->seen[kind])
             return true;
     return false;
@@ -117,11 +94,11 @@ enum device_result pin_wait(unsigned pin, enum pin_edge edge, coro_time deadline
         return problem;
     struct wait wait = {pin, {edge != PIN_RISE, edge != PIN_FALL}, {0, 0}};
     lock_devices();
-    for (int kind = FALLS; kind <= RISES; kind++) {
+    for (enum edge_kind kind = FALLS; kind <= RISES; kind++) {
         wait.seen[kind] = edges->seen[kind][pin];
         if (wait.wants[kind]) {
             edges->awaited[kind] |= 1u << pin;
-            enable(kind, 1u << pin);
+            gpio_watch(kind, pin);
         }
     }
     unlock_devices();
@@ -144,7 +121,7 @@ enum device_result pin_pulses(unsigned pin, uint64_t *count)
     } else if (!(edges->counted & mask)) {
         edges->counted |= mask;
         edges->pulses[pin] = 0;
-        enable(RISES, mask);
+        gpio_watch(RISES, pin);
     } else {
         take_edges(RISES); // the interrupt may be on its way to another hart
     }
