@@ -8,8 +8,8 @@ CROSS_COMPILE ?= riscv64-unknown-elf-
 PYTHON ?= /usr/bin/python3
 
 BOARDS := $(patsubst boards/%/board.mk,%,$(wildcard boards/*/board.mk))
-# The FU740 is the one chip that QEMU has no model of.
-EMULATED_BOARDS := $(filter-out unmatched,$(BOARDS))
+# Those that QEMU has a model of.
+EMULATED_BOARDS := $(filter-out unmatched pico2,$(BOARDS))
 
 MAKEFLAGS += --no-builtin-rules --no-print-directory
 ifeq ($(MAKELEVEL)$(filter clean,$(MAKECMDGOALS)),0)

@@ -6,6 +6,15 @@ INCLUDE memory.ld
 
 SECTIONS
 {
+    /* It comes first so that it has the first pick of the functions. A board that fills it must
+       therefore tell its boot loader where _start is. */
+    .ram_code : {
+        image_code_start = .;
+        INCLUDE ram_code.ld
+        image_code_end = .;
+    } > RAM AT> CODE
+    image_code_load = LOADADDR(.ram_code);
+
     .text : {
         image_start = .;
         KEEP(*(.entry))
@@ -36,7 +45,8 @@ SECTIONS
         image_data_start = .;
         *(.data .data.*)
         /* What lies within 2 KiB of gp has its address made in one instruction. */
-        __global_pointer$ = SIZEOF(.ram_tables) > 0 ? image_tables_start + 0x700 : ABSOLUTE(.) + 0x800;
+        __global_pointer$ = SIZEOF(.ram_tables) > 0 && SIZEOF(.ram_tables) < 0x700
+            ? image_tables_start + 0x700 : ABSOLUTE(.) + 0x800;
         *(.sdata .sdata.*)
         image_data_end = .;
     } > RAM AT> CODE
@@ -58,7 +68,6 @@ SECTIONS
     } > RAM
 
     .boot_stacks (NOLOAD) : {
-        *(.boot_guard)
         *(.boot_stacks)
     } > RAM
 

@@ -5,6 +5,7 @@
 #include <stdint.h>
 
 #include "board.h"
+#include "boot/guard.h"
 
 // Entered on the boot hart, which may be any of the board's, and later on each hart that
 // platform_start_hart() starts. Memory is initialised, and all interrupts are off and masked.
@@ -19,7 +20,13 @@ void board_init(void);
 // run from there, but may use no variable that is not its own.
 void board_init_early(void);
 
-extern char boot_stacks[BOARD_HARTS][BOARD_BOOT_STACK_BYTES];
+// In machine mode each begins with its guard.
+#ifdef CORO_MACHINE_MODE
+#define BOOT_STACK_SLOT (GUARD_BYTES + BOARD_BOOT_STACK_BYTES)
+#else
+#define BOOT_STACK_SLOT BOARD_BOOT_STACK_BYTES
+#endif
+extern char boot_stacks[BOARD_HARTS][BOOT_STACK_SLOT];
 
 // The linker's hash of the image.
 extern const uint8_t image_id_start[], image_id_end[];

@@ -5,11 +5,11 @@
 #include "boot/csr.h"
 #include "boot/semihost.h"
 #include "drivers/mmio.h"
-#include "drivers/uart/uart.h"
+#include "drivers/tty_line.h"
 
 #ifdef BOARD_QEMU_EXIT_DEVICE
 
-// SiFive's test device ends QEMU at once.
+// QEMU's test device ends it at once.
 static void exit_by_board(int status)
 {
     enum { EXIT_WITH_STATUS = 0x3333 };
@@ -20,7 +20,7 @@ static void exit_by_board(int status)
 
 static void send(int byte)
 {
-    while (!uart_send(BOARD_UART, (uint8_t)byte))
+    while (!tty_line_send((uint8_t)byte))
         continue;
 }
 
@@ -29,7 +29,7 @@ static void send(int byte)
 // for it, since the console never prints an escape character for the user.
 static void exit_by_board(int status)
 {
-    if (uart_has_baud_rate(BOARD_UART))
+    if (!tty_line_is_emulated())
         return;
     // Or another task could print in the middle of the request.
     uintptr_t before = interrupts_off();
@@ -39,7 +39,7 @@ static void exit_by_board(int status)
         send('0' + (uint8_t)status / place % 10);
     send('\033');
     send('\\');
-    while (!uart_all_sent(BOARD_UART))
+    while (!tty_line_all_sent())
         continue;
     interrupts_restore(before);
 }

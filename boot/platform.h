@@ -1,4 +1,4 @@
-// Time, harts and power: SBI calls in supervisor mode, and the CLINT in machine mode.
+// Time, harts and power: SBI calls in supervisor mode, and the board's drivers in machine mode.
 // Any hart may call these, from a task or from a trap handler.
 #ifndef BOOT_PLATFORM_H
 #define BOOT_PLATFORM_H

@@ -1,36 +1,57 @@
-// Drives the CLINT by 32-bit accesses; the halves of its 64-bit registers are not latched.
+// The timer and the software interrupt of one hart, by the CLINT at BOARD_CLINT. The accesses are
+// of 32 bits, and the halves of its 64-bit registers are not latched.
 #include "drivers/clint.h"
 
+#include "board.h"
+#include "drivers/harts.h"
 #include "drivers/mmio.h"
+#include "drivers/timer.h"
 
-enum { MSIP = 0x0000, MTIMECMP = 0x4000, HIGH = 4 };
+_Static_assert(BOARD_HARTS == 1, "a CLINT has no way to start another hart");
 
-uint64_t clint_time(uintptr_t clint)
+#define SIGNAL ((uintptr_t)BOARD_CLINT + sizeof(uint32_t) * BOARD_FIRST_HART)
+#define COMPARE ((uintptr_t)BOARD_CLINT + 0x4000 + sizeof(uint64_t) * BOARD_FIRST_HART)
+#define TIME ((uintptr_t)BOARD_CLINT + CLINT_TIME)
+
+uint64_t timer_now(void)
 {
-    uint32_t high, low;
-    do {
-        high = mmio_read32(clint + CLINT_TIME + HIGH);
-        low = mmio_read32(clint + CLINT_TIME);
-    } while (high != mmio_read32(clint + CLINT_TIME + HIGH));
-    return (uint64_t)high << 32 | low;
+    return timer_read_halves(TIME);
 }
 
-void clint_zero_time(uintptr_t clint)
+void timer_set_alarm(uint64_t time)
 {
-    mmio_write32(clint + CLINT_TIME, 0);
-    mmio_write32(clint + CLINT_TIME + HIGH, 0);
+    timer_write_halves(COMPARE, time);
 }
 
-// In this order no value on the way is below both the old and the new, so no alarm comes early.
-void clint_set_alarm(uintptr_t clint, unsigned hart, uint64_t time)
+void timer_zero(void)
 {
-    uintptr_t compare = clint + MTIMECMP + hart * sizeof(uint64_t);
-    mmio_write32(compare + HIGH, UINT32_MAX);
-    mmio_write32(compare, (uint32_t)time);
-    mmio_write32(compare + HIGH, (uint32_t)(time >> 32));
+    mmio_write32(TIME, 0);
+    mmio_write32(TIME + sizeof(uint32_t), 0);
 }
 
-void clint_set_ipi(uintptr_t clint, unsigned hart, bool pending)
+void harts_init(void)
 {
-    mmio_write32(clint + MSIP + hart * sizeof(uint32_t), pending);
+}
+
+bool harts_start(unsigned hart, void (*entry)(void))
+{
+    (void)hart;
+    (void)entry;
+    return false;
+}
+
+void harts_signal(unsigned hart)
+{
+    (void)hart;
+    mmio_write32(SIGNAL, 1);
+}
+
+void harts_take_signal(void)
+{
+    mmio_write32(SIGNAL, 0);
+}
+
+void harts_fence_instructions(void)
+{
+    mmio_fence_instructions();
 }

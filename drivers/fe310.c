@@ -1,10 +1,13 @@
-// Sets up the FE310's clock and pins, trusting nothing that the boot loader left.
+// Sets up the FE310's clock and pins, trusting nothing that the boot loader left, and drives its
+// watchdog.
 #include "drivers/fe310.h"
 
 #include <stdbool.h>
 
+#include "board.h"
 #include "drivers/clint.h"
 #include "drivers/mmio.h"
+#include "drivers/reset.h"
 
 enum {
     RING_OSCILLATOR = 0x10008000,
@@ -40,8 +43,8 @@ static void clear_bits(uintptr_t address, uint32_t bits)
 static bool becomes_ready(uintptr_t address, uintptr_t clint, uint32_t timer_hz)
 {
     uint32_t settled = timer_hz / 10000 + 2; // rounded up, and the first tick may come at once
-    uint64_t start = clint_time(clint);
-    for (uint64_t waited = 0; waited < timer_hz; waited = clint_time(clint) - start) {
+    uint32_t start = mmio_read32(clint + CLINT_TIME);
+    for (uint32_t waited = 0; waited < timer_hz; waited = mmio_read32(clint + CLINT_TIME) - start) {
         if (waited >= settled && (mmio_read32(address) & READY))
             return true;
     }
@@ -73,32 +76,41 @@ void fe310_select_iof0(uint32_t pins)
     set_bits(IOF_ENABLE, pins);
 }
 
+#ifdef BOARD_WATCHDOG
+
 // Each write to the watchdog must come straight after its key.
-static void write_watchdog(uintptr_t watchdog, unsigned offset, uint32_t value)
+static void write_watchdog(unsigned offset, uint32_t value)
 {
     enum { KEY = 0x1c, UNLOCK = 0x51f15e };
-    mmio_write32(watchdog + KEY, UNLOCK);
-    mmio_write32(watchdog + offset, value);
+    mmio_write32(BOARD_WATCHDOG + KEY, UNLOCK);
+    mmio_write32(BOARD_WATCHDOG + offset, value);
 }
 
 // It counts at 32768 Hz, and compares 16 bits of that count, from the bit `scale` up.
-void fe310_set_watchdog(uintptr_t watchdog, uint32_t milliseconds)
+void reset_after(uint32_t milliseconds)
 {
     enum { CONFIG = 0x00, FEED = 0x18, COMPARE = 0x20, FOOD = 0xd09f00d };
     enum { RESETS = 1 << 8, ALWAYS_COUNTS = 1 << 12 };
     uint32_t counts = milliseconds / 125 * 4096 + milliseconds % 125 * 4096 / 125, scale = 0;
     while (counts >> scale >= UINT16_MAX)
         scale++;
-    write_watchdog(watchdog, CONFIG, 0);
-    write_watchdog(watchdog, FEED, FOOD);
-    write_watchdog(watchdog, COMPARE, (counts >> scale) + 1);
+    write_watchdog(CONFIG, 0);
+    write_watchdog(FEED, FOOD);
+    write_watchdog(COMPARE, (counts >> scale) + 1);
     if (milliseconds != 0)
-        write_watchdog(watchdog, CONFIG, scale | RESETS | ALWAYS_COUNTS);
+        write_watchdog(CONFIG, scale | RESETS | ALWAYS_COUNTS);
+}
+
+void reset_soon(void)
+{
+    reset_after(1);
 }
 
 // The power management unit is in the same block as the watchdog.
-bool fe310_was_reset_by_watchdog(uintptr_t watchdog)
+bool reset_was_by_watchdog(void)
 {
     enum { CAUSE = 0x144, RESET_SHIFT = 8, BY_WATCHDOG = 2 };
-    return (mmio_read32(watchdog + CAUSE) >> RESET_SHIFT & 3) == BY_WATCHDOG;
+    return (mmio_read32(BOARD_WATCHDOG + CAUSE) >> RESET_SHIFT & 3) == BY_WATCHDOG;
 }
+
+#endif

@@ -1,4 +1,4 @@
-// Interrupts from devices, by their source numbers at the PLIC. The kernel supplies these calls.
+// Interrupts from devices, by the chip's numbers for their sources. The kernel supplies these.
 #ifndef DRIVERS_INTERRUPTS_H
 #define DRIVERS_INTERRUPTS_H
 
@@ -9,7 +9,7 @@
 // not wait. It has to quiet its device, or it is called again at once. It may take a spinlock, and
 // resume or wake tasks. A trap in it stops the machine.
 struct irq_handler {
-    unsigned source; // from 1 to BOARD_PLIC_SOURCES
+    unsigned source; // from 1 to BOARD_IRQ_SOURCES
     void (*handle)(void *context);
     void *context;
 

@@ -8,7 +8,7 @@
 // until reset. In supervisor mode there is no difference, and a stack cannot be borrowed.
 enum coro_result task_start_borrowed(struct task *task, const struct task_config *config);
 
-// Machine mode only. Takes a record that has no live task off the list of task_next(), so that its
+// With one hart only. Takes a record that has no live task off the list of task_next(), so that its
 // memory can be given back. The ids of its tasks must not be used after that.
 void task_forget(struct task *task);
 

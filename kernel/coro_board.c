@@ -2,6 +2,7 @@
 #include "board.h"
 #include "boot/csr.h"
 #include "boot/platform.h"
+#include "drivers/timer.h"
 #include "kernel/hart.h"
 #include "kernel/private.h"
 
@@ -16,7 +17,7 @@ static inline coro_time read_clock(void)
 #if MODE_SUPERVISOR
     return csr_read(time);
 #else
-    return platform_time();
+    return timer_now();
 #endif
 }
 
@@ -41,8 +42,10 @@ void coro_board_set_alarm(coro_time deadline)
         csr_write(stimecmp, deadline);
         return;
     }
-#endif
     platform_set_alarm(deadline);
+#else
+    timer_set_alarm(deadline);
+#endif
 }
 
 // Bit 0 stands for the board's first hart.
@@ -85,6 +88,8 @@ static __attribute__((noinline)) void more_than_a_tick(coro_time now)
     platform_clear_ipi();
     if (BOARD_HARTS > 1)
         fatal_check();
+    if (BOARD_HARTS > 1 && !MODE_SUPERVISOR)
+        pmp_catch_up();
     do_chores(now);
     coro_preempt(now);
 }

@@ -2,11 +2,7 @@
 #include "kernel/flash.h"
 
 #include "board.h"
-#include "drivers/clint.h"
-#include "drivers/flash/gpt.h"
-#include "drivers/flash/spi_nor.h"
-#include "drivers/flash/virtio_disk.h"
-#include "drivers/uart/uart.h"
+#include "drivers/flash_chip.h"
 #include "kernel/time.h"
 
 // The same on every board. tools/rvcalc/store.py knows these too.
@@ -17,9 +13,8 @@ enum {
     JOURNAL_SECTORS = EVENT_SECTORS + RECORD_SECTORS,
 };
 
-#if defined(BOARD_FLASH_SPI) || defined(BOARD_FLASH_VIRTIO)
+#ifdef BOARD_STORE_START
 
-#define NO_FILE "there is no store; run rvcalc with --store FILE"
 #define JOURNAL_START (BOARD_STORE_START + STORE_SECTORS * SECTOR_BYTES)
 
 static struct coro_mutex mutex; // over the device
@@ -51,94 +46,57 @@ static bool unlock(const void *context, bool result)
     return result;
 }
 
-#ifdef BOARD_FLASH_SPI
-#define DRIVER(call, ...) spi_nor_##call(&chip, __VA_ARGS__)
-#define DRIVER_SYNC() true
-#endif
-
-#if defined(BOARD_FLASH_WINDOW)
-
-static const struct spi_nor chip = {BOARD_FLASH_SPI, BOARD_FLASH_WINDOW, BOARD_FLASH_MIB > 16,
-                                    BOARD_CLINT + CLINT_TIME, BOARD_TIMER_HZ};
-
-const char *flash_problem(void)
-{
-    bool answers = lock(NULL) && unlock(NULL, spi_nor_answers(&chip));
-    return answers ? NULL : "the flash chip does not answer; QEMU's cannot be written";
-}
-
-#elif defined(BOARD_FLASH_SPI)
-
-static const struct spi_nor chip = {BOARD_FLASH_SPI, .long_addresses = BOARD_FLASH_MIB > 16};
-
 // Under the lock. A blank sector may still be part of somebody's file system. The stores and the
 // journals are judged apart, so that a table which leaves room for just the stores lets them save.
-static bool is_ours(uint32_t address)
+static inline bool is_ours(uint32_t address)
 {
+    if (!BOARD_STORE_SHARED)
+        return true;
     static bool was_found_free[2];
     bool is_journal = address >= JOURNAL_START;
     if (!was_found_free[is_journal])
-        was_found_free[is_journal] = gpt_leaves_free(
-            &chip, BOARD_FLASH_MIB << 20, is_journal ? JOURNAL_START : BOARD_STORE_START,
-            (is_journal ? JOURNAL_SECTORS : STORE_SECTORS) * SECTOR_BYTES);
+        was_found_free[is_journal] =
+            flash_chip_leaves_free(is_journal ? JOURNAL_START : BOARD_STORE_START,
+                                   (is_journal ? JOURNAL_SECTORS : STORE_SECTORS) * SECTOR_BYTES);
     return was_found_free[is_journal];
 }
-#define MAY_WRITE(address) is_ours(address)
 
-// QEMU always has a chip. Given no file, the launcher fills it with zeros.
 const char *flash_problem(void)
 {
-    if (!lock(NULL) || !unlock(NULL, spi_nor_answers(&chip)))
+    if (!flash_lock())
         return "the flash chip does not answer";
-    if (!lock(NULL) || !unlock(NULL, is_ours(BOARD_STORE_START)))
-        return "the flash's partition table gives the store's place to something else";
-    uint32_t first = 1;
-    if (!uart_has_baud_rate(BOARD_UART))
-        flash_for_console.read(NULL, BOARD_STORE_START, &first, sizeof first);
-    return first == 0 ? NO_FILE : NULL;
+    const char *problem = flash_chip_problem();
+    if (problem == NULL && !is_ours(BOARD_STORE_START))
+        problem = "the flash's partition table gives the store's place to something else";
+    flash_unlock();
+    return problem;
 }
-
-#else
-
-#define DRIVER(call, ...) virtio_disk_##call(BOARD_FLASH_VIRTIO, __VA_ARGS__)
-#define DRIVER_SYNC() virtio_disk_sync(BOARD_FLASH_VIRTIO)
-
-const char *flash_problem(void)
-{
-    return virtio_disk_answers(BOARD_FLASH_VIRTIO) ? NULL : NO_FILE;
-}
-
-#endif
-
-#ifndef MAY_WRITE
-#define MAY_WRITE(address) true
-#endif
 
 static bool flash_read(void *context, uint32_t address, void *data, size_t size)
 {
-    return lock(context) && unlock(context, DRIVER(read, address, data, size));
+    return lock(context) && unlock(context, flash_chip_read(address, data, size));
 }
 
 static bool flash_program(void *context, uint32_t address, const void *data, size_t size)
 {
     return lock(context) &&
-           unlock(context, MAY_WRITE(address) && DRIVER(program, address, data, size));
+           unlock(context, is_ours(address) && flash_chip_program(address, data, size));
 }
 
 static bool flash_erase(void *context, uint32_t address)
 {
-    return lock(context) && unlock(context, MAY_WRITE(address) && DRIVER(erase, address));
+    return lock(context) && unlock(context, is_ours(address) && flash_chip_erase(address));
 }
 
 static bool flash_sync(void *context)
 {
-    return lock(context) && unlock(context, DRIVER_SYNC());
+    return lock(context) && unlock(context, flash_chip_sync());
 }
 
 const char *flash_journal_problem(void)
 {
     const char *problem = flash_problem();
-    if (problem == NULL && !(lock(NULL) && unlock(NULL, MAY_WRITE(JOURNAL_START))))
+    if (problem == NULL && !(lock(NULL) && unlock(NULL, is_ours(JOURNAL_START))))
         return "the flash's partition table gives the journal's place to something else";
     return problem;
 }
@@ -148,11 +106,9 @@ const char *flash_journal_failure(void)
     const char *problem = flash_problem();
     if (problem != NULL)
         return problem;
-#ifdef BOARD_FLASH_VIRTIO
     uint8_t last;
     if (!flash_read(NULL, JOURNAL_START + JOURNAL_SECTORS * SECTOR_BYTES - 1, &last, 1))
         return "the store's file is too short for the journal; rvcalc --store FILE extends it";
-#endif
     return "the journal's flash failed, or did not keep what was written";
 }
 

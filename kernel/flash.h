@@ -1,8 +1,8 @@
 // The board's flash, as regions for lib/store. Any task may use them, but no interrupt handler,
 // and no function that formulas call, since a job may be paused while it has the device.
 //
-// On the HiFive1 the program runs from the same chip. So it is written in slices of about 0.6 ms,
-// in which no task runs and no interrupt is served. The clock goes on.
+// Where the program runs from the same chip, no task runs and no interrupt is served while that is
+// being written. The clock goes on. docs/store.md says for how long on each board.
 #ifndef KERNEL_FLASH_H
 #define KERNEL_FLASH_H
 

@@ -18,7 +18,8 @@ _Static_assert(CAPACITY_TRAP_STACK % 16 == 0, "the record starts where the stack
 
 // vector.S finds the trap stack just below the hart's record.
 static struct {
-    unsigned char trap_stack[(MODE_SUPERVISOR ? 0 : TASK_GUARD_BYTES) + CAPACITY_TRAP_STACK];
+    _Alignas(GUARD_BYTES) unsigned char trap_stack[(MODE_SUPERVISOR ? 0 : TASK_GUARD_BYTES) +
+                                                   CAPACITY_TRAP_STACK];
     _Alignas(16) struct hart hart;
 } harts[BOARD_HARTS];
 

@@ -1,24 +1,22 @@
-// Passes each interrupt from the PLIC to the handler that is attached to its source.
+// Passes each interrupt from the interrupt controller to the handler that is attached to its
+// source.
 #include "kernel/irq.h"
 
 #include <stddef.h>
 
 #include "coro.h"
-#include "drivers/plic.h"
+#include "drivers/intc.h"
 #include "kernel/check.h"
 
-static unsigned plic_context; // fixed by irq_init()
-
-// The lock covers what follows, and the PLIC's enable bits, of which each word serves 32 sources.
+// The lock covers what follows, and the enabling and disabling of sources.
 static struct coro_spinlock lock;
 static struct irq_handler *handlers;
-static uint8_t strays[BOARD_PLIC_SOURCES / 8 + 1]; // a bit for each source, until it is taken
+static uint8_t strays[BOARD_IRQ_SOURCES / 8 + 1]; // a bit for each source, until it is taken
 
 void irq_init(unsigned hart)
 {
-    plic_context = BOARD_PLIC_CONTEXT(hart);
     handlers = NULL;
-    plic_init(BOARD_PLIC, plic_context, BOARD_PLIC_SOURCES);
+    intc_init(hart);
 }
 
 static struct irq_handler *handler_of(unsigned source)
@@ -42,13 +40,13 @@ static void add_source(struct irq_handler *handler, unsigned index)
         handlers = handler;
     }
     handler->sources |= 1u << index;
-    plic_enable(BOARD_PLIC, plic_context, handler->source + index);
+    intc_enable(handler->source + index);
 }
 
 static bool attach(struct irq_handler *handler, unsigned index, bool may_repeat)
 {
     if (handler->handle == NULL || handler->source < 1 || index >= 32 ||
-        handler->source > BOARD_PLIC_SOURCES - index)
+        handler->source > BOARD_IRQ_SOURCES - index)
         return false;
     coro_spin_lock(&lock);
     const struct irq_handler *old = handler_of(handler->source + index);
@@ -70,7 +68,7 @@ bool irq_attach_one_of(struct irq_handler *handler, unsigned index)
 
 unsigned irq_take_stray(void)
 {
-    for (unsigned source = 1; source <= BOARD_PLIC_SOURCES; source++) {
+    for (unsigned source = 1; source <= BOARD_IRQ_SOURCES; source++) {
         coro_spin_lock(&lock);
         unsigned bit = strays[source / 8] & 1u << source % 8;
         strays[source / 8] ^= (uint8_t)bit;
@@ -83,21 +81,21 @@ unsigned irq_take_stray(void)
 
 bool irq_serve(void)
 {
-    unsigned source = plic_claim(BOARD_PLIC, plic_context);
+    unsigned source = intc_claim();
     if (source == 0)
         return true;
     coro_spin_lock(&lock);
     const struct irq_handler *handler = handler_of(source);
     if (handler == NULL) {
-        // In this order, since the PLIC ignores the completion of a source that is masked.
-        plic_complete(BOARD_PLIC, plic_context, source);
-        plic_disable(BOARD_PLIC, plic_context, source);
+        // In this order, since a controller may ignore the completion of a source that is masked.
+        intc_complete(source);
+        intc_disable(source);
         strays[source / 8] |= (uint8_t)(1u << source % 8);
     }
     coro_spin_unlock(&lock);
     if (handler == NULL)
         return false;
     handler->handle(handler->context);
-    plic_complete(BOARD_PLIC, plic_context, source);
+    intc_complete(source);
     return true;
 }

@@ -12,7 +12,7 @@
 #define CAPACITY_TRAP_STACK BOARD_TRAP_STACK_BYTES
 #endif
 
-// A stray is an interrupt with no handler, because something else enabled its source at the PLIC.
+// A stray is an interrupt with no handler, because something else enabled its source.
 // The kernel masks that source, and calls the hook of kernel_on_fault(). This returns each such
 // source once, and 0 when there is no other.
 unsigned irq_take_stray(void);

@@ -86,7 +86,11 @@ bool stack_guard_intact(const unsigned char *guard);
 bool stack_guard_lend(const unsigned char *guard, uintptr_t address);
 
 // pmp.c: makes TASK_GUARD_BYTES read-only until reset, if the board has an entry left for that.
+// Each hart has entries of its own. The first call sets the caller's. The second also signals the
+// other harts, which then make the third, with interrupts off.
 void pmp_protect(const void *guard);
+void pmp_protect_on_all_harts(const void *guard);
+void pmp_catch_up(void);
 
 // The byte that fills a stack before its task starts.
 enum { STACK_PAINT = 0xa5 };
@@ -101,6 +105,9 @@ enum { FRAME_PC = 0, FRAME_SP = 2, FRAME_REGISTERS = 32 };
 struct trap_frame {
     uintptr_t x[FRAME_REGISTERS];
 };
+
+// trap_address.c: what CSR_TVAL would hold, for a chip that leaves it at 0.
+uintptr_t trap_address(const struct trap_frame *frame, unsigned cause);
 
 // vector.S: where every trap comes in, and what it calls in trap.c.
 void trap_vector(void);

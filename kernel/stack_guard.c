@@ -10,6 +10,7 @@
 #include "boot/boot.h"
 #include "boot/csr.h"
 #include "boot/platform.h"
+#include "kernel/hart.h"
 #include "kernel/private.h"
 
 #include <string.h>
@@ -129,14 +130,16 @@ void stack_guard_init(void)
 {
 }
 
-// linker.ld puts it just below the boot stack.
-static _Alignas(TASK_STACK_ALIGNMENT) unsigned char boot_guard[TASK_GUARD_BYTES]
-    __attribute__((section(".boot_guard")));
+static const void *boot_guard(void)
+{
+    return boot_stacks[BOARD_HARTS > 1 ? hart_self() - BOARD_FIRST_HART : 0];
+}
 
 void stack_guard_enable(void)
 {
-    pmp_protect(boot_guard);
+    pmp_protect(boot_guard());
     pmp_protect(hart_trap_guard());
+    pmp_catch_up();
 }
 
 bool stack_guard_place(unsigned char *guard)
@@ -150,7 +153,7 @@ bool stack_guard_place(unsigned char *guard)
 
 void stack_guard_fix(const unsigned char *guard)
 {
-    pmp_protect(guard);
+    pmp_protect_on_all_harts(guard);
 }
 
 // A frame that leaps the task's own guard may still run into another, or off the start of RAM.
@@ -165,8 +168,8 @@ bool stack_guard_was_hit(const struct task *task, const struct trap_record *reco
     if (task != NULL && sp <= address && address < (uintptr_t)task->stack)
         return true;
     // The boot and trap stacks grow with interrupts off, which tells them from a stray poke.
-    return !(csr_read(CSR_STATUS) & STATUS_PIE) &&
-           (is_in((uintptr_t)boot_guard, address) || is_in((uintptr_t)hart_trap_guard(), address));
+    return !(csr_read(CSR_STATUS) & STATUS_PIE) && (is_in((uintptr_t)boot_guard(), address) ||
+                                                    is_in((uintptr_t)hart_trap_guard(), address));
 }
 
 bool stack_guard_intact(const unsigned char *guard)

@@ -21,7 +21,7 @@ static void append_record(struct task *task)
     interrupts_restore(before);
 }
 
-#if MODE_SUPERVISOR
+#ifndef CORO_ONE_HART
 
 struct task *task_next(const struct task *task)
 {

@@ -8,6 +8,7 @@
 #ifndef KERNEL_TASK_H
 #define KERNEL_TASK_H
 
+#include "boot/guard.h"
 #include "coro.h"
 #include "kernel/cause.h"
 
@@ -17,8 +18,8 @@
 // are taken out of the address space, and under M-mode it may be made read-only until reset. So
 // stacks are static, and are used for nothing else.
 #ifdef CORO_MACHINE_MODE
-#define TASK_GUARD_BYTES 16
-#define TASK_STACK_ALIGNMENT 16
+#define TASK_GUARD_BYTES GUARD_BYTES
+#define TASK_STACK_ALIGNMENT GUARD_BYTES
 #else
 #define TASK_GUARD_BYTES 8192
 #define TASK_STACK_ALIGNMENT 4096
@@ -113,8 +114,8 @@ struct task *task_self(void);
 struct task *task_main(void);
 
 // Goes through every record that has held a task, finished or not, in order of first use. NULL
-// gives the first, and the last gives NULL. In machine mode the record of a console's job is in the
-// pool, so it and its id last only until the console reports that job's end.
+// gives the first, and the last gives NULL. On a board with one hart the record of a console's job
+// is in the pool, so it and its id last only until the console reports that job's end.
 struct task *task_next(const struct task *task);
 
 // Stop, restart and move a task, whatever it is doing; a sleep keeps its deadline, and a suspended

@@ -54,6 +54,9 @@ static void return_into(struct trap_frame *frame, void (*function)(void), const 
 OWN_FRAME static void handle_exception(struct trap_frame *frame, unsigned cause)
 {
     struct trap_record record = {cause, frame->x[FRAME_PC], csr_read(CSR_TVAL)};
+#ifdef BOARD_LACKS_MTVAL
+    record.address = trap_address(frame, cause);
+#endif
     struct task *task = task_self();
     if (stack_guard_was_hit(task, &record, frame->x[FRAME_SP]))
         record.cause = TRAP_STACK_OVERFLOW;

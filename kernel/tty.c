@@ -1,4 +1,4 @@
-// Moves bytes between the UART and two rings, and keeps track of where input was lost.
+// Moves bytes between the console's line and two rings, and keeps track of where input was lost.
 #include "kernel/tty.h"
 
 #include <stdint.h>
@@ -6,7 +6,7 @@
 #include "board.h"
 #include "coro.h"
 #include "drivers/mmio.h"
-#include "drivers/uart/uart.h"
+#include "drivers/tty_line.h"
 #include "kernel/check.h"
 #include "kernel/irq.h"
 
@@ -23,10 +23,7 @@ enum {
     OUTPUT_SLOTS = BOARD_TTY_OUTPUT_BYTES,
 };
 
-// Whether bytes left in the UART are safe, because the sender then waits. Fixed by tty_init().
-static bool holds_sender;
-
-// The lock covers the UART and all that follows.
+// The lock covers the line and all that follows.
 static struct coro_spinlock lock;
 static coro_id reader;
 static struct coro_queue writers;
@@ -49,7 +46,7 @@ static struct {
 
 _Static_assert(INPUT_SLOTS <= UINT16_MAX && OUTPUT_SLOTS <= UINT16_MAX, "a ring is too large");
 
-// The fences keep one hart's UART accesses from passing another's.
+// The fences keep one hart's accesses to the line from passing another's.
 static void acquire(void)
 {
     coro_spin_lock(&lock);
@@ -110,21 +107,22 @@ static int input_take(void)
     return byte;
 }
 
-static bool can_receive(void)
+static inline __attribute__((always_inline)) bool input_has_room(void)
 {
-    return !holds_sender || input.count < INPUT_FULL;
+    return input.count < INPUT_FULL;
 }
 
-// SiFive's UART has no overrun flag. But it drops a byte only when its FIFO is full, and then that
-// many bytes come out in a row. So from there on each byte may be the last before a gap.
 static bool receive(void)
 {
     unsigned in_a_row = 0;
-    int byte;
-    while (can_receive() && (byte = uart_receive(BOARD_UART)) != UART_EMPTY) {
+    int received;
+    while ((received = tty_line_receive(input_has_room())) != TTY_LINE_EMPTY) {
+        uint8_t byte = (uint8_t)received;
+        if (received & TTY_LINE_LOST_BEFORE)
+            input_mark_loss();
         if (!BOARD_TTY_XON_XOFF || (byte != XON && byte != XOFF))
-            input_put((uint8_t)byte);
-        if (++in_a_row >= uart_fifo_bytes && !holds_sender)
+            input_put(byte);
+        if (tty_line_may_have_overrun(++in_a_row))
             input_mark_loss();
     }
     return in_a_row > 0;
@@ -140,11 +138,11 @@ static bool flow_control_due(void)
 static void send(void)
 {
     if (flow_control_due()) {
-        if (!uart_send(BOARD_UART, sender_stopped ? XON : XOFF))
+        if (!tty_line_send(sender_stopped ? XON : XOFF))
             return;
         sender_stopped = !sender_stopped;
     }
-    while (output.count > 0 && uart_send(BOARD_UART, output.bytes[output.first])) {
+    while (output.count > 0 && tty_line_send(output.bytes[output.first])) {
         output.first = wrap(output.first + 1, OUTPUT_SLOTS);
         output.count--;
     }
@@ -156,7 +154,7 @@ static void update_interrupts(void)
     KERNEL_CHECK(coro_spin_is_held(&lock));
     KERNEL_CHECK(input.count <= INPUT_FULL && output.count <= OUTPUT_SLOTS);
     KERNEL_CHECK(input.ctrl_c_count >= 0 && input.ctrl_c_count <= input.count);
-    uart_set_interrupts(BOARD_UART, can_receive(), output.count > 0 || flow_control_due());
+    tty_line_set_interrupts(input_has_room(), output.count > 0 || flow_control_due());
 }
 
 static bool half_empty(void *unused)
@@ -171,7 +169,7 @@ static bool has_room_for_line(void)
     return output.count <= OUTPUT_SLOTS / (OUTPUT_SLOTS < 256 ? 8 : 2);
 }
 
-// It masks at the UART and never at the PLIC, which would then ignore the completion.
+// It masks at the line and never at the interrupt controller, which might ignore the completion.
 static void handle_interrupt(void *unused)
 {
     (void)unused;
@@ -191,11 +189,8 @@ static void handle_interrupt(void *unused)
 
 void tty_init(void)
 {
-    static struct irq_handler handler = {BOARD_UART_SOURCE, .handle = handle_interrupt};
-    holds_sender = BOARD_UART_HOLDS_SENDER || !uart_has_baud_rate(BOARD_UART);
-    sender_stopped = !holds_sender; // an XOFF from before a reset may still hold it
-    uart_init(BOARD_UART, BOARD_UART_DIVISOR);
-    irq_attach(&handler);
+    static struct irq_handler handler = {.handle = handle_interrupt};
+    sender_stopped = tty_line_init(&handler);
     acquire();
     update_interrupts();
     release();
@@ -211,9 +206,9 @@ void tty_listen(void)
 int tty_read(void)
 {
     acquire();
-    bool was_masked = !can_receive();
+    bool was_full = !input_has_room();
     int byte = input_take();
-    if (was_masked || flow_control_due())
+    if (was_full || flow_control_due())
         update_interrupts();
     release();
     return byte;
@@ -289,7 +284,7 @@ void tty_drain(void)
     bool sent;
     do {
         acquire();
-        sent = output.count == 0 && uart_all_sent(BOARD_UART);
+        sent = output.count == 0 && tty_line_all_sent();
         release();
         coro_sleep(BOARD_TIMER_HZ / 500); // also outlasts the final byte, down to 9600 baud
     } while (!sent);
@@ -297,7 +292,7 @@ void tty_drain(void)
 
 static void send_polled(uint8_t byte)
 {
-    while (!uart_send(BOARD_UART, byte))
+    while (!tty_line_send(byte))
         continue;
 }
 
@@ -310,6 +305,6 @@ void tty_write_polled(const char *text)
         send_polled(output.bytes[(first + i) % OUTPUT_SLOTS]);
     while (*text != '\0')
         send_polled((uint8_t)*text++);
-    while (!uart_all_sent(BOARD_UART))
+    while (!tty_line_all_sent())
         continue;
 }

@@ -12,7 +12,7 @@ enum {
     TTY_CTRL_C = 0x03,
 };
 
-// Starts the UART, and attaches its interrupt. The kernel calls this before main().
+// Starts the line, and attaches its interrupt. The kernel calls this before main().
 void tty_init(void);
 
 // From now on the calling task is resumed whenever input arrives. So it may call coro_pause()
@@ -42,7 +42,7 @@ size_t tty_offer(const char *bytes, size_t count);
 // waiting. If it has not, the listening task is resumed once it has.
 bool tty_has_room(void);
 
-// Waits until all that was written has left the UART.
+// Waits until all that was written has been sent.
 void tty_drain(void);
 
 // For a fatal trap: sends what is queued and then the text, with no interrupt, lock or scheduler.

@@ -3,7 +3,8 @@
 
 MODELLED_OBJECTS := $(call host_objects,boards/hifive1/board.c drivers/clint.c drivers/fe310.c \
 	drivers/plic.c drivers/uart/sifive.c drivers/flash/sifive_spi.c drivers/flash/spi_nor.c \
-	kernel/flash.c kernel/irq.c kernel/time.c kernel/tty.c)
+	drivers/flash/on_spi.c drivers/flash/gpt.c drivers/uart/line.c kernel/flash.c \
+	kernel/irq.c kernel/time.c kernel/tty.c)
 DRIVER_TESTS := $(filter $(HOST_BUILD)/tests/drivers/%,$(HOST_TESTS))
 
 $(DRIVER_TESTS): $(MODELLED_OBJECTS) $$(call host_objects,$$(MODEL_DEVICE_SOURCES))

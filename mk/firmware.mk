@@ -8,7 +8,7 @@ OBJDUMP := $(CROSS_COMPILE)objdump
 ARCH_FLAGS := -march=$(MARCH) -mabi=$(MABI) -misa-spec=2.2 -mcmodel=medany -mstrict-align
 FIRMWARE_CPPFLAGS = -I$(BOARD_FOLDER) -Iboot/$(MODE) -idirafter $(NEWLIB)/include \
 	$(addprefix -include ,$(wildcard $(APP_FOLDER)/settings.h)) $(if $(EMULATED),$(QEMU_CFLAGS)) \
-	$(if $(filter machine,$(MODE)),-DCORO_MACHINE_MODE -DCORO_ONE_HART) \
+	$(if $(filter machine,$(MODE)),-DCORO_MACHINE_MODE $(if $(SEVERAL_HARTS),,-DCORO_ONE_HART)) \
 	$(if $(CHECKS),-DRVCALC_CHECKS) $(if $(filter 1,$(LOCKED)),-DCONSOLE_LOCKED) $(DEFINES)
 FIRMWARE_CFLAGS = $(ARCH_FLAGS) $(OPT) $(COMMON_CFLAGS) $(FIRMWARE_CPPFLAGS) $(EXTRA_CFLAGS)
 # An image that is loaded into RAM is one writable segment. Linkers since 2.39 warn of that.
@@ -19,7 +19,7 @@ FIRMWARE_LDFLAGS = $(ARCH_FLAGS) -nostdlib -static -T linker.ld $(addprefix -L,$
 	-L$(NEWLIB)/lib -Wl,--gc-sections,--build-id $(ALLOW_RWX) $(EXTRA_LDFLAGS)
 
 KERNEL_SOURCES := $(wildcard $(addsuffix /*.[cS],boot boot/$(MODE) $(BOARD_FOLDER) kernel \
-	drivers/devices drivers/flash lib/coro lib/coro/riscv)) $(SOURCES)
+	drivers/devices drivers/flash lib/coro lib/coro/riscv)) drivers/uart/line.c $(SOURCES)
 # All that a program with a main() links against; the linker drops what it does not use.
 SYSTEM = $(call objects,$(KERNEL_SOURCES) $(LIBRARY_SOURCES)) linker.ld \
 	$(wildcard $(SCRIPT_FOLDERS:=/*.ld))
@@ -61,16 +61,19 @@ link = $(CROSS_CC) $(FIRMWARE_LDFLAGS) -Wl,-Map=$(@:.elf=.map) $(filter %.o,$^) 
 $(IMAGE).elf: $(APPLICATION) tools/check_image.py
 	$(call say,LINK,$@)
 	$(link)
-	$(PYTHON) tools/check_image.py $(OBJDUMP) $@ $(if $(filter machine,$(MODE)),--no-lrsc)
+	$(PYTHON) tools/check_image.py $(OBJDUMP) $@ \
+		$(if $(filter machine,$(MODE)),$(if $(HAS_LRSC),,--no-lrsc))
 $(BUILD)/%.bin: $(BUILD)/%.elf
 	$(OBJCOPY) -O binary $< $@
 $(BUILD)/%.hex: $(BUILD)/%.elf
 	$(OBJCOPY) -O ihex $< $@
+$(BUILD)/%.uf2: $(BUILD)/%.hex tools/uf2.py
+	$(PYTHON) tools/uf2.py $< $@ --family $(UF2_FAMILY)
 
 ON_MODEL := $(if $(filter 1,$(MODEL)),--model)
 launch = $(if $(QEMU_BOARD),,$(error QEMU has no model of $(BOARD_NAME); see QEMU_BOARD in \
 	docs/boards.md)) PYTHONPATH=tools $(PYTHON) -m rvcalc --board $(QEMU_BOARD) \
-	--image $(if $(ON_MODEL),$(CHIP_BUILD),$(EMULATED_BUILD))/$(APP_NAME).elf $(ON_MODEL) \
+	--image $(if $(ON_MODEL),$(CHIP_BUILD),$(EMULATED_BUILD))/$(APP_NAME).$(RUN_IMAGE) $(ON_MODEL) \
 	$(if $(SMP),--harts $(SMP)) $(if $(ICOUNT),--icount) $${STORE:+--store="$$STORE"} \
 	$${UART:+--uart="$$UART"} $${ATTACH:+--attach="$$ATTACH"} $(if $(filter 1,$(PINS)),--pins)
 
@@ -78,7 +81,7 @@ launch = $(if $(QEMU_BOARD),,$(error QEMU has no model of $(BOARD_NAME); see QEM
 all: $(addprefix $(IMAGE).,$(IMAGES)) ## build APP's image for BOARD (the default target)
 
 # Another compiler's frames may be larger. On QEMU an overflow harms nothing, and is reported.
-emulated: need-qemu
+emulated: $(NEED_EMULATOR)
 	$(MAKE) EMULATED=1 $(if $(STRICT),,STACKS_ONLY_WARN=1) all
 
 run: $(if $(ON_MODEL),all hifive1-model,emulated) ## boot it on QEMU, or with MODEL=1 on our HiFive1

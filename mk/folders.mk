@@ -11,6 +11,8 @@ ifeq ($(wildcard $(BOARD_FOLDER)/board.mk),)
 $(error There is no board "$(BOARD)"; choose from: $(BOARDS), or a folder with a board.mk)
 endif
 QEMU_BOARD := $(BOARD_NAME)
+RUN_IMAGE := elf
+NEED_EMULATOR := need-qemu
 include $(BOARD_FOLDER)/board.mk
 
 # The calculator is built into build/, and any other application into a build/ of its own.

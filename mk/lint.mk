@@ -26,14 +26,17 @@ HOST_ONLY_SOURCES = $(shell grep -lxE '// Runs on: host( host-narrow)?' tests/*/
 MACHINE_MODE_SOURCES = $(wildcard boot/machine/*.c bench/cycles/*.c drivers/sifive/*.c) \
 	tests/promises/coro.c examples/meter_app/pulse_hifive1.c $(M_MODE_PROGRAM_SOURCES)
 BOARD_SOURCES = $(wildcard boards/*/*.c)
+HIFIVE1_SOURCES = drivers/clint.c drivers/fe310.c drivers/flash/on_spi.c
+PICO_SOURCES = $(wildcard drivers/rp2350/*.c) kernel/pmp.c
 CORTEX_M0_SOURCES = $(wildcard tests/boards/cortex_m0/*.c)
 VIRT_SOURCES = $(filter-out $(HOST_ONLY_SOURCES) $(MACHINE_MODE_SOURCES) $(BOARD_SOURCES) \
-	$(CORTEX_M0_SOURCES),$(call find_sources,*.c))
+	$(HIFIVE1_SOURCES) $(PICO_SOURCES) $(CORTEX_M0_SOURCES),$(call find_sources,*.c))
 
 lint-c: need-lint
 	$(MAKE) BOARD=virt $(VIRT_SOURCES:%=tidy/%) $(HOST_ONLY_SOURCES:%=tidy-host/%) \
 		$(CORTEX_M0_SOURCES:%=build/tidy/cortex-m0/%.ok)
-	$(MAKE) BOARD=hifive1 $(MACHINE_MODE_SOURCES:%=tidy/%)
+	$(MAKE) BOARD=hifive1 $(MACHINE_MODE_SOURCES:%=tidy/%) $(HIFIVE1_SOURCES:%=tidy/%)
+	$(MAKE) BOARD=pico2 $(PICO_SOURCES:%=tidy/%)
 	$(foreach source,$(BOARD_SOURCES),$(MAKE) BOARD=$(word 2,$(subst /, ,$(source))) \
 		tidy/$(source) &&) true
 

@@ -2,14 +2,16 @@
 
 need = CROSS_COMPILE='$(CROSS_COMPILE)' PYTHON='$(PYTHON)' tools/need.sh
 
-.PHONY: need-build need-qemu need-host need-test
+.PHONY: need-build need-qemu need-node need-host need-test
 need-build:
 	$(need) gcc-riscv64-unknown-elf python3
 need-qemu:
 	$(need) qemu-system-misc python3
+need-node:
+	$(need) nodejs npm python3
 need-host:
 	$(need) gcc libc6-dev
-need-test: need-cortex-m0
+need-test: need-cortex-m0 need-node
 	$(need) gcc-riscv64-unknown-elf qemu-system-misc python3 gcc libc6-dev g++ clang cmake git \
 		pkgconf libclang-rt-dev gdb-multiarch spin u-boot-qemu python3-pytest \
 		python3-pytest-xdist python3-mpmath python3-pyte python3-serial

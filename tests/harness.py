@@ -6,6 +6,7 @@ import os
 import subprocess
 from pathlib import Path
 
+from rvcalc import rp2350js
 from rvcalc.machines import Built, qemu_command
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -14,9 +15,12 @@ HOST_BUILD = os.environ.get("HOST_BUILD", "build/host")
 BUILDS = {"virt": "build/virt", "unleashed": "build/unleashed", "hifive1": "build/hifive1-qemu"}
 BOARDS = list(BUILDS)
 # For each board, a word that a test may poke. The HiFive1's is its GPIO output register.
-SPARE_WORDS = {"virt": 0x87000000, "unleashed": 0x87000000, "hifive1": 0x1001200c}
+SPARE_WORDS = {"virt": 0x87000000, "unleashed": 0x87000000, "hifive1": 0x1001200c,
+               "pico2": 0x20081ffc}
 # The machine that is our own model, and runs the image for the chip.
 MODEL = "hifive1-model"
+# The board that rp2350js emulates. It is slow, so it is not among BOARDS.
+PICO = "pico2"
 # Only a hang should reach this, even on a loaded machine.
 TIMEOUT = 180
 
@@ -62,9 +66,9 @@ def host_program(name, narrow=False):
 
 
 def image(board, name="rvcalc", emulated=True, checked=False):
-    """Builds the calculator, or the test program NAME.c, for QEMU's model of a board."""
-    folder = BUILDS[board] if emulated else f"build/{board}"
-    path = f"{folder}{'-checked' if checked else ''}/{name}.elf"
+    """Builds the calculator, or the test program NAME.c, for a board's emulator."""
+    folder = BUILDS[board] if emulated and board in BUILDS else f"build/{board}"
+    path = f"{folder}{'-checked' if checked else ''}/{name}.{'uf2' if board == PICO else 'elf'}"
     make(f"BOARD={board}", f"EMULATED={1 if emulated else ''}", f"CHECKS={1 if checked else ''}",
          path)
     return ROOT / path
@@ -76,10 +80,14 @@ def model_command(elf, *options):
 
 
 def machine_command(machine, elf, **options):
-    """The command for MODEL, or QEMU's for a board with any of -smp, -sbi and -icount."""
+    """The command for MODEL, for PICO with any of -usb and -fast, or QEMU's for a board with any of
+    -smp, -sbi and -icount."""
     if machine == MODEL:
         return model_command(elf, f"--arguments={options.get('semihosting') or ''}")
     board, *variants = machine.split("-")
+    if board == PICO:
+        return rp2350js.command(elf, *(f"--{variant}" for variant in variants),
+                                f"--arguments={options.get('semihosting') or ''}")
     assert set(variants) <= {"smp", "sbi", "icount"}, machine
     options.setdefault("harts", 4 if "smp" in variants else 1)
     return qemu_command(

@@ -14,6 +14,7 @@ provided() {
     newlib-source) ls /usr/src/newlib/newlib-*.tar.xz ;;
     u-boot-qemu) test -d /usr/lib/u-boot/qemu-riscv64_smode ;;
     debootstrap) PATH=$PATH:/usr/sbin command -v debootstrap ;;
+    nodejs) command -v node ;;
     pkgconf) command -v pkg-config ;;
     xz-utils) command -v xz ;;
     python3) command -v "$PYTHON" ;;
@@ -49,6 +50,7 @@ finish() {
             gcc=${CROSS_COMPILE}gcc
             refuse_older "$gcc" "$("$gcc" -dumpversion)" 10 CROSS_COMPILE
             ;;
+        nodejs) refuse_older node "$(node --version | tr -d v)" 18 PATH ;;
         python3) refuse_older "$PYTHON" "$("$PYTHON" -V 2>&1 | cut -d ' ' -f 2)" 3.9 PYTHON ;;
         esac
     done

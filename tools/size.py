@@ -8,7 +8,7 @@ from pathlib import Path
 from link_map import pieces
 
 NOT_LOADED = {".bss", ".main_stack", ".boot_stacks", ".patch_area"}
-IN_RAM = NOT_LOADED | {".data", ".ram_tables"}
+IN_RAM = NOT_LOADED | {".data", ".ram_code", ".ram_tables"}
 
 
 def part_of(origin: str) -> str:

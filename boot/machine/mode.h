@@ -4,7 +4,7 @@
 
 #define MODE_SUPERVISOR 0
 #define MODE_RETURN mret
-// The FE310 asks for more than the privileged specification's 4.
+// Some chips ask for more than the privileged specification's 4.
 #define MODE_VECTOR_ALIGN 64
 
 #define CSR_STATUS mstatus

@@ -1,46 +1,53 @@
-// Time, harts and power for a chip with one hart, a CLINT and no firmware beneath.
+// Time, harts and power for a chip with no firmware beneath, through the board's drivers.
 #include "boot/platform.h"
 
-#include "board.h"
+#include "boot/boot.h"
 #include "boot/csr.h"
 #include "boot/emulator.h"
-#include "drivers/clint.h"
-#include "drivers/fe310.h"
+#include "drivers/harts.h"
 #include "drivers/mmio.h"
+#include "drivers/reset.h"
+#include "drivers/timer.h"
 
-_Static_assert(BOARD_HARTS == 1, "start.S and this file know of one hart");
+#ifdef CORO_ONE_HART
+_Static_assert(BOARD_HARTS == 1, "a board with several harts says SEVERAL_HARTS in its board.mk");
+#endif
+
+// In start.S.
+_Noreturn void _start(void);
+void start_later_hart(void);
 
 uint64_t platform_time(void)
 {
-    return clint_time(BOARD_CLINT);
+    return timer_now();
 }
 
 void platform_set_alarm(uint64_t time)
 {
-    clint_set_alarm(BOARD_CLINT, BOARD_FIRST_HART, time);
+    timer_set_alarm(time);
 }
 
 bool platform_start_hart(unsigned hart)
 {
-    (void)hart;
-    return false;
+    mmio_fence();
+    return BOARD_HARTS > 1 && harts_start(hart, start_later_hart);
 }
 
 void platform_send_ipi(unsigned hart)
 {
     mmio_fence();
-    clint_set_ipi(BOARD_CLINT, hart, true);
+    harts_signal(hart);
 }
 
 void platform_clear_ipi(void)
 {
-    clint_set_ipi(BOARD_CLINT, BOARD_FIRST_HART, false);
+    harts_take_signal();
     mmio_fence();
 }
 
 void platform_sync_instructions(void)
 {
-    mmio_fence_instructions();
+    harts_fence_instructions();
 }
 
 void platform_power_off(int status)
@@ -51,7 +58,7 @@ void platform_power_off(int status)
 void platform_set_watchdog(uint32_t milliseconds)
 {
 #ifdef BOARD_WATCHDOG
-    fe310_set_watchdog(BOARD_WATCHDOG, milliseconds);
+    reset_after(milliseconds);
 #else
     (void)milliseconds;
 #endif
@@ -60,28 +67,28 @@ void platform_set_watchdog(uint32_t milliseconds)
 bool platform_was_reset_by_watchdog(void)
 {
 #ifdef BOARD_WATCHDOG
-    return fe310_was_reset_by_watchdog(BOARD_WATCHDOG);
+    return reset_was_by_watchdog();
 #else
     return false;
 #endif
 }
 
 // With no watchdog, as in older QEMU, the image starts over, and the devices stay as they are.
-// That cannot be done once PMP has locked the stacks' guards, which start-up would clear.
+// That cannot be done once PMP has locked the stacks' guards, which start-up would clear, nor while
+// another hart is running.
 void platform_reset(void)
 {
 #ifdef BOARD_WATCHDOG
     // Or another task could have the flash busy at the reset, and there would be no code to boot.
     uintptr_t before = interrupts_off();
-    platform_set_watchdog(1);
-    for (uint64_t start = platform_time(); platform_time() - start < BOARD_TIMER_HZ / 10;)
+    reset_soon();
+    for (uint64_t start = timer_now(); timer_now() - start < BOARD_TIMER_HZ / 10;)
         continue;
     interrupts_restore(before);
 #endif
-#if BOARD_PMP_ENTRIES == 0
-    extern _Noreturn void _start(void);
+#if BOARD_PMP_ENTRIES == 0 && BOARD_HARTS == 1
     interrupts_off();
-    clint_zero_time(BOARD_CLINT);
+    timer_zero();
     _start();
 #endif
 }

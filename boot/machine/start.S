@@ -1,10 +1,12 @@
-// Takes the one hart from the boot loader to kernel_main(), running in place from flash.
+// Takes the first hart from the boot loader to kernel_main(), running in place from flash, and
+// later each hart that platform_start_hart() starts.
 #include "board.h"
+#include "boot/guard.h"
 #include "mode.h"
 
-    .section .entry, "ax"
-    .globl _start
-_start:
+#define BOOT_STACK (GUARD_BYTES + BOARD_BOOT_STACK_BYTES)
+
+.macro prepare_hart
     csrci mstatus, STATUS_IE
     csrw mie, zero
     .option push
@@ -13,17 +15,24 @@ _start:
     .option pop
     la t0, halt
     csrw mtvec, t0
+.endm
+
+    .section .entry, "ax"
+    .globl _start
+_start:
+    prepare_hart
     la sp, image_ram_end
     call board_init_early
 
-    la sp, boot_stacks + BOARD_BOOT_STACK_BYTES
-    .irp part, tables, data
+    la sp, boot_stacks + BOOT_STACK
+    .irp part, code, tables, data
     la a0, image_\part\()_start
     la a1, image_\part\()_load
     la a2, image_\part\()_end
     sub a2, a2, a0
     call memcpy
     .endr
+    fence.i
     la a0, image_bss_start
     li a1, 0
     la a2, image_bss_end
@@ -31,15 +40,31 @@ _start:
     call memset
 
     call board_init
-    // The CLINT's alarm is undefined at reset.
+    li s0, BOARD_FIRST_HART
+
+    // With the hart's id in s0. Its alarm may be undefined at reset.
+enter_kernel:
+    call harts_init
     li a0, -1
     li a1, -1
-    call platform_set_alarm
+    call timer_set_alarm
     call platform_clear_ipi
-
-    li a0, BOARD_FIRST_HART
+    mv a0, s0
     li ra, 0                    // ends a debugger's backtrace
     tail kernel_main
+
+    .globl start_later_hart
+start_later_hart:
+#if BOARD_HARTS > 1
+    prepare_hart
+    csrr s0, mhartid
+    addi t0, s0, 1 - BOARD_FIRST_HART
+    li t1, BOOT_STACK
+    mul t0, t0, t1
+    la sp, boot_stacks
+    add sp, sp, t0
+    j enter_kernel
+#endif
 
     .weak board_init_early
 board_init_early:

@@ -31,7 +31,7 @@ static struct slot {
     void *borrowed;   // the memory that the stack and the job are in, if that is the pool's
 } slots[CAPACITY_JOBS];
 
-#ifdef CORO_MACHINE_MODE
+#ifdef CORO_ONE_HART
 
 // The job lies above its stack, where an overflow cannot reach it.
 static struct job *job_in(const struct slot *slot)
@@ -71,6 +71,7 @@ static struct job *job_in(const struct slot *slot)
 }
 
 // A guard page is out of the address space for good, so a stack that has one cannot be pooled.
+// Nor can a record that another hart may be reading.
 static bool take_memory(struct slot *slot)
 {
     static job_stack job_stacks[CAPACITY_JOBS];

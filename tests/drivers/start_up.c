@@ -1,9 +1,9 @@
 // The HiFive1's clock, flash, pins, timer and interrupt controller, against the register model.
 // Runs on: host
 #include "boot/boot.h"
-#include "drivers/clint.h"
+#include "drivers/intc.h"
 #include "drivers/mmio.h"
-#include "drivers/plic.h"
+#include "drivers/timer.h"
 #include "drivers/uart/uart.h"
 #include "support/chip.h"
 #include "tests/check.h"
@@ -113,7 +113,7 @@ TEST(no_alarm_on_the_way_is_below_both_the_old_and_the_new)
     for (unsigned from = 0; from < COUNT; from++) {
         for (unsigned to = 0; to < COUNT; to++) {
             clint.compare = clint.lowest_compare = times[from];
-            clint_set_alarm(CLINT, 0, times[to]);
+            timer_set_alarm(times[to]);
             CHECK_INT(clint.compare, times[to]);
             CHECK_INT(clint.lowest_compare, times[from < to ? from : to]);
         }
@@ -126,7 +126,7 @@ TEST(time_is_not_torn_when_its_low_half_wraps)
         chip_power_on();
         clint.time_at_zero = UINT32_MAX;
         chip_now = start;
-        uint64_t time = clint_time(CLINT);
+        uint64_t time = timer_now();
         CHECK(time >= UINT32_MAX && time <= clint_model_time());
     }
     CHECK_INT(clint_model_time(), 0x100000000);
@@ -138,16 +138,16 @@ TEST(only_the_chosen_source_interrupts_whatever_state_the_plic_was_in)
     plic.pending = 0x1ffffffffffff6; // all but the UART, whose claim was never completed
     plic.claimed = 1 << UART0_SOURCE;
     uart_init(UART0, 0);
-    plic_init(PLIC, 0, BOARD_PLIC_SOURCES);
-    plic_enable(PLIC, 0, UART0_SOURCE);
+    intc_init(0);
+    intc_enable(UART0_SOURCE);
     CHECK_INT(plic.enabled, 1 << UART0_SOURCE);
     CHECK(!plic_model_interrupts());
 
     uart_set_interrupts(UART0, false, true);
     CHECK(plic_model_interrupts());
-    CHECK_INT(plic_claim(PLIC, 0), UART0_SOURCE);
+    CHECK_INT(intc_claim(), UART0_SOURCE);
     CHECK(!plic_model_interrupts());
-    plic_complete(PLIC, 0, UART0_SOURCE);
+    intc_complete(UART0_SOURCE);
     CHECK(plic_model_interrupts());
 }
 

@@ -4,8 +4,8 @@
 
 #include "board.h"
 #include "boot/xlen.h"
+#include "drivers/intc.h"
 #include "drivers/mmio.h"
-#include "drivers/plic.h"
 #include "kernel/hart.h"
 #include "kernel/task.h"
 #include "kernel/time.h"
@@ -63,7 +63,7 @@ TEST(a_stray_is_masked_and_reported_once_and_can_then_be_attached)
 {
     kernel_on_fault(note_stray);
     CHECK_INT(irq_take_stray(), 0);
-    plic_enable(BOARD_PLIC, BOARD_PLIC_CONTEXT(hart_self()), SOURCE);
+    intc_enable(SOURCE);
     device_raise();
     CHECK_INT(coro_pause(), CORO_OK);
     coro_sleep(time_from(5, TIME_MS)); // the device has not been quieted

@@ -65,7 +65,7 @@ def test_pmp_stops_a_task_before_it_harms_its_neighbour():
 
 
 @pytest.mark.parametrize(("way", "guard", "offset"), [
-    ("main", "main_stack", 0), ("handler", "harts", 0), ("cleanup", "boot_guard", 0),
+    ("main", "main_stack", 0), ("handler", "harts", 0), ("cleanup", "boot_stacks", 0),
     ("locked", "areas", 64),
 ])
 def test_pmp_stops_the_machine_at_the_guard_of_a_stack_that_it_needs(way, guard, offset):

@@ -2,8 +2,8 @@
 #include "board.h"
 #include "boot/csr.h"
 #include "boot/semihost.h"
+#include "drivers/intc.h"
 #include "drivers/mmio.h"
-#include "drivers/plic.h"
 #include "kernel/hart.h"
 #include "kernel/irq.h"
 #include "kernel/task.h"
@@ -34,7 +34,7 @@ static void start_culprit(void)
 // The alarm of virt's real-time clock, set for a time long past.
 static void raise_stray_interrupt(void)
 {
-    plic_enable(BOARD_PLIC, BOARD_PLIC_CONTEXT(hart_self()), 11);
+    intc_enable(11);
     mmio_write32(0x101010, 1);
     mmio_write32(0x101008, 0);
     coro_sleep(BOARD_TIMER_HZ / 100);

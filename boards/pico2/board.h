@@ -1,0 +1,30 @@
+// The Raspberry Pi Pico 2, with the RP2350's two Hazard3 cores. Assembly may include this file.
+#ifndef BOARD_H
+#define BOARD_H
+
+#define BOARD_NAME "Raspberry Pi Pico 2"
+#define BOARD_FIRST_HART 0
+#define BOARD_HARTS 2
+#define BOARD_TRAP_STACK_BYTES 1024
+#ifndef BOARD_BOOT_STACK_BYTES
+#define BOARD_BOOT_STACK_BYTES 1024
+#endif
+#define BOARD_TIMER_HZ 1000000
+#define BOARD_IRQ_SOURCES 51
+#define BOARD_LACKS_MTVAL 1
+
+#define BOARD_PMP_ENTRIES 8
+#define BOARD_PMP_GRAIN 32
+// Erratum RP2350-E6: the bits for reading and executing have changed places.
+#define BOARD_PMP_READ 0x04
+
+// The console's UART0, which is on these two pins as well as on USB.
+#define BOARD_CONSOLE_TX_PIN 0
+#define BOARD_CONSOLE_RX_PIN 1
+#define BOARD_CONSOLE_BAUD 115200
+
+#define BOARD_TTY_XON_XOFF 1
+#define BOARD_TTY_INPUT_BYTES 4096
+#define BOARD_TTY_OUTPUT_BYTES 1024
+
+#endif
