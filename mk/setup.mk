@@ -14,7 +14,8 @@ need-host:
 need-test: need-cortex-m0 need-node
 	$(need) gcc-riscv64-unknown-elf qemu-system-misc python3 gcc libc6-dev g++ clang cmake git \
 		pkgconf libclang-rt-dev gdb-multiarch spin u-boot-qemu python3-pytest \
-		python3-pytest-xdist python3-mpmath python3-pyte python3-serial
+		python3-pytest-xdist python3-mpmath python3-pyte python3-serial python3-pip \
+		python3-setuptools python3-wheel
 
 # The recipe's checksum is in the path, so a changed recipe never meets a stale build.
 CACHE ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/rvcalc

@@ -9,6 +9,5 @@ sys.path.insert(0, str(SHARE))
 sys.dont_write_bytecode = True
 
 from rvcalc.command import main  # noqa: E402
-from rvcalc.machines import Built, installed_build  # noqa: E402
 
-main(Built(SHARE, installed_build))
+main()

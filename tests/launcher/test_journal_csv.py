@@ -5,7 +5,7 @@ import io
 
 import pytest
 from launching import ending, played_board, rvcalc
-from rvcalc.journal import Table
+from rvcalc import journal
 
 
 def dumped(option, *lines):
@@ -50,9 +50,8 @@ def test_15000_rows():
     ('a;=1;"=2; b', "a;'=1;'\"=2; b"),
 ])
 def test_an_event_stays_text(text, cell):
-    table, output = Table("events"), io.StringIO()
-    assert not list(table.take_rows(iter(['3,1,2.5,,"{}"'.format(text.replace('"', '""'))])))
-    table.write(output)
+    row, output = '3,1,2.5,,"{}"'.format(text.replace('"', '""')), io.StringIO()
+    journal.write_csv("events", [journal.split("events", row)], output)
     assert list(csv.reader(output.getvalue().splitlines()))[1:] == [["3", "1", "2.5", "", cell]]
 
 

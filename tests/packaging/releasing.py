@@ -2,9 +2,10 @@
 
 import os
 import shlex
+import sys
 
 import pytest
-from harness import ROOT, make, succeed
+from harness import ROOT, TIMEOUT, make, succeed
 from rvcalc import VERSION
 
 CONSUMER = ROOT / "tests/packaging/consumer"
@@ -35,3 +36,14 @@ def pkg_config(prefix, *arguments):
 
 def files_under(folder):
     return sorted(str(path.relative_to(folder)) for path in folder.rglob("*") if path.is_file())
+
+
+def package_files(folder):
+    return [name for name in files_under(folder / "rvcalc") if "__pycache__" not in name]
+
+
+def imports_and_calculates(python=sys.executable, arguments="", **environment):
+    program = (f"import rvcalc\nwith rvcalc.emulate(timeout={TIMEOUT}, {arguments}) as board:\n"
+               "    print(repr(board.evaluate('19.99*3').value))")
+    only = {"PATH": os.environ["PATH"], **environment}
+    return succeed([python, "-c", program], cwd="/", env=only) == "Decimal('59.97')\n"

@@ -4,7 +4,10 @@ import shutil
 
 import pytest
 from harness import BOARDS, ROOT, TIMEOUT, make, run, succeed
-from releasing import CONSUMER, cmake, cmake_install, files_under, needs_git, pkg_config, tarball
+from releasing import (
+    CONSUMER, cmake, cmake_install, files_under, imports_and_calculates, needs_git, package_files,
+    pkg_config, tarball,
+)
 from rvcalc import VERSION
 
 
@@ -27,9 +30,18 @@ def test_a_staged_install_can_be_moved_linked_to_and_removed(tmp_path):
         assert calculates(tmp_path / "link", board)
     assert calculates(tmp_path / "link", "hifive1", "--model")
 
+    (site,) = prefix.glob("lib/python3*/site-packages")
+    assert imports_and_calculates(PYTHONPATH=str(site))
+    assert package_files(site) == package_files(ROOT / "tools")
+
     (prefix / "bin/another").touch()
     make("uninstall", f"PREFIX={prefix}")
-    assert files_under(prefix) == ["bin/another"]
+    assert files_under(prefix) == ["bin/another"] and not list(site.iterdir())
+
+
+def test_python_finds_the_package_in_the_users_own_prefix(tmp_path):
+    make("install", f"PREFIX={tmp_path}/.local", "INSTALL_BOARDS=virt")
+    assert imports_and_calculates(HOME=str(tmp_path))
 
 
 def unpack(folder):

@@ -1,8 +1,5 @@
-"""The rvcalc command in a checkout, where the images are under build/."""
-
-from pathlib import Path
+"""The rvcalc command, as `python3 -m rvcalc`."""
 
 from .command import main
-from .machines import Built
 
-main(Built(Path(__file__).resolve().parents[2] / "build"))
+main()

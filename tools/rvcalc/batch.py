@@ -1,135 +1,120 @@
-"""Runs scripts on the console, and sorts its replies into values and errors."""
+"""Runs scripts on the console, and gives each reply the place of the line that caused it."""
 
 import re
-import sys
-from typing import Iterator, Optional, TextIO
+from contextlib import contextmanager
+from typing import Callable, Iterable, Iterator
 
 from . import Failure
-from .journal import Table
-from .link import PoweredOff
+from .replies import MESSAGE_KINDS, Reply, parse
 from .script import NO_PLACE, Line, Script
 from .session import RESTARTING, Session
 
-JOB = r"(?:\[(?P<job>\d+)\] )?"
-VALUE = re.compile(JOB + r"[=~] (?P<value>.*)")
-DIAGNOSTIC = re.compile(JOB + r"(?P<message>(?P<kind>fatal|error|warning|note): .*)")
-TOO_LONG = re.compile(r"error: line too long")
-STARTED = re.compile(r"\[(?P<job>\d+)\] started")
-NO_VALUE = re.compile(r"(defined|patched|unpatched) \S+|\[\d+\] (killed|paused|resumed)"
-                      r"|saved|erased")
+TOO_LONG = "line too long"
 LINE_IN_BLOCK = re.compile(r"(?P<message>.*) \(line (?P<number>\d+)\)")
 CONTINUED = "\\"
-# The firmware puts this before printed text, which could otherwise pass for a reply.
-GUARD = "\\"
 BRACKETS = ("}", "]")
 # A native patch may go on in the next file, and the firmware refuses one that is cut short.
 MAY_SPAN_FILES = ":native end"
 
+Listener = Callable[[Reply], None]
 
-def locate(message: str, place: str, starts: list[str]) -> tuple[str, str]:
-    """The place that a message is about, and the message without the number of a block's line."""
-    found = LINE_IN_BLOCK.fullmatch(message)
+
+def locate(message: Reply, place: str, starts: list[str]) -> Reply:
+    """Gives a message the place that it is about, and drops the number of a block's line."""
+    found = LINE_IN_BLOCK.fullmatch(message.text)
     if found and 0 < int(found["number"]) <= len(starts):
-        return starts[int(found["number"]) - 1], found["message"]
-    return starts[-1] if TOO_LONG.match(message) else place, message
+        return message._replace(place=starts[int(found["number"]) - 1], text=found["message"])
+    return message._replace(place=starts[-1] if message.text.startswith(TOO_LONG) else place)
 
 
-class Report:
-    def __init__(self, marks: bool, output: TextIO) -> None:
-        self.marks, self.output = marks, output
-        self.clean = True
+class Runner:
+    """Passes each reply to the listener as soon as it comes."""
+
+    def __init__(self, session: Session, listen: Listener) -> None:
+        self.session, self.listen = session, listen
+        self.place = self.block_start = NO_PLACE
+        # Where each line of the block so far began. Without a block it has only the latest line,
+        # which may have been continued.
+        self.starts = [NO_PLACE]
         # For each job that the scripts have started, by its number: what locate() needs.
-        self.job_places: dict[str, tuple[str, list[str]]] = {}
-        self.own_job_failed = False
-        # Indented lines after a diagnostic are its source and caret.
-        self.quoting = False
+        self.job_places: dict[int, tuple[str, list[str]]] = {}
+        self.follows_message = False
 
-    def show(self, replies: Iterator[str], place: str, starts: list[str]) -> None:
-        """`starts` is where each line of the block so far began. Without a block it has only this
-        line, which may have been continued."""
-        for reply in replies:
-            self.show_line(reply, place, starts)
-        self.quoting = False
+    @contextmanager
+    def listening(self, listen: Listener) -> Iterator[None]:
+        usual, self.listen = self.listen, listen
+        try:
+            yield
+        finally:
+            self.listen = usual
 
-    def show_line(self, reply: str, place: str, starts: list[str]) -> None:
-        self.quoting = self.quoting and reply.startswith("  ")
-        if self.quoting:
-            print(reply, file=sys.stderr)
-        elif reply.startswith(GUARD):
-            print(reply.removeprefix(GUARD), file=self.output, flush=True)
-        elif found := DIAGNOSTIC.fullmatch(reply):
-            origin, message = locate(found["message"],
-                                     *self.job_places.get(found["job"], (place, starts)))
-            print(f"{origin}: {message}", file=sys.stderr)
-            self.clean &= found["kind"] == "note"
-            self.own_job_failed |= found["kind"] == "error" and found["job"] in self.job_places
-            self.quoting = True
-        elif found := STARTED.fullmatch(reply):
-            self.job_places[found["job"]] = starts[0] if len(starts) > 1 else place, starts
-        elif found := VALUE.fullmatch(reply):
-            print(reply if self.marks else found["value"], file=self.output, flush=True)
-        elif reply == RESTARTING:
+    def sort(self, line: str, place: str, starts: list[str]) -> Reply:
+        reply = parse(line, place, self.follows_message)
+        self.follows_message = reply.kind in (*MESSAGE_KINDS, "quote")
+        if reply.kind in MESSAGE_KINDS:
+            self.session.has_failed |= reply.kind == "error" and reply.job in self.job_places
+            return locate(reply, *self.job_places.get(reply.job or 0, (place, starts)))
+        if reply.kind == "status" and reply.job and reply.text == "started":
+            self.job_places[reply.job] = starts[0] if len(starts) > 1 else place, starts
+        elif line == RESTARTING:
             self.job_places.clear()
-        elif not NO_VALUE.fullmatch(reply):
-            print(reply, file=self.output, flush=True)
+        return reply
 
+    def pass_on(self, lines: Iterable[str], starts: list[str]) -> list[Reply]:
+        replies = []
+        for line in lines:
+            self.listen(reply := self.sort(line, self.place, starts))
+            # A line may print for days, so its output is the listener's to keep.
+            if reply.kind != "output":
+                replies.append(reply)
+        self.follows_message = False
+        return replies
 
-def run_script(session: Session, report: Report, script: Script) -> str:
-    """Returns the place of its last line, if it has one."""
-    place = block_start = ""
-    starts: list[str] = []
+    def connect(self) -> None:
+        self.session.connect()
+        self.pass_on(self.session.begin(self.place), [self.place])
 
-    def show_news_until_ready(source: int) -> None:
-        latest = place or NO_PLACE
-        for news in session.news(source, latest):
-            report.show_line(news, latest, [latest])
+    def start_afresh(self) -> None:
+        self.pass_on(self.session.start_afresh(self.place), [self.place])
 
-    for line in script(show_news_until_ready):
-        session.has_failed |= report.own_job_failed
-        place = line.place
-        if session.lacking in BRACKETS:
-            starts.append(place)
-        elif session.lacking != CONTINUED:
-            starts = [place]
-        block_start = block_start if session.lacking else place
-        report.show(session.replies(line), place, starts)
-    if session.lacking == CONTINUED:
-        raise Failure(f"{place}: the last line ends in \\, so it was not run")
-    if session.lacking not in ("", MAY_SPAN_FILES):
-        raise Failure(f"{block_start or place}: this block has no {session.lacking}")
-    return place
+    def send(self, line: Line) -> list[Reply]:
+        """Returns the replies other than output."""
+        self.place = line.place
+        if self.session.lacking in BRACKETS:
+            self.starts.append(line.place)
+        elif self.session.lacking != CONTINUED:
+            self.starts = [line.place]
+        if not self.session.lacking:
+            self.block_start = line.place
+        return self.pass_on(self.session.replies(line), self.starts)
 
+    def ask(self, text: str) -> list[Reply]:
+        """For a line of our own, whose replies the listener does not get."""
+        replies = [self.sort(line, NO_PLACE, [NO_PLACE])
+                   for line in self.session.replies(Line(NO_PLACE, text))]
+        self.follows_message = False
+        return replies
 
-def finish_jobs(session: Session, report: Report, place: str) -> None:
-    """Waits for the scripts' own jobs, since any other may be meant to run for good. The empty
-    line collects what those others have had to say since the last reply."""
-    for text in [f":wait {job}" for job in report.job_places] or [""]:
-        report.show(session.replies(Line(place, text)), place, [place])
+    def check_finished(self) -> None:
+        """Call it at the end of a file."""
+        lacking = self.session.lacking
+        if lacking == CONTINUED:
+            raise Failure(f"{self.place}: the last line ends in \\, so it was not run")
+        if lacking not in ("", MAY_SPAN_FILES):
+            raise Failure(f"{self.block_start}: this block has no {lacking}")
 
+    def pass_on_news(self, source: int) -> None:
+        """Until the descriptor can be read."""
+        self.pass_on(self.session.news(source, self.place), [self.place])
 
-def dump(session: Session, report: Report, table: Table) -> None:
-    replies = session.replies(Line(NO_PLACE, f":{table.kind}"))
-    report.show(table.take_rows(replies), NO_PLACE, [NO_PLACE])
-    table.write(sys.stdout)
+    def run(self, script: Script) -> None:
+        """Goes on after an error."""
+        for line in script(self.pass_on_news):
+            self.send(line)
+        self.check_finished()
 
-
-def run(session: Session, report: Report, scripts: list[Script], wait_for_jobs: bool,
-        table: Optional[Table]) -> bool:
-    """Returns whether the console is still there, which it is unless a script said :quit."""
-    place = NO_PLACE
-    session.connect()
-    try:
-        report.show(session.begin(place), place, [place])
-        for script in scripts:
-            place = run_script(session, report, script) or place
-        if wait_for_jobs:
-            finish_jobs(session, report, place)
-        if table is not None:
-            dump(session, report, table)
-    except PoweredOff:
-        if table is not None:
-            raise Failure(f"the script ended with :quit, before --{table.kind} had run") from None
-        return False
-    finally:
-        session.end()
-    return True
+    def finish_jobs(self) -> None:
+        """Waits for the scripts' own jobs, since any other may be meant to run for good. The empty
+        line collects what those others have had to say since the last reply."""
+        for text in [f":wait {job}" for job in self.job_places] or [""]:
+            self.pass_on(self.session.replies(Line(self.place, text)), [self.place])

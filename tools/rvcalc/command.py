@@ -2,20 +2,20 @@
 
 import argparse
 import os
+import select
 import signal
 import sys
 from contextlib import ExitStack, suppress
 from pathlib import Path
-from typing import NoReturn, Optional
+from typing import NoReturn, TextIO
 
-from . import VERSION, Failure, batch, store, terminal, uart
-from .emulator import open_emulator, open_model
-from .journal import Table
-from .link import Link
-from .machines import MACHINES, Built, qemu_command
+from . import VERSION, Failure, Reply, emulation, journal, terminal, uart
+from .board import DEFAULT_TIMEOUT, Board
+from .link import Link, PoweredOff
+from .machines import MACHINES
 from .port import open_port
+from .replies import MESSAGE_KINDS
 from .script import Script, from_expression, from_file, printable
-from .session import Session
 
 GDB_ADDRESS = "127.0.0.1:1234"
 
@@ -53,7 +53,7 @@ def make_parser() -> argparse.ArgumentParser:
         help="count instructions exactly, for :time (one hart only)")
     add("--gdb", action="store_true", default=None, help=f"wait for gdb on {GDB_ADDRESS}")
     add("--port", metavar="DEVICE", help="talk to a flashed board in place of QEMU")
-    add("--timeout", type=float, default=15, metavar="SECONDS",
+    add("--timeout", type=float, default=DEFAULT_TIMEOUT, metavar="SECONDS",
         help="how late the firmware may be with an answer (default: 15)")
     add("--version", action="version", version=f"rvcalc {VERSION}")
     return parser
@@ -73,6 +73,17 @@ def split_arguments(arguments: list[str]) -> tuple[list[str], list[str]]:
     return joined, list(words)
 
 
+def wanted_emulation(options: argparse.Namespace) -> emulation.Emulation:
+    return emulation.Emulation(
+        options.board or emulation.default_board(options.model),
+        model=bool(options.model), attach=options.attach or (), pins=bool(options.pins),
+        uart=options.uart, harts=options.harts, image=options.image, store=options.store,
+        # A script has no store unless it is given one, so that it does the same each time.
+        wants_default_store=not (options.files or options.eval),
+        icount=bool(options.icount), gdb=f"tcp:{GDB_ADDRESS}" if options.gdb else None,
+    )
+
+
 def parse_options() -> argparse.Namespace:
     parser = make_parser()
     arguments, last_files = split_arguments(sys.argv[1:])
@@ -81,25 +92,12 @@ def parse_options() -> argparse.Namespace:
     for name in ("board", "harts", "image", "store", "icount", "gdb", "uart"):
         if options.port is not None and getattr(options, name) is not None:
             parser.error(f"--{name} is for QEMU, and cannot go with --port")
-    for name in ("port", "icount", "gdb"):
-        if options.model and getattr(options, name) is not None:
-            parser.error(f"--{name} cannot go with --model")
-    for name in ("attach", "pins"):
-        if not options.model and getattr(options, name) is not None:
-            parser.error(f"--{name} needs --model")
-    options.board = options.board or ("hifive1" if options.model else "virt")
-    if options.model and options.board != "hifive1":
-        parser.error(f"--model is of hifive1, and there is none of {options.board}")
-    if options.uart is not None and not MACHINES[options.board].has_uart1:
-        parser.error(f"--uart needs hifive1 or unleashed: {options.board} has no second UART")
-    if options.uart == "":
-        parser.error(f"--uart needs a path, or `{uart.NEW_PTY}`")
-    most = MACHINES[options.board].most_harts
-    if options.harts is not None and not 1 <= options.harts <= most:
-        parser.error(f"{options.board} cannot have {options.harts} harts; the most is {most}")
-    if options.icount and (options.harts or 1) + MACHINES[options.board].monitor_harts > 1:
-        parser.error("--icount needs virt or hifive1 with one hart: while it counts, QEMU runs "
-                     "one hart at a time, and one that waits for another stalls the machine")
+    if options.model and options.port is not None:
+        parser.error("--port cannot go with --model")
+    try:
+        emulation.check(wanted_emulation(options))
+    except Failure as failure:
+        parser.error(str(failure))
     if options.interactive and options.dump:
         parser.error(f"--{options.dump} cannot go with -i")
     if options.interactive and not os.isatty(0):
@@ -116,62 +114,69 @@ def open_scripts(options: argparse.Namespace) -> list[Script]:
     return scripts + [from_file(name) for name in options.files]
 
 
-def claim_store(
-    options: argparse.Namespace, image: Path, stack: ExitStack
-) -> Optional[tuple[Path, int]]:
-    """A script has none unless it is given one, so that it does the same each time."""
-    if options.store is not None:
-        return options.store, store.claim(options.board, options.store, stack)
-    if options.files or options.eval:
-        return None
-    return store.claim_default(options.board, image, stack)
-
-
-def model_options(options: argparse.Namespace, uart1: Optional[int]) -> list[str]:
-    words = [f"--attach={name}" for names in options.attach or [] for name in names.split(",")]
-    words += ["--pins"] if options.pins else []
-    return words + ([] if uart1 is None else [f"--uart-fd={uart1}"])
-
-
-def open_link(options: argparse.Namespace, built: Built, stack: ExitStack) -> Link:
+def open_link(options: argparse.Namespace, stack: ExitStack) -> Link:
     if options.port is not None:
         return open_port(options.port, stack)
-    image = options.image or built.image(options.board, options.model)
-    if not image.is_file():
-        raise Failure(f"there is no firmware image {image}")
-    path, lock = claim_store(options, image, stack) or (None, None)
-    uart1 = None if options.uart is None else uart.connect(options.uart, lock, stack)
-    if options.model:
-        command = built.model_command(image, path) + model_options(options, uart1)
-        return open_model(command, stack, lock, uart1)
-    harts = options.harts or (1 if options.icount else None)
-    # Semihosting would let a script's poke open the user's files.
-    command = qemu_command(options.board, image, harts=harts, semihosting=None)
-    command += store.qemu_options(options.board, path, stack)
-    if uart1 is not None:
-        command += uart.qemu_options(uart1)
-    if options.icount:
-        command += ["-icount", "shift=0"]  # unlike the benchmarks', it lets an idle machine sleep
+    wanted = wanted_emulation(options)
+    link = emulation.start(wanted, stack)
     if options.gdb:
-        command += ["-S", "-gdb", f"tcp:{GDB_ADDRESS}"]
         options.timeout = float("inf")
-        print(f"Waiting for: gdb-multiarch {image} -ex 'target remote {GDB_ADDRESS}'",
-              file=sys.stderr)
-    return open_emulator(command, stack, lock, uart1)
+        print(f"Waiting for: gdb-multiarch {emulation.find_image(wanted)} "
+              f"-ex 'target remote {GDB_ADDRESS}'", file=sys.stderr)
+    return link
 
 
-def run(options: argparse.Namespace, built: Built) -> int:
+class Report:
+    """Prints the replies, and remembers whether any was worse than a note."""
+
+    def __init__(self, marks: bool, output: TextIO) -> None:
+        self.marks, self.output = marks, output
+        self.clean = True
+
+    def show(self, reply: Reply) -> None:
+        if reply.kind in MESSAGE_KINDS:
+            print(f"{reply.place}: {reply.kind}: {reply.text}", file=sys.stderr)
+            self.clean &= reply.kind == "note"
+        elif reply.kind == "quote":
+            print(reply.text, file=sys.stderr)
+        elif reply.kind != "status":
+            text = reply.line if self.marks and reply.kind == "value" else reply.text
+            print(text, file=self.output, flush=True)
+
+
+def check_output_is_wanted() -> None:
+    """A calculation that prints nothing would never notice that its pipe has been closed."""
+    output = select.poll()
+    output.register(sys.stdout, select.POLLERR)
+    if any(events & select.POLLERR for _, events in output.poll(0)):
+        raise BrokenPipeError
+
+
+def use_board(board: Board, scripts: list[Script], options: argparse.Namespace) -> bool:
+    """Returns whether the console is still there, which it is unless a script said :quit."""
+    try:
+        board._run_scripts(scripts, wait_for_jobs=not options.interactive)
+        if options.dump:
+            rows, others = board._read_journal(options.dump)
+            # A journal that could not be read must not pass for an empty one.
+            if rows or not any(reply.kind == "error" and not reply.job for reply in others):
+                journal.write_csv(options.dump, rows, sys.stdout)
+    except PoweredOff:
+        if options.dump:
+            raise Failure(f"the script ended with :quit, before --{options.dump} had run") from None
+        return False
+    return True
+
+
+def run(options: argparse.Namespace) -> int:
     scripts = open_scripts(options)
-    table = Table(options.dump) if options.dump else None
-    report = batch.Report(options.marks, sys.stderr if table else sys.stdout)
+    report = Report(options.marks, sys.stderr if options.dump else sys.stdout)
     with ExitStack() as stack:
-        link = open_link(options, built, stack)
-        if scripts or table:
-            session = Session(link, options.timeout)
-            is_running = batch.run(session, report, scripts, not options.interactive, table)
-            wants_prompt = is_running and options.interactive
-        else:
-            wants_prompt = True
+        link = open_link(options, stack)
+        wants_prompt = True
+        if scripts or options.dump:
+            with Board(link, options.timeout, report.show, check_output_is_wanted) as board:
+                wants_prompt = use_board(board, scripts, options) and options.interactive
         if wants_prompt:
             terminal.relay(link)
     return 0 if report.clean else 1
@@ -212,13 +217,13 @@ def die_of(number: int) -> NoReturn:
     os._exit(128 + number)
 
 
-def main(built: Built) -> NoReturn:
+def main() -> NoReturn:
     for number in ENDING_SIGNALS:
         if signal.getsignal(number) != signal.SIG_IGN:  # as under nohup
             signal.signal(number, unwind)
     try:
         prepare_streams()
-        sys.exit(run(parse_options(), built))
+        sys.exit(run(parse_options()))
     except Signalled as signalled:
         die_of(signalled.args[0])
     except BrokenPipeError:

@@ -87,6 +87,7 @@ def open_emulator(
     has_store = store_lock is not None
     log = stack.enter_context(tempfile.TemporaryFile())
     pipe = os.pipe()
+    stack.callback(os.close, pipe[0])
     qemu = subprocess.Popen(
         command, stdin=subprocess.PIPE, stdout=pipe[1], stderr=log,
         pass_fds=those_given(store_lock, uart),

@@ -1,8 +1,10 @@
-"""Turns the replies to :records and :events into CSV for a spreadsheet."""
+"""Reads the rows of :records and :events, for a program or as CSV for a spreadsheet."""
 
 import csv
 import re
-from typing import Iterator, TextIO
+from datetime import datetime
+from decimal import Decimal
+from typing import NamedTuple, Optional, TextIO
 
 from . import Failure
 from .script import printable
@@ -24,43 +26,61 @@ def as_text(text: str) -> str:
     return BEFORE_FORMULA.sub("'", printable(text))
 
 
-class Table:
-    """Holds all the rows, since the header depends on the widest."""
+class Record(NamedTuple):
+    serial: int
+    boot: int
+    uptime: Decimal  # in seconds
+    date: Optional[datetime]  # in UTC; None if the board did not know it
+    values: tuple[Decimal, ...]
 
-    def __init__(self, kind: str) -> None:
-        self.kind = kind  # records or events
-        self.rows: list[list[str]] = []
-        self.was_refused = False
 
-    def take_rows(self, replies: Iterator[str]) -> Iterator[str]:
-        """Passes on the other lines. What a job prints is guarded, so it starts with no digit."""
-        for reply in replies:
-            if reply[:1].isdigit():
-                self.rows.append(self.cells(reply))
-            else:
-                self.was_refused |= reply.startswith("error: ")
-                yield reply
+class Event(NamedTuple):
+    serial: int
+    boot: int
+    uptime: Decimal
+    date: Optional[datetime]
+    text: str
 
-    def cells(self, reply: str) -> list[str]:
-        if not (row := ROWS[self.kind].fullmatch(reply)):
-            raise Failure(f"a row of :{self.kind} was garbled on its way: {reply}")
+
+def is_row(line: str) -> bool:
+    """What a job prints is guarded, so it starts with no digit."""
+    return line[:1].isdigit()
+
+
+def split(kind: str, line: str) -> list[str]:
+    """The cells of a row of `kind`, which is records or events."""
+    if not (row := ROWS[kind].fullmatch(line)):
+        raise Failure(f"a row of :{kind} was garbled on its way: {line}")
+    stamp = [row[column] or "" for column in STAMP_COLUMNS]
+    if kind == "events":
+        return [*stamp, row["text"].replace('""', '"')]
+    return stamp + row["values"].split(",")[1:]
+
+
+def read_stamp(cells: list[str]) -> tuple[int, int, Decimal, Optional[datetime]]:
+    serial, boot, uptime, date = cells[:len(STAMP_COLUMNS)]
+    moment = datetime.strptime(date, "%Y-%m-%dT%H:%M:%S%z") if date else None
+    return int(serial), int(boot), Decimal(uptime), moment
+
+
+def to_record(cells: list[str]) -> Record:
+    return Record(*read_stamp(cells), tuple(map(Decimal, cells[len(STAMP_COLUMNS):])))
+
+
+def to_event(cells: list[str]) -> Event:
+    return Event(*read_stamp(cells), cells[-1])
+
+
+def write_csv(kind: str, rows: list[list[str]], output: TextIO) -> None:
+    if kind == "events":
+        header = [*STAMP_COLUMNS, "event"]
+    else:
+        most = max((len(row) - len(STAMP_COLUMNS) for row in rows), default=0)
+        header = STAMP_COLUMNS + [f"value{number + 1}" for number in range(most)]
+    writer = csv.writer(output, lineterminator="\n")
+    writer.writerow(header)
+    for serial, boot, uptime, date, *rest in rows:
         # With the T and the Z, spreadsheets take a date for text.
-        date = (row["date"] or "").replace("T", " ").removesuffix("Z")
-        stamp = [row["serial"], row["boot"], row["uptime"], date]
-        if self.kind == "events":
-            return [*stamp, as_text(row["text"].replace('""', '"'))]
-        return stamp + row["values"].split(",")[1:]
-
-    def header(self) -> list[str]:
-        if self.kind == "events":
-            return [*STAMP_COLUMNS, "event"]
-        most = max((len(row) - len(STAMP_COLUMNS) for row in self.rows), default=0)
-        return STAMP_COLUMNS + [f"value{number + 1}" for number in range(most)]
-
-    def write(self, output: TextIO) -> None:
-        """A journal that could not be read must not pass for an empty one."""
-        if self.was_refused and not self.rows:
-            return
-        header = self.header()
-        csv.writer(output, lineterminator="\n").writerows(
-            row + [""] * (len(header) - len(row)) for row in [header, *self.rows])
+        cells = [serial, boot, uptime, date.replace("T", " ").removesuffix("Z")]
+        cells += map(as_text, rest) if kind == "events" else rest
+        writer.writerow(cells + [""] * (len(header) - len(cells)))

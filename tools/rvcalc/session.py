@@ -3,9 +3,8 @@
 import re
 import secrets
 import select
-import sys
 import time
-from typing import Iterator, Optional
+from typing import Callable, Iterator, Optional
 
 from . import Failure, date
 from .link import CTRL_C, Link, PoweredOff
@@ -39,8 +38,9 @@ def failure_at(place: str, reason: str) -> Failure:
 
 
 class Session:
-    def __init__(self, link: Link, timeout: float) -> None:
-        self.link, self.timeout = link, timeout
+    def __init__(self, link: Link, timeout: float, while_waiting: Callable[[], None]) -> None:
+        """`while_waiting` is called often during a wait, and may raise to end it."""
+        self.link, self.timeout, self.while_waiting = link, timeout, while_waiting
         self.received = bytearray()
         # What the firmware says would finish the lines so far, such as :end.
         self.lacking = ""
@@ -59,7 +59,7 @@ class Session:
     def poll(self, *others: int) -> bool:
         """Waits a moment for more, or until one of the others can be read. Returns whether any
         byte moved, either way."""
-        check_output_is_wanted()
+        self.while_waiting()
         unsent = len(self.link.unsent)
         heard = self.link.incoming in self.link.wait(POLL_SECONDS, *others)
         if heard:
@@ -113,7 +113,7 @@ class Session:
 
     def connect(self) -> None:
         """A board that is still booting loses what is sent, so this tries again, ever slower."""
-        self.lacking, self.wants_date = "", False
+        self.lacking, self.complaint, self.wants_date = "", "", False
         patience, deadline = 1.0, self.clock + self.timeout
         try:
             while not self.greet(min(self.clock + patience, deadline), deadline):
@@ -202,15 +202,14 @@ class Session:
                 yield reply
         self.lacking = end["lacking"]
 
+    def start_afresh(self, place: str) -> Iterator[str]:
+        """Between two replies, drops what is unfinished and starts a new script, which may save.
+        Unlike connect() it loses nothing that jobs say, but yields that."""
+        self.has_failed = False
+        self.link.send(CTRL_C)
+        yield from self.replies(Line(place, ":batch script"))
+
     def end(self) -> None:
         """Leaves the console at its prompt, whatever it was doing. This is short enough to go out
         in one write, so nobody has to wait for it."""
         self.link.send(CTRL_C + b":batch off\n")
-
-
-def check_output_is_wanted() -> None:
-    """A calculation that prints nothing would never notice that its pipe has been closed."""
-    output = select.poll()
-    output.register(sys.stdout, select.POLLERR)
-    if any(events & select.POLLERR for _, events in output.poll(0)):
-        raise BrokenPipeError
