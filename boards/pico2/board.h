@@ -23,6 +23,19 @@
 #define BOARD_CONSOLE_RX_PIN 1
 #define BOARD_CONSOLE_BAUD 115200
 
+// Raspberry Pi's identifiers for a plain serial port on its chips. A product may want its own.
+#ifndef BOARD_USB_VENDOR
+#define BOARD_USB_VENDOR 0x2e8a
+#define BOARD_USB_PRODUCT 0x0009
+#endif
+
+#define BOARD_WATCHDOG 0x400d8000
+
+#define BOARD_FLASH_MIB 4
+// In the last MiB, which memory.ld keeps the image out of.
+#define BOARD_STORE_START 0x300000
+#define BOARD_STORE_SHARED 0
+
 #define BOARD_TTY_XON_XOFF 1
 #define BOARD_TTY_INPUT_BYTES 4096
 #define BOARD_TTY_OUTPUT_BYTES 1024

@@ -19,7 +19,8 @@ enum { MAILBOX_WORDS = 8 };
 static atomic_bool has_two_cores;
 
 // Each request to park has a new odd number, and the next even one ends it. The core that is asked
-// answers with the request's number, so a late answer is never taken for the next.
+// answers with the request's number, so a late answer is never taken for the next, and
+// takes that back as it leaves.
 static atomic_uint park_request, park_answer, core_to_park;
 
 uint64_t timer_now(void)
@@ -94,7 +95,7 @@ RP2350_IN_RAM static void stay_parked(unsigned request)
 {
     park_answer = request;
     while (park_request == request)
-        continue;
+        rp2350_while_parked();
 }
 
 void harts_take_signal(void)
@@ -103,8 +104,11 @@ void harts_take_signal(void)
     mmio_write32(SIGNALS, (uint32_t)SIGNAL_LOWER << self);
     mmio_fence();
     unsigned request = park_request;
-    if (request % 2 == 1 && core_to_park == self)
+    if (request % 2 == 1 && core_to_park == self) {
         stay_parked(request);
+        rp2350_after_parking();
+        park_answer = 0;
+    }
 }
 
 // Neither core caches what it fetches from RAM, beyond the next few instructions.
@@ -130,5 +134,7 @@ bool rp2350_park_other_core(void)
 
 void rp2350_release_other_core(void)
 {
-    park_request++;
+    unsigned request = park_request++;
+    while (park_answer == request)
+        continue; // for a few instructions, since the other core is in nothing but its loop
 }

@@ -21,4 +21,9 @@ void rp2350_empty_mailbox(void);
 bool rp2350_park_other_core(void);
 void rp2350_release_other_core(void);
 
+// The console's line supplies these, to keep its input. The parked core calls the first over and
+// over, and then the second.
+RP2350_IN_RAM void rp2350_while_parked(void);
+void rp2350_after_parking(void);
+
 #endif

@@ -3,7 +3,7 @@
 //     node main.mjs LIBRARY IMAGE [OPTION...]
 //
 //     --usb             the console is on USB, and not on UART0
-//     --store=FILE      keeps the store's part of the flash
+//     --store=FILE      keeps the part of the flash that begins at --store-start=OFFSET
 //     --fast            skips idle time, and lets an instruction take the time that it would on
 //                       the chip; otherwise the chip's time follows the wall clock
 //     --arguments=TEXT  answers semihosting's calls to print, and gives this as the command line
@@ -46,6 +46,8 @@ const board = {
     process.exit(status);
   },
   wantsReset: true,
+  // Far less than a chip takes, since the other core spins meanwhile.
+  eraseNanos: 0.5e6,
 };
 
 // The library's own reset leaves most devices as they were, so this makes a new chip.
