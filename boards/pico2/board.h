@@ -36,6 +36,8 @@
 #define BOARD_STORE_START 0x300000
 #define BOARD_STORE_SHARED 0
 
+#include "devices.h"
+
 #define BOARD_TTY_XON_XOFF 1
 #define BOARD_TTY_INPUT_BYTES 4096
 #define BOARD_TTY_OUTPUT_BYTES 1024

@@ -5,7 +5,7 @@ import math
 import pytest
 
 from apps.outside import attempt, copy_out
-from bench_top import Wired, error
+from bench_top import Wired, compensated, error
 
 
 def has_a_job_to_spare(board):
@@ -21,22 +21,6 @@ def test_blink_and_fade():
     assert [time - blinks[0][0] for time, _ in blinks] == pytest.approx(
         [0.25 * i for i in range(6)], abs=0.002)
     assert fade == pytest.approx([1 - (1 - abs(i) / 20)**2 for i in range(-20, 21)], abs=1e-4)
-
-
-def compensated():
-    """The data sheet's formulas for floating point, on the values that docs/model.md lists."""
-    t1, t2, t3 = 27504, 26435, -1000
-    p1, p2, p3, p4, p5, p6, p7, p8, p9 = 36477, -10685, 3024, 2855, 140, -7, 15500, -14600, 6000
-    h1, h2, h3, h4, h5, h6 = 75, 362, 0, 313, 50, 30
-    fine = (519888 / 16384 - t1 / 1024) * t2 + (519888 / 131072 - t1 / 8192)**2 * t3
-    x = fine / 2 - 64000
-    offset = (x * x * p6 / 32768 + 2 * x * p5) / 4 + p4 * 65536
-    p = (2**20 - 415148 - offset / 4096) * 6250 / (1 + (p3 * x * x / 2**19 + p2 * x) / 2**34) / p1
-    x = fine - 76800
-    h = (28000 - 64 * h4 - h5 / 16384 * x) * h2 / 65536
-    h *= 1 + h6 / 2**26 * x * (1 + h3 / 2**26 * x)
-    p += (p9 * p * p / 2**31 + p * p8 / 32768 + p7) / 16
-    return fine / 5120, p, h * (1 - h1 * h / 2**19)
 
 
 def test_the_bme280_gives_the_data_sheets_results():

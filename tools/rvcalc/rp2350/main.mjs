@@ -8,12 +8,15 @@
 //                       the chip; otherwise the chip's time follows the wall clock
 //     --arguments=TEXT  answers semihosting's calls to print, and gives this as the command line
 //     --load=FILE       a module whose default export is called with `board` after every reset
+//
+// parts.mjs has further options, for what is wired to the pins.
 import fs from 'node:fs';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 import addConsole from './console.mjs';
 import addCores, { runCores } from './cores.mjs';
 import addFlash from './flash.mjs';
+import addParts from './parts.mjs';
 import addSemihosting from './semihosting.mjs';
 
 const CHIP_HZ = 150e6;
@@ -27,7 +30,7 @@ const library = await import(pathToFileURL(`${libraryFolder}/dist/esm/index.js`)
 const values = (name) =>
   words.filter((word) => word.split('=')[0] === `--${name}`).map((word) => word.slice(name.length + 3));
 const loaded = await Promise.all(values('load').map((file) => import(pathToFileURL(file))));
-const additions = [addCores, addFlash, addSemihosting, addConsole, ...loaded.map((it) => it.default)];
+const additions = [addCores, addFlash, addSemihosting, addConsole, addParts, ...loaded.map((it) => it.default)];
 
 let endNap = () => {};
 
