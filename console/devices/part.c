@@ -58,7 +58,7 @@ static const struct mathex_function functions[] = {
 static const struct mathex_help help[] = {
     {"pin", "n[, level]", "Reads a pin, or makes it an output at 0 or 1.", "pin(19, 0)"},
     {"pin_safe", "n, level", "Drives it so now, and when a job or line fails.", "pin_safe(20, 0)"},
-    {"input", "n[, pull]", "Makes it an input; a pull of 1 is up.", "input(20, 1)"},
+    {"input", "n[, pull]", "Makes it an input; a pull of 1 is up, -1 down.", "input(20, 1)"},
     {"edge", "n, way[, seconds]", "Awaits a rise (1), a fall (-1) or either; 0 if none.",
      "edge(20, -1, 0.1)"},
     {"pulses", "n", "The pin's rises since the first such call.", "pulses(20)"},

@@ -284,7 +284,8 @@ def test_bytes_that_have_not_interrupted_yet_are_read_or_discarded(board):
 def test_the_uarts_late_interrupt_is_no_gap(board):
     """The last three of seven bytes interrupt six bytes' time after the first four."""
     board.run("uart_setup(9600)", "v = []", "uart_read(v, 0, 0)")
-    said = board.run("uart_read(v, 99, inf, 0.002) &", 'sleep(0.01), uart_write("1234567");', ":wait")
+    said = board.run("uart_read(v, 99, inf, 0.002) &", 'sleep(0.01), uart_write("1234567");',
+                     ":wait")
     assert "[1] = 7" in said
 
 

@@ -15,7 +15,8 @@ def test_blink_and_fade():
         assert board.paste("examples/blink.calc") == []
         changes = board.changes(25)
     blinks, fade = changes[1:7], [float(state.split()[-1]) for _, state in changes[7:-1]]
-    assert [state for _, state in changes[:7] + changes[-1:]] == ["low", *["high", "low"] * 3, "low"]
+    assert [state for _, state in blinks] == ["high", "low"] * 3
+    assert changes[0][1] == changes[-1][1] == "low"
     assert [time - blinks[0][0] for time, _ in blinks] == pytest.approx(
         [0.25 * i for i in range(6)], abs=0.002)
     assert fade == pytest.approx([(1 - abs(i) / 20)**2 for i in range(-20, 21)], abs=1e-4)
