@@ -86,7 +86,9 @@ void pin_inspect(unsigned pin, struct pin_info *info);
 // Takes the owner off its pins. Unless it `succeeded`, they go to their safe levels.
 void pins_leave(unsigned owner, bool succeeded);
 
-// For a machine that is about to stop or restart. It takes no lock.
+// For a machine that is about to stop or restart. It takes no lock. Other harts cannot set a pin
+// afterwards, unless the restart fails and pins_carry_on() is called.
 void pins_make_all_safe(void);
+void pins_carry_on(void);
 
 #endif

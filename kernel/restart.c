@@ -69,6 +69,7 @@ void restart_now(void)
     uintptr_t before = interrupts_off(); // or a task could drive its pin again
     restart_prepare(RESTART_AS_ASKED, NULL, 0);
     platform_reset();
+    pins_carry_on();
     restart_note.is_fresh = false;
     interrupts_restore(before);
 }
@@ -78,4 +79,5 @@ void watchdog_bite(void)
     watchdog_alarm.due = CORO_FOREVER;
     restart_prepare(RESTART_BY_WATCHDOG, watchdog_alarm.task, watchdog_alarm.number);
     platform_reset();
+    pins_carry_on();
 }

@@ -1,17 +1,22 @@
 // Keeps track of who has each pin, and of its safe level.
 #include "drivers/devices/port.h"
 
+#include <stdatomic.h>
+
 // Under the lock.
 static struct {
     uint8_t owners[BOARD_PINS + !BOARD_PINS];
     uint32_t has_safe_level, safe_levels; // a bit for each pin
 } pins;
 
+// While the machine is about to stop or restart, other harts are refused every pin.
+static atomic_bool is_stopping;
+
 static const char *const labels[] = {BOARD_PIN_LABELS};
 
 static inline __attribute__((always_inline)) bool may_use(unsigned owner, unsigned pin)
 {
-    return pin < 32 && (BOARD_FREE_PINS >> pin & 1) &&
+    return pin < 32 && (BOARD_FREE_PINS >> pin & 1) && !(BOARD_HARTS > 1 && is_stopping) &&
            (pins.owners[pin] == owner || pins.owners[pin] < PIN_OF_APPLICATION);
 }
 
@@ -136,11 +141,27 @@ void pins_leave(unsigned owner, bool succeeded)
     }
 }
 
+// Another hart may have just been allowed a pin, so it is given time to leave the lock. That wait
+// has a bound, since this hart may be the one that holds it.
 void pins_make_all_safe(void)
 {
+    enum { MOST_LOOKS = 10000 };
+    if (BOARD_HARTS > 1) {
+        is_stopping = true;
+        mmio_fence();
+        for (int looks = 0; looks < MOST_LOOKS && coro_spin_is_held(&device_lock); looks++)
+            continue;
+        mmio_fence();
+    }
     for (int pin = 0; pin < BOARD_PINS; pin++)
         if (BOARD_FREE_PINS >> pin & 1 && is_driven((unsigned)pin))
             make_safe((unsigned)pin);
+}
+
+void pins_carry_on(void)
+{
+    if (BOARD_HARTS > 1)
+        is_stopping = false;
 }
 
 // A safe level is for an output, so a bus's pin forgets its own. It is pulled up, so that a line

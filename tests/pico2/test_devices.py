@@ -8,9 +8,10 @@ import re
 import pytest
 
 from devices.bench_top import Wired, error
-from harness import PICO, ROOT
+from harness import PICO, ROOT, TIMEOUT
 from serial_console import Console
 from transcript import follow
+from unattended.left_alone import crashing
 
 FAST = f"{PICO}-fast"
 CLOCK = 150_000_000
@@ -121,6 +122,19 @@ def test_a_kill_leaves_a_pwm_at_its_safe_level_and_lets_go_of_another_pin(board)
     board.run(":kill 1")
     assert re.findall(r"pin (\d+ \w+)", board.log.read()) == [
         "20 low", "20 pwm", "14 high", "14 input", "20 low"]
+
+
+@pytest.mark.parametrize("failure", ["crash()", "watchdog(0.02), sleep(inf)"])
+def test_a_fatal_trap_or_a_watchdog_makes_pins_safe_while_the_other_core_drives_one(failure):
+    """The log does not show a reset, so each last state is the driver's work."""
+    with Wired(machine=FAST, elf=crashing(PICO)) as board:
+        board.run("pin_safe(20, 0), pwm(14, 1000, 0.5), pin(12, 1)", "while (1) { pin(20, 1) } &")
+        board.send(f"while (!pin(20)) {{ }}, {failure}\n")
+        board.expect(rb"fatal: illegal|restarted for the watchdog")
+        if failure == "crash()":
+            board.process.wait(TIMEOUT)
+        last = dict(re.findall(r"pin (\d+) (\w+)", board.log.read()))
+    assert last == {"20": "low", "14": "input", "12": "input"}
 
 
 # ---- PWM ----
