@@ -56,10 +56,33 @@ static void add(const char *text)
     ((char *)formulas)[used + size] = '\0';
 }
 
+#define NO_ROOM "out of memory for the :autostart jobs at boot; free %lu bytes"
+
+static unsigned long bytes_lacking(void)
+{
+    struct mathex_holdings pool;
+    size_t needed = 0;
+    for (size_t offset = 0; *formula_at(offset) != '\0'; offset = after(offset))
+        needed += jobs_bytes_for(formula_at(offset));
+    mathex_count_holdings(calculator, &pool);
+    size_t room = pool.free + pool.used[MATHEX_FOR_JOBS];
+    needed += needed > 0 ? pool.reserve_for_job : 0;
+    return needed > room ? needed - room : 0;
+}
+
+// `rvcalc --install` looks for the note, so as not to save a program that could not start.
+static void show_formulas(void)
+{
+    list_formulas(listing_to_terminal, NULL);
+    unsigned long lacking = bytes_lacking();
+    if (lacking > 0)
+        console_print("note: " NO_ROOM "\n", lacking);
+}
+
 static bool command_autostart(char *arguments)
 {
     if (arguments[0] == '\0') {
-        list_formulas(listing_to_terminal, NULL);
+        show_formulas();
     } else if (strcmp(arguments, "off") == 0) {
         mathex_borrow(calculator, &formulas, 0, MATHEX_FOR_SETTINGS);
     } else {
@@ -74,20 +97,12 @@ static bool command_autostart(char *arguments)
 // A lack of room must show now, and not at a boot that nobody watches.
 static void check_room(void)
 {
-    struct mathex_holdings pool;
-    size_t needed = 0;
-    for (size_t offset = 0; *formula_at(offset) != '\0'; offset = after(offset))
-        needed += jobs_bytes_for(formula_at(offset));
-    mathex_count_holdings(calculator, &pool);
-    size_t room = pool.free + pool.used[MATHEX_FOR_JOBS];
-    needed += needed > 0 ? pool.reserve_for_job : 0;
-    if (needed > room)
-        console_error(
-            "out of memory for the :autostart jobs at boot; free %lu bytes and save again\n",
-            (unsigned long)(needed - room));
+    unsigned long lacking = bytes_lacking();
+    if (lacking > 0)
+        console_error(NO_ROOM " and save again\n", lacking);
 }
 
-// check_room() goes by an estimate, and the reserve covers what that may be short by.
+// bytes_lacking() goes by an estimate, and the reserve covers what that may be short by.
 static void start_formulas(void)
 {
     mathex_keep_reserve(calculator, false);

@@ -2,18 +2,20 @@
 
 import io
 import os
+import select
 from contextlib import ExitStack, contextmanager
 from decimal import Decimal
 from pathlib import Path
-from typing import Callable, Iterable, Iterator, NamedTuple, Optional, Sequence, Union
+from typing import Callable, Iterator, NamedTuple, Optional, Sequence, Union
 
 from . import emulation, journal
 from .batch import Listener, Runner
 from .errors import Error, Failure
+from .install import Installation
 from .link import Link
 from .port import open_port
-from .replies import Reply, to_number
-from .script import NO_PLACE, Line, Script, lines
+from .replies import Reply, raise_first_error, to_number
+from .script import NO_PLACE, Line, Script, from_file, lines, printable
 from .session import Session
 
 DEFAULT_TIMEOUT = 15.0
@@ -32,10 +34,8 @@ def split_text(text: str) -> list[Line]:
     return list(lines("<text>", io.StringIO(text.rstrip(), newline=None)))
 
 
-def raise_first_error(replies: Iterable[Reply]) -> None:
-    for reply in replies:
-        if reply.kind == "error":
-            raise Error(reply.text, reply.place, reply.job)
+def wait_until_readable(descriptor: int) -> None:
+    select.select([descriptor], [], [])
 
 
 class Board:
@@ -119,6 +119,16 @@ class Board:
         return Result(value, shown[-1].line.startswith("="),
                       notes=tuple(reply.text for reply in own if reply.kind == "note"),
                       warnings=tuple(reply.text for reply in own if reply.kind == "warning"))
+
+    def install(self, file: FileName) -> None:
+        """Replaces the board's program, saves and restarts. If any line fails, the board goes back
+        to its last save."""
+        name = os.fspath(file)
+        program = list(from_file(name)(wait_until_readable))
+        if not any(line.text.strip() for line in program):
+            raise Failure(f"{printable(name)} is empty, so it was not installed")
+        with self._call():
+            Installation(self._runner, printable(name), program).run()
 
     def records(self, first: int = 0) -> list[journal.Record]:
         """What record() has kept, from that serial number on."""

@@ -9,7 +9,7 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import NoReturn, TextIO
 
-from . import VERSION, Failure, Reply, emulation, journal, terminal, uart
+from . import VERSION, Error, Failure, Reply, emulation, journal, terminal, uart
 from .board import DEFAULT_TIMEOUT, Board
 from .link import Link, PoweredOff
 from .machines import MACHINES
@@ -31,6 +31,8 @@ def make_parser() -> argparse.ArgumentParser:
     add("files", nargs="*", metavar="FILE", help="console lines to run; - is standard input")
     add("-e", "--eval", action="append", default=[], metavar="EXPR", help="run before any FILE")
     add("-i", "--interactive", action="store_true", help="stay at the prompt after the last FILE")
+    add("--install", action="append", metavar="FILE",
+        help="replace the board's program with this one, save and restart")
     add("--marks", action="store_true", help="keep = for exact, ~ for rounded and [N] for a job")
     dump = parser.add_mutually_exclusive_group().add_argument
     dump("--records", dest="dump", action="store_const", const="records",
@@ -79,7 +81,7 @@ def wanted_emulation(options: argparse.Namespace) -> emulation.Emulation:
         model=bool(options.model), attach=options.attach or (), pins=bool(options.pins),
         uart=options.uart, harts=options.harts, image=options.image, store=options.store,
         # A script has no store unless it is given one, so that it does the same each time.
-        wants_default_store=not (options.files or options.eval),
+        wants_default_store=bool(options.install) or not (options.files or options.eval),
         icount=bool(options.icount), gdb=f"tcp:{GDB_ADDRESS}" if options.gdb else None,
     )
 
@@ -98,13 +100,15 @@ def parse_options() -> argparse.Namespace:
         emulation.check(wanted_emulation(options))
     except Failure as failure:
         parser.error(str(failure))
+    if options.install and len(options.install + options.files) > 1:
+        parser.error("--install takes one file; to join several: cat FILE... | rvcalc --install -")
     if options.interactive and options.dump:
         parser.error(f"--{options.dump} cannot go with -i")
     if options.interactive and not os.isatty(0):
         parser.error("-i needs a terminal on standard input; name the script as a FILE")
     if not options.timeout > 0:
         parser.error("--timeout must be more than 0")
-    if not (options.files or options.eval or options.dump or os.isatty(0)):
+    if not (options.files or options.eval or options.dump or options.install or os.isatty(0)):
         options.files = ["-"]
     return options
 
@@ -174,8 +178,11 @@ def run(options: argparse.Namespace) -> int:
     with ExitStack() as stack:
         link = open_link(options, stack)
         wants_prompt = True
-        if scripts or options.dump:
+        if scripts or options.dump or options.install:
             with Board(link, options.timeout, report.show, check_output_is_wanted) as board:
+                if options.install:
+                    board.install(options.install[0])
+                    report.clean = True  # status 1 is to mean that it was not installed
                 wants_prompt = use_board(board, scripts, options) and options.interactive
         if wants_prompt:
             terminal.relay(link)
@@ -221,6 +228,7 @@ def main() -> NoReturn:
     for number in ENDING_SIGNALS:
         if signal.getsignal(number) != signal.SIG_IGN:  # as under nohup
             signal.signal(number, unwind)
+    status = 2
     try:
         prepare_streams()
         sys.exit(run(parse_options()))
@@ -231,7 +239,7 @@ def main() -> NoReturn:
     except OSError as error:
         reason = f"{error.filename or 'input or output'}: {error.strerror}"
     except Failure as failure:
-        reason = str(failure)
+        reason, status = str(failure), 1 if isinstance(failure, Error) else 2
     with suppress(OSError):
         print(f"rvcalc: {printable(reason)}", file=sys.stderr)
-    os._exit(2)  # output that could not be written is not tried again
+    os._exit(status)  # output that could not be written is not tried again

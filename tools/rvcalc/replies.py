@@ -2,7 +2,9 @@
 
 import re
 from decimal import Decimal
-from typing import Literal, NamedTuple, Optional, cast
+from typing import Iterable, Literal, NamedTuple, Optional, cast
+
+from .errors import Error
 
 Kind = Literal["value", "output", "status", "note", "warning", "error", "fatal", "quote"]
 
@@ -17,7 +19,7 @@ GUARD = "\\"
 
 IN_BASE = re.compile(r"-?0[xob][\da-f_]+")
 IN_DIGITS = re.compile(r"-?(\d+(\.\d+)?(e[-+]?\d+)?|inf)|nan")
-SI_PREFIXES = {"f": -15, "p": -12, "n": -9, "u": -6, "m": -3, "k": 3, "M": 6, "G": 9, "T": 12}
+SI_PREFIXES = {"p": -12, "n": -9, "\u00b5": -6, "m": -3, "k": 3, "M": 6, "G": 9}
 
 
 class Reply(NamedTuple):
@@ -44,6 +46,12 @@ def parse(line: str, place: str, follows_message: bool) -> Reply:
         kind = "status" if STATUS.fullmatch(line) else "output"
         return Reply(kind, line.removeprefix(GUARD), None, place, line)
     return Reply(kind, found["text"], int(found["job"]) if found["job"] else None, place, line)
+
+
+def raise_first_error(replies: Iterable[Reply]) -> None:
+    for reply in replies:
+        if reply.kind == "error":
+            raise Error(reply.text, reply.place, reply.job)
 
 
 def to_number(text: str) -> Optional[Decimal]:

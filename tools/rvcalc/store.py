@@ -84,12 +84,14 @@ def claim(board: str, path: Path, stack: ExitStack) -> int:
     return descriptor
 
 
+def state_folder() -> Path:
+    state = Path(os.environ.get("XDG_STATE_HOME", ""))
+    return (state if state.is_absolute() else Path(os.path.expanduser("~/.local/state"))) / "rvcalc"
+
+
 def claim_default(board: str, image: Path, stack: ExitStack) -> Optional[tuple[Path, int]]:
     """Each application has one for each board. The console is still of use without it."""
-    state = Path(os.environ.get("XDG_STATE_HOME", ""))
-    if not state.is_absolute():
-        state = Path(os.path.expanduser("~/.local/state"))
-    path = state / "rvcalc" / f"{image.stem}-{board}.store"
+    path = state_folder() / f"{image.stem}-{board}.store"
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         return path, claim(board, path, stack)
