@@ -3,6 +3,7 @@
 #include "drivers/rp2350/pl011.h"
 
 enum { UART = PL011_UART1, WATERMARKS = 0x34, AT_FOUR_BYTES = 0 };
+enum { EVENTS = 0x3c, CLEAR_EVENTS = 0x44, OVERRUN = 0x400 };
 enum { PARITY = 0x02, EVEN = 0x04, TWO_STOP_BITS = 0x08 };
 
 // A bit lasts 16 periods of the divided clock, and the divisor is in 64ths.
@@ -52,13 +53,16 @@ void serial_port_set_interrupt(bool is_on)
     mmio_write32(UART + PL011_INTERRUPTS, is_on ? PL011_INTERRUPT_RECEIVE : 0);
 }
 
+// The FIFO's own mark of an overrun comes only with the next byte, and there may be none.
 int serial_port_receive(unsigned in_a_row)
 {
     (void)in_a_row;
+    if (mmio_read32(UART + EVENTS) & OVERRUN) {
+        mmio_write32(UART + CLEAR_EVENTS, OVERRUN);
+        return SERIAL_OVERRUN;
+    }
     if (mmio_read32(UART + PL011_FLAGS) & PL011_NOTHING_RECEIVED)
         return SERIAL_EMPTY;
     uint32_t data = mmio_read32(UART + PL011_DATA);
-    return data & PL011_OVERRUN   ? SERIAL_OVERRUN
-           : data & PL011_DAMAGED ? SERIAL_DAMAGED
-                                  : (uint8_t)data;
+    return data & PL011_DAMAGED ? SERIAL_DAMAGED : (uint8_t)data;
 }

@@ -308,5 +308,8 @@ def test_lost_and_damaged_bytes_are_errors(board):
               "for (i = 0; i < 256; i += 1) { push(v, i) }")
     assert board.value("uart_write(v), uart_read(v, 256, 1), v[255]") == "255"
     assert "were lost" in error(board, "uart_write(v, 1), uart_read(v, 1, 1)")
+    # With its interrupt masked, as during a write to the flash, the FIFO loses a frame's end.
+    assert "were lost" in error(
+        board, f'poke32({UART1 + 0x38}, 0), uart_write("{"x" * 33}"), uart_read(v, 1, 0)')
     assert "no stop bit" in error(board, f"pin({AT_RX}, 0), uart_read(v, 1, 1)")
     assert board.value("uart_write(9), uart_read(v, 1, 1), v[0]") == "9"

@@ -180,7 +180,7 @@ function askMeter(request) {
 // As on the chip, the receiver interrupts for four bytes, or after a silence of 32 bits. A pin that
 // is wired to it and goes low is a break.
 function addUart({ chip }, bench) {
-  const FLAGS = 0x18, BUSY = 0x08, FULL = 0x20, RECEIVED = 0x10, OVERRUN = 0x800, BREAK = 0x500;
+  const FLAGS = 0x18, BUSY = 0x08, FULL = 0x20, RECEIVED = 0x10, OVERRUN = 0x400, BREAK = 0x500;
   const uart = chip.uart[1], { readUint32 } = uart, sending = [], request = [];
   const later = (nanos, call) => chip.clock.createAlarm(call).schedule(nanos);
   const bitNanos = () => 1e9 / uart.baudRate;
@@ -188,10 +188,10 @@ function addUart({ chip }, bench) {
   const byteNanos = () => (10 + hasParity() + ((uart.lineCtrlRegister >> 3) & 1)) * bitNanos();
   const interrupt = () => !uart.rxFIFO.empty && ((uart.interruptStatus |= RECEIVED), uart.checkInterrupts());
   const silence = chip.clock.createAlarm(interrupt);
-  let flags = 0;
   const receive = (byte) => {
     if (!bench.serves(RX, UART)) return;
-    flags = uart.rxFIFO.full ? OVERRUN : (uart.rxFIFO.push(byte | flags), 0);
+    if (uart.rxFIFO.full) uart.interruptStatus |= OVERRUN;
+    else uart.rxFIFO.push(byte);
     if (uart.rxFIFO.itemCount >= 4) interrupt();
     silence.schedule(32 * bitNanos());
   };
