@@ -29,10 +29,19 @@ $(EACH_BOARD_TESTS): tests-%: image-%
 
 pytest = CROSS_COMPILE='$(CROSS_COMPILE)' $(PYTHON) -m pytest
 
+ifeq ($(APP_FOLDER),$(CALCULATOR))
 # Tests build what they need; building it all first is only faster.
-test: need-test ## run every test, or with ONLY=word those whose name has it
+test: need-test ## run our tests, or APP's transcripts; with ONLY=word, those whose name has it
 	$(if $(ONLY),,$(MAKE) host-tests cortex-m0-tests images $(EACH_BOARD_TESTS))
 	$(pytest) $(if $(ONLY),-k '$(ONLY)',-n $(shell nproc))
+else
+test: $(if $(ON_MODEL),all hifive1-model,emulated)
+	PYTHONPATH=tools:tests $(PYTHON) tests/apps/run_transcripts.py $(APP_FOLDER)/tests \
+		--only='$(ONLY)' $(if $(filter command,$(origin SECONDS)),--seconds $(SECONDS)) \
+		--board='$(QEMU_BOARD)' $(ON_MODEL) $(if $(SMP),--harts $(SMP)) \
+		--image $(if $(ON_MODEL),$(CHIP_BUILD),$(EMULATED_BUILD))/$(APP_NAME).$(RUN_IMAGE) \
+		$${ATTACH:+--attach="$$ATTACH"}
+endif
 
 suite: need-build need-qemu ## run the C tests [FILE=tests/PART/NAME.c ON=host|virt ONLY=test]
 	$(if $(FILE)$(ON),,$(foreach board,$(EMULATED_BOARDS), \

@@ -7,15 +7,21 @@ from harness import SPARE_WORDS
 MESSAGES = ("error", "warning", "note")
 
 
-def exchanges(text):
-    """Pairs each line typed at a prompt with the lines under it."""
-    pairs = []
-    for line in text.splitlines():
-        if line.startswith(("> ", "... ")):
-            pairs.append((line.split(" ", 1)[1], []))
+def numbered_exchanges(text):
+    """Each line typed at a prompt, with its number before it and the lines under it after it."""
+    found = []
+    for number, line in enumerate(text.split("\n"), 1):
+        if line.startswith(("> ", "... ")) or line in (">", "..."):
+            found.append((number, line.partition(" ")[2], []))
         elif line and not line.startswith("#"):
-            pairs[-1][1].append(line)
-    return pairs
+            if not found:
+                raise ValueError(f"line {number} is a reply, but nothing was typed after a `> `")
+            found[-1][2].append(line)
+    return found
+
+
+def exchanges(text):
+    return [(typed, expected) for _, typed, expected in numbered_exchanges(text)]
 
 
 def agrees(actual, expected):
@@ -30,7 +36,7 @@ def is_message(line):
     return line.partition(":")[0] in MESSAGES
 
 
-def check(typed, actual, expected):
+def matches(actual, expected):
     """The source and caret under a message may be left out. So may further notes, but only from
     a reply that lists a message or `note?`."""
     allows_notes = "note?" in expected or any(map(is_message, expected))
@@ -38,9 +44,13 @@ def check(typed, actual, expected):
     for line in actual:
         if wanted and agrees(line, wanted[0]):
             del wanted[0]
-        else:
-            assert allows_notes and line.startswith(("  ", "note: ")), (typed, actual)
-    assert not wanted, (typed, actual)
+        elif not (allows_notes and line.startswith(("  ", "note: "))):
+            return False
+    return not wanted
+
+
+def check(typed, actual, expected):
+    assert matches(actual, expected), (typed, actual)
 
 
 def follow(transcript, answer, board):

@@ -7,7 +7,7 @@ from decimal import Decimal
 
 import pytest
 
-from harness import ROOT, run
+from harness import ROOT, TIMEOUT, run
 from outside import attempt, build, copy_out, edited
 from rvcalc import store
 from serial_console import Batch, Terminal
@@ -120,6 +120,37 @@ def test_it_runs_a_script_and_leaves_4_kib_of_the_hifive1_free(folder):
     layout = (folder / "build/hifive1-qemu/meter_app.map").read_text()
     assert int(re.search(r"(0x\w+) +image_bytes", layout)[1], 16) <= 16384 - 4096
     assert run(["git", "status", "--porcelain"]).stdout == before
+
+
+def make_test(folder, *words):
+    return attempt(folder, "test", f"SECONDS={TIMEOUT}", *words)
+
+
+@pytest.mark.parametrize("board", ["virt", "hifive1"])
+def test_make_test_runs_its_transcripts(folder, board):
+    result = make_test(folder, f"BOARD={board}")
+    assert (result.returncode, result.stdout) == (0, "3 passed, 0 failed\n"), result.stderr
+
+
+def test_make_test_names_what_is_wrong(folder):
+    transcripts = {
+        "own 1.txt": "\ufeff> 1 +\r\nerror: \r\n> x = 5;\r\n> :save \r\nsaved \r\n> :reset\r\n"
+                     'restarting\r\n>\r\n> print("= 7"), x\r\n= 7\r\n= 5',
+        "own 2.txt": "# The flash is blank again.\n> x\n= 5\n", "own 3.txt": "= 1\n",
+        "own 4.txt": "", "own 5.txt": "> if (1) {\n",
+    }
+    for name, text in transcripts.items():
+        (folder / "tests" / name).write_bytes(text.encode())
+    result = make_test(folder, "ONLY=own")
+    for name in transcripts:
+        (folder / "tests" / name).unlink()
+    assert result.returncode != 0 and re.fullmatch(
+        r"(?s)own 2.txt:2: > x\n  expected = 5\n  got      error: unknown variable 'x'.*"
+        r"own 3.txt: line 1 is a reply.*own 4.txt: it has no line.*"
+        r"own 5.txt:1: the transcript ends inside a block\n1 passed, 4 failed\n",
+        result.stdout.replace(f"{folder}/tests/", "")), result.stdout
+    nothing = make_test(folder, "ONLY=own")
+    assert nothing.returncode != 0 and "there is no transcript" in nothing.stderr
 
 
 @pytest.mark.parametrize(("file", "old", "new", "complaint"), [
