@@ -123,12 +123,12 @@ class Board:
     def install(self, file: FileName) -> None:
         """Replaces the board's program, saves and restarts. If any line fails, the board goes back
         to its last save."""
-        name = os.fspath(file)
-        program = list(from_file(name)(wait_until_readable))
+        program = list(from_file(os.fspath(file))(wait_until_readable))
+        name = "<stdin>" if file == "-" else printable(os.fspath(file))
         if not any(line.text.strip() for line in program):
-            raise Failure(f"{printable(name)} is empty, so it was not installed")
+            raise Failure(f"{name} is empty, so it was not installed")
         with self._call():
-            Installation(self._runner, printable(name), program).run()
+            Installation(self._runner, name, program).run()
 
     def records(self, first: int = 0) -> list[journal.Record]:
         """What record() has kept, from that serial number on."""
