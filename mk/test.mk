@@ -16,7 +16,8 @@ $(BOARD_TESTS): $(BUILD)/%.elf: $(BUILD)/%.o $(SYSTEM) \
 
 EACH_IMAGE := $(addprefix image-,$(BOARDS))
 EACH_BOARD_TESTS := $(addprefix tests-,$(EMULATED_BOARDS))
-.PHONY: test suite images host-tests board-programs board-tests $(EACH_IMAGE) $(EACH_BOARD_TESTS)
+.PHONY: test test-slow suite images host-tests board-programs board-tests $(EACH_IMAGE) \
+	$(EACH_BOARD_TESTS)
 host-tests: $(HOST_TESTS)
 board-programs: $(BOARD_TESTS)
 board-tests: all
@@ -33,7 +34,7 @@ ifeq ($(APP_FOLDER),$(CALCULATOR))
 # Tests build what they need; building it all first is only faster.
 test: need-test ## run our tests, or APP's transcripts; with ONLY=word, those whose name has it
 	$(if $(ONLY),,$(MAKE) host-tests cortex-m0-tests images $(EACH_BOARD_TESTS))
-	$(pytest) $(if $(ONLY),-k '$(ONLY)',-n $(shell nproc))
+	$(pytest) $(if $(ONLY),-k '$(ONLY)',-m 'not slow' -n $(shell nproc))
 else
 test: $(if $(ON_MODEL),all hifive1-model,emulated)
 	PYTHONPATH=tools:tests $(PYTHON) tests/apps/run_transcripts.py $(APP_FOLDER)/tests \
@@ -42,6 +43,9 @@ test: $(if $(ON_MODEL),all hifive1-model,emulated)
 		--image $(if $(ON_MODEL),$(CHIP_BUILD),$(EMULATED_BUILD))/$(APP_NAME).$(RUN_IMAGE) \
 		$${ATTACH:+--attach="$$ATTACH"}
 endif
+
+test-slow: need-test ## run the long sweeps and further builds that `make test` leaves out
+	$(pytest) -m slow -n $(shell nproc)
 
 suite: need-build need-qemu ## run the C tests [FILE=tests/PART/NAME.c ON=host|virt ONLY=test]
 	$(if $(FILE)$(ON),,$(foreach board,$(EMULATED_BOARDS), \

@@ -53,6 +53,7 @@ def test_gcc_for_cortex_m0_and_the_size_of_a_money_program(tmp_path):
     assert int(text) <= MONEY_BYTES and (data, bss) == ("0", "0")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("target", [
     f"--target=armv6m-none-eabi {CORTEX_M0}", f"--target=riscv32-unknown-elf {RV32IMC}",
 ], ids=["cortex_m0", "rv32imc"])
