@@ -1,7 +1,9 @@
 // Makes guards read-only with the processor's physical memory protection.
 //
 // In machine mode an entry counts only once it is locked, and it then stays until reset. So entries
-// are handed out in order, and never come back.
+// are handed out in order, and never come back. So only a stack that never moves can be guarded.
+// Unlocked entries could follow the others if tasks ran with mstatus.MPRV set, but that would put
+// every load and store through a mode that has not been tried on a chip.
 #include "board.h"
 #include "boot/csr.h"
 #include "boot/platform.h"

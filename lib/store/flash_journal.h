@@ -1,6 +1,5 @@
 // Keeps a series of short entries in NOR flash, so that no power cut loses one that was confirmed.
-// When the flash is full, the oldest sector of entries gives way. JOURNAL.md has the format, and
-// the reasons.
+// When the flash is full, the oldest sector of entries gives way. JOURNAL.md has the format.
 //
 // One task at a time may use a journal. Its sectors must not overlap a store's, or another
 // journal's, and their number and size must stay the same for as long as it is kept.

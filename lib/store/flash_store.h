@@ -1,5 +1,5 @@
 // Keeps one record in NOR flash, so that no power cut loses the last save that was confirmed.
-// README.md has the format, and the reasons.
+// README.md has the format.
 //
 // One task at a time may use a store. Stores whose sectors do not overlap are independent.
 #ifndef FLASH_STORE_H

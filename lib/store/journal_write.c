@@ -1,4 +1,12 @@
 // Appends to a journal and erases it, starting a new sector when either needs one.
+//
+// A power cut can leave bits weak, so that they read as 0 at one boot and as 1 at the next. This
+// order keeps every confirmed entry safe all the same:
+// - An entry is read back before it is sealed, so a sealed one has no weak bits.
+// - Each new header has the next serial number, so a cut entry that was passed over cannot count
+//   later.
+// - The head is closed before the next sector is erased, so nothing more is appended to it,
+//   whatever becomes of the new one.
 #include "internal/journal.h"
 
 enum {

@@ -1,4 +1,13 @@
 // Appends a record to the ring: its magic, data and header and, once those read back, its seal.
+//
+// A power cut can leave bits weak, so that they read as 0 at one boot and as 1 at the next. This
+// order keeps the last record safe all the same:
+// - The magic goes first, so the next save sees that this one began, and goes on in a fresh sector.
+// - A save that was cut is marked as dropped before anything is erased, so half a seal that read as
+//   blank cannot bring it back later.
+// - No save enters the sector where the last record starts. A record may fill at most half the
+//   ring, so there is always room.
+// - The seal goes last, so a save that was cut can be told from one that is damaged.
 #include "internal/ring.h"
 
 // Keeps an unfinished record at that place from ever counting.

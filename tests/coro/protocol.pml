@@ -1,6 +1,14 @@
 // A model of how lib/coro's harts wake, time out, cancel, move and lend priority to each other's
 // tasks. Spin tries every order of every choice of STEPS calls by three tasks on two harts.
-// The names follow the C code's. lib/coro/README.md says what the model leaves out.
+// The names follow the C code's. No task may run on two harts. At rest the lock must be free, no
+// wake-up outstanding, each hart running its highest task, and each priority as inherited.
+//
+// The model is written from the code, and nothing checks that the two agree. It leaves out:
+// - weak memory order, and any look at a field in the middle of another hart's locked section;
+// - time itself, the order within a level, the pointers of the lists, and the urgent tasks' share;
+// - no-preempt sections, injected calls, device handlers, and the start and end of a task;
+// - semaphores, channels and queues, which wait and wake by the same steps as the modelled calls;
+// - which task coro_balance() picks; the move itself is an attach.
 //
 // Define PAUSES for tasks that pause and resume, or MUTEXES for tasks that lock two mutexes.
 // Define one of the FAULT_ names to plant a fault that the search must find.

@@ -44,7 +44,7 @@ def error(console, line):
 
 
 def compensated():
-    """The data sheet's formulas for floating point, on the values that docs/model.md lists."""
+    """The data sheet's formulas for floating point, on the values of its worked example."""
     t1, t2, t3 = 27504, 26435, -1000
     p1, p2, p3, p4, p5, p6, p7, p8, p9 = 36477, -10685, 3024, 2855, 140, -7, 15500, -14600, 6000
     h1, h2, h3, h4, h5, h6 = 75, 362, 0, 313, 50, 30

@@ -7,7 +7,7 @@ import pytest
 
 from bench_top import Wired, error
 
-# As docs/model.md lists them.
+# From the worked example in the BMP280's data sheet.
 CALIBRATION = struct.pack("<HhhHhhhhhhhh", 27504, 26435, -1000, 36477, -10685, 3024, 2855, 140, -7,
                           15500, -14600, 6000)
 ID = "i2c_read(0x76, 0xD0, 1)"

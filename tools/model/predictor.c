@@ -1,5 +1,6 @@
 // Predicts branches and jumps, with the sizes that the E31's manual gives. How the tables are
 // indexed and refilled is assumed: two-bit counters by address, and the least recently used goes.
+// Fetches down a wrongly predicted path are not modelled; they could only add misses.
 #include <stddef.h>
 
 #include "core.h"

@@ -1,5 +1,16 @@
 // Preemption as an injected call: the interrupted code is made to call a trampoline, which saves
-// on that code's own stack the registers that a call may change.
+// on that code's own stack the registers that a call may change. It then calls the scheduler like
+// any other function. So there is one context switch, the cooperative one, and gdb's backtrace runs
+// from the scheduler into the interrupted function. When the task's turn comes again, the
+// trampoline leaves by a return from a trap, since a jump would need a register to spare.
+//
+//     high | the interrupted function |
+//          +--------------------------+ <- sp when the interrupt came
+//          | a0-a7, t1-t6, ra, t0     |    the trampoline's frame
+//          | the interrupted pc       |
+//          +--------------------------+
+//          | coro_preempt()           |
+//     low  +--------------------------+ <- sp, which the switch keeps in the task's record
 #include "machine.h"
 
 // The frame holds the interrupted pc, t0 and then these. The one list drives the saves, the

@@ -1,5 +1,9 @@
 // Models an energy meter that speaks Modbus RTU, after Eastron's SDM120, and the RS-485 transceiver
 // in front of it. The transceiver either sends or listens, as its direction pin says.
+//
+// It answers function 4 for registers 0 to 13, 10 ms after the request. Another function gets
+// exception 1, another address 2, and a bad count 3. A bad CRC, another unit or a gap of over 1.5
+// characters gets no reply.
 #include <string.h>
 
 #include "parts.h"

@@ -95,7 +95,7 @@ function addVoltages({ chip }, bench) {
   };
 }
 
-// Its calibration and raw values are those of docs/model.md. It measures in no time.
+// Its calibration and raw values are as in tools/model/devices/bme280.c. It measures in no time.
 function makeBme280() {
   const [T1, T2, T3] = [27504, 26435, -1000], CONTROL = 0xf4, DATA = 0xf7;
   const registers = Buffer.alloc(256);
