@@ -9,7 +9,8 @@ PYTHON ?= /usr/bin/python3
 
 BOARDS := $(patsubst boards/%/board.mk,%,$(wildcard boards/*/board.mk))
 # Those that QEMU has a model of.
-EMULATED_BOARDS := $(filter-out unmatched pico2,$(BOARDS))
+EMULATED_BOARDS := $(patsubst boards/%/emulator.ini,%, \
+	$(shell grep -l '^program = qemu' boards/*/emulator.ini))
 
 MAKEFLAGS += --no-builtin-rules --no-print-directory
 ifeq ($(MAKELEVEL)$(filter clean,$(MAKECMDGOALS)),0)

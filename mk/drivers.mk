@@ -15,5 +15,7 @@ VIRTIO_OBJECT := $(call host_objects,drivers/flash/virtio_disk.c)
 $(HOST_BUILD)/tests/boards/virtio: $(VIRTIO_OBJECT)
 $(VIRTIO_OBJECT): private HOST_CFLAGS += -Iboards/virt
 
+$(HOST_BUILD)/tests/pico2/clocks: $(call host_objects,drivers/rp2350/chip.c)
+
 $(BUILD)/tests/store/logbook_probe.elf: $(BUILD)/tests/store/logbook_probe.o $(SYSTEM)
 	$(link)

@@ -1,4 +1,4 @@
-# Builds one application for one board, and runs it on QEMU.
+# Builds one application for one board, and runs it on an emulator.
 
 CROSS_CC := $(CROSS_COMPILE)gcc
 OBJCOPY := $(CROSS_COMPILE)objcopy
@@ -63,6 +63,7 @@ $(IMAGE).elf: $(APPLICATION) tools/check_image.py
 	$(link)
 	$(PYTHON) tools/check_image.py $(OBJDUMP) $@ \
 		$(if $(filter machine,$(MODE)),$(if $(HAS_LRSC),,--no-lrsc))
+# A board.mk may have a rule of its own, for a format that is not here.
 $(BUILD)/%.bin: $(BUILD)/%.elf
 	$(OBJCOPY) -O binary $< $@
 $(BUILD)/%.hex: $(BUILD)/%.elf
@@ -71,8 +72,8 @@ $(BUILD)/%.uf2: $(BUILD)/%.hex tools/uf2.py
 	$(PYTHON) tools/uf2.py $< $@ --family $(UF2_FAMILY)
 
 ON_MODEL := $(if $(filter 1,$(MODEL)),--model)
-launch = $(if $(QEMU_BOARD),,$(error QEMU has no model of $(BOARD_NAME); see QEMU_BOARD in \
-	docs/boards.md)) PYTHONPATH=tools $(PYTHON) -m rvcalc --board $(QEMU_BOARD) \
+launch = $(if $(LAUNCHER_BOARD),,$(error QEMU has no model of $(BOARD_NAME); see emulator.ini in \
+	docs/boards.md)) PYTHONPATH=tools $(PYTHON) -m rvcalc --board $(LAUNCHER_BOARD) \
 	--image $(if $(ON_MODEL),$(CHIP_BUILD),$(EMULATED_BUILD))/$(APP_NAME).$(RUN_IMAGE) $(ON_MODEL) \
 	$(if $(SMP),--harts $(SMP)) $(if $(ICOUNT),--icount) $${STORE:+--store="$$STORE"} \
 	$${UART:+--uart="$$UART"} $${ATTACH:+--attach="$$ATTACH"} $(if $(filter 1,$(PINS)),--pins)
@@ -84,7 +85,7 @@ all: $(addprefix $(IMAGE).,$(IMAGES)) ## build APP's image for BOARD (the defaul
 emulated: $(NEED_EMULATOR)
 	$(MAKE) EMULATED=1 $(if $(STRICT),,STACKS_ONLY_WARN=1) all
 
-run: $(if $(ON_MODEL),all hifive1-model,emulated) ## boot it on QEMU, or with MODEL=1 on our HiFive1
+run: $(if $(ON_MODEL),all hifive1-model,emulated) ## boot it on an emulator, or with MODEL=1 on our HiFive1
 	$(launch)
 
 debug: emulated ## the same, but wait for gdb

@@ -11,9 +11,15 @@ ifeq ($(wildcard $(BOARD_FOLDER)/board.mk),)
 $(error There is no board "$(BOARD)"; choose from: $(BOARDS), or a folder with a board.mk)
 endif
 QEMU_BOARD := $(BOARD_NAME)
-RUN_IMAGE := elf
-NEED_EMULATOR := need-qemu
 include $(BOARD_FOLDER)/board.mk
+
+# A board with no emulator.ini of its own is run as the one that QEMU_BOARD names.
+OWN_EMULATOR := $(if $(filter $(BOARD),$(BOARDS)),,$(wildcard $(BOARD_FOLDER)/emulator.ini))
+LAUNCHER_BOARD := $(if $(OWN_EMULATOR),$(BOARD_FOLDER),$(QEMU_BOARD))
+emulator_setting = $(shell sed -n 's/^$(1) *= *//p' /dev/null \
+	$(or $(OWN_EMULATOR),$(wildcard boards/$(QEMU_BOARD)/emulator.ini)))
+RUN_IMAGE = $(or $(call emulator_setting,image),elf)
+NEED_EMULATOR = $(if $(filter rp2350js,$(call emulator_setting,program)),need-node,need-qemu)
 
 # The calculator is built into build/, and any other application into a build/ of its own.
 ifeq ($(call folder,$(APP)),$(call folder,$(CALCULATOR)))

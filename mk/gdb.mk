@@ -14,7 +14,7 @@ $(error Name OpenOCD's file for $(BOARD_NAME) with OPENOCD_BOARD=FILE)
 endif
 else ifneq ($(VIA),qemu)
 $(error VIA is qemu or openocd, and not "$(VIA)")
-else ifneq ($(NEED_EMULATOR)$(ON_MODEL)$(if $(QEMU_BOARD),,none),need-qemu)
+else ifneq ($(NEED_EMULATOR)$(ON_MODEL)$(if $(LAUNCHER_BOARD),,none),need-qemu)
 $(error gdb needs a board that QEMU runs, or a real one with VIA=openocd)
 endif
 endif
@@ -23,7 +23,7 @@ endif
 gdb: gdb-$(VIA) ## debug it in gdb, on QEMU or with VIA=openocd on a board [GDBFLAGS=]
 
 gdb-qemu: emulated
-	$(start_gdb) $(EMULATED_BUILD)/$(APP_NAME).elf --board $(QEMU_BOARD) \
+	$(start_gdb) $(EMULATED_BUILD)/$(APP_NAME).elf --board $(LAUNCHER_BOARD) \
 		$(if $(SMP),--harts $(SMP)) $${STORE:+--store="$$STORE"}
 
 gdb-openocd: $(CHIP_BUILD)/$(APP_NAME).elf

@@ -20,6 +20,7 @@ install: $(if $(filter hifive1,$(INSTALL_BOARDS)),install-model) ## install the 
 	rm -rf $(share)/rvcalc
 	$(foreach file,$(PACKAGE_FILES),install -D -m 644 $(file) $(share)/$(file:tools/%=%) &&) true
 	$(PYTHON) tools/link_package.py "$$INSTALL_ROOT" "$$INSTALL_PREFIX"
+	$(foreach file,$(wildcard boards/*/emulator.ini),install -D -m 644 $(file) $(share)/$(file) &&) true
 	install -m 644 docs/rvcalc.1 $(man1)
 	sed "1s|.*|#!$$(command -v $(PYTHON))|" tools/installed_rvcalc.py >build/rvcalc
 	install -m 755 build/rvcalc $(launcher)

@@ -27,7 +27,7 @@ MACHINE_MODE_SOURCES = $(wildcard boot/machine/*.c bench/cycles/*.c drivers/sifi
 	tests/promises/coro.c examples/meter_app/pulse_hifive1.c $(M_MODE_PROGRAM_SOURCES)
 BOARD_SOURCES = $(wildcard boards/*/*.c)
 HIFIVE1_SOURCES = drivers/clint.c drivers/fe310.c drivers/flash/on_spi.c
-PICO_SOURCES = $(wildcard drivers/rp2350/*.c) kernel/pmp.c
+PICO_SOURCES = $(wildcard drivers/rp2350/*.c) kernel/pmp.c examples/meter_app/pulse_pico2.c
 CORTEX_M0_SOURCES = $(wildcard tests/boards/cortex_m0/*.c)
 VIRT_SOURCES = $(filter-out $(HOST_ONLY_SOURCES) $(MACHINE_MODE_SOURCES) $(BOARD_SOURCES) \
 	$(HIFIVE1_SOURCES) $(PICO_SOURCES) $(CORTEX_M0_SOURCES),$(call find_sources,*.c))

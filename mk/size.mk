@@ -17,7 +17,7 @@ $(IMAGE).stacks: $(IMAGE).elf tools/check_stacks.py \
 		CAPACITY_TRAP_STACK TASK_GUARD_BYTES,$(call setting,$(size))) $(DECLARING_FOLDERS) \
 		$(if $(STACKS_ONLY_WARN),--severity warning || rm $@)
 
-all flash-openocd flash-extlinux install-board: | $(IMAGE).stacks
+all flash-$(or $(FLASH),none) install-board: | $(IMAGE).stacks
 
 .PHONY: size board-size
 size: ## print flash, RAM and stacks by part, for every board, or for BOARD or APP [CHAINS=1]

@@ -1,5 +1,6 @@
 # Keeps the console busy with everything at once, under a very fast tick, leaves jobs running for
-# a simulated day, and cuts the power at every step of the journal's work.
+# a simulated day, and cuts the power at every step of the journal's work. It also runs the tests of
+# the Pico 2 that take too long for `make test`.
 
 PREEMPTIONS ?= 10000000
 SEED ?= 1
@@ -12,4 +13,5 @@ $(BUILD)/soak.elf: $(call objects,tests/soak/fast_tick tests/soak/realtime) $(AP
 .PHONY: soak
 soak: need-test ## torment jobs for PREEMPTIONS=10000000 [SEED=1], and leave them alone for DAYS=1
 	SOAK_PREEMPTIONS=$(PREEMPTIONS) SOAK_SEED=$(SEED) SOAK_TICK=$(TICK_MICROSECONDS) \
-		SOAK_SECONDS=$$(( $(DAYS) * 86400 )) $(pytest) -s tests/soak $(if $(ONLY),-k '$(ONLY)')
+		SOAK_SECONDS=$$(( $(DAYS) * 86400 )) $(pytest) -s tests/soak tests/pico2 \
+		$(if $(ONLY),-k '$(ONLY)')

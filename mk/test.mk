@@ -39,7 +39,7 @@ else
 test: $(if $(ON_MODEL),all hifive1-model,emulated)
 	PYTHONPATH=tools:tests $(PYTHON) tests/apps/run_transcripts.py $(APP_FOLDER)/tests \
 		--only='$(ONLY)' $(if $(filter command,$(origin SECONDS)),--seconds $(SECONDS)) \
-		--board='$(QEMU_BOARD)' $(ON_MODEL) $(if $(SMP),--harts $(SMP)) \
+		--board='$(LAUNCHER_BOARD)' $(ON_MODEL) $(if $(SMP),--harts $(SMP)) \
 		--image $(if $(ON_MODEL),$(CHIP_BUILD),$(EMULATED_BUILD))/$(APP_NAME).$(RUN_IMAGE) \
 		$${ATTACH:+--attach="$$ATTACH"}
 endif

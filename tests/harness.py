@@ -95,6 +95,6 @@ def machine_command(machine, elf, **options):
     )
 
 
-def run_image(machine, elf, arguments="", **options):
+def run_image(machine, elf, arguments="", *extra, **options):
     """Runs a semihosted image. The UART is its stdout, and semihosted writes are its stderr."""
-    return run(machine_command(machine, elf, semihosting=arguments), **options)
+    return run(machine_command(machine, elf, semihosting=arguments) + list(extra), **options)

@@ -1,6 +1,8 @@
-"""Puts an image on a board: through OpenOCD, or onto a mounted boot partition for U-Boot."""
+"""Puts an image on a board: through OpenOCD, onto a mounted boot partition for U-Boot, or onto
+the drive that a boot ROM shows for UF2 files."""
 
 import argparse
+import errno
 import os
 import re
 import subprocess
@@ -8,6 +10,7 @@ import sys
 from pathlib import Path
 
 ENTRY = "\nlabel {name}\n\tmenu label {name}\n\tkernel /{name}.bin\n"
+DRIVE_INFO = "INFO_UF2.TXT"
 # In U-Boot's order. A new file in the first place would hide a system's own in the second.
 MENUS = ("extlinux/extlinux.conf", "boot/extlinux/extlinux.conf")
 # What U-Boot would have started, had it found no menu first. FAT ignores the case of names.
@@ -84,20 +87,47 @@ def copy(image: Path, destination: str) -> None:
               file=sys.stderr)
 
 
+def copy_to_drive(image: Path, destination: str, board_id: str) -> None:
+    """The drive is no real disk: the board acts on each block as it comes, and restarts after the
+    last. So the file cannot be renamed or read back."""
+    how = "Hold BOOTSEL while you plug the board in, and name the drive that appears with DEST="
+    drive = Path(destination)
+    if not destination or not (drive / DRIVE_INFO).is_file():
+        sys.exit(f"flash: {drive if destination else 'DEST'} is not a board's boot drive, which "
+                 f"has a file {DRIVE_INFO}. {how}")
+    info = (drive / DRIVE_INFO).read_text(errors="replace")
+    found = re.search(r"(?m)^Board-ID: *(.*?)\s*$", info)
+    if not found or found[1] != board_id:
+        sys.exit(f"flash: {drive} is the drive of {found[1] if found else 'an unknown board'}, "
+                 f"and this image is for the {board_id}")
+    try:
+        write_through(drive / image.name, "wb", image.read_bytes())
+    except OSError as error:
+        if error.errno not in (errno.EIO, errno.ENODEV):
+            raise
+        sys.exit(f"flash: {drive} went away ({error.strerror}). The board does that once it has "
+                 "the whole image, so look for its serial port; if there is none, flash it again")
+    print(f"Copied {image} to {drive}. The board restarts, and then has a USB serial port.")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("image", type=Path)
     route = parser.add_mutually_exclusive_group(required=True)
     route.add_argument("--openocd", nargs=2, metavar=("PROGRAM", "BOARD_FILE"))
     route.add_argument("--partition", metavar="FOLDER")
+    route.add_argument("--drive", metavar="FOLDER")
+    parser.add_argument("--board-id", default="", help=f"what the drive's {DRIVE_INFO} must say")
     options = parser.parse_args()
     try:
         if options.openocd:
             program(options.image, *options.openocd)
+        elif options.drive is not None:
+            copy_to_drive(options.image, options.drive, options.board_id)
         else:
             copy(options.image, options.partition)
     except OSError as error:
-        sys.exit(f"flash: {error.filename or options.partition}: {error.strerror}")
+        sys.exit(f"flash: {error.filename or options.partition or options.drive}: {error.strerror}")
 
 
 if __name__ == "__main__":

@@ -11,7 +11,8 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from rvcalc import Failure, emulation, store, uart
-from rvcalc.machines import MACHINES, qemu_command
+from rvcalc.boards import MACHINES
+from rvcalc.machines import qemu_command
 
 EXTENSION = Path(__file__).resolve().with_name("rvcalc_gdb.py")
 # Otherwise gdb detaches as it quits, and then waits five seconds for QEMU to end.

@@ -65,8 +65,9 @@ int tty_line_receive(bool has_room)
 {
     int word = take_uart_word();
     if (word != TTY_LINE_EMPTY)
-        return word & PL011_DAMAGED ? TTY_LINE_LOST_BEFORE | XON
-                                    : (word & PL011_OVERRUN ? TTY_LINE_LOST_BEFORE : 0) | (uint8_t)word;
+        return word & PL011_DAMAGED
+                   ? TTY_LINE_LOST_BEFORE | XON
+                   : (word & PL011_OVERRUN ? TTY_LINE_LOST_BEFORE : 0) | (uint8_t)word;
     if (!usb_serial_has_byte())
         usb_serial_serve();
     return has_room && usb_serial_has_byte() ? usb_serial_take() : TTY_LINE_EMPTY;

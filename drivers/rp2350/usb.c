@@ -50,7 +50,8 @@ static uintptr_t state_of(uintptr_t pipe)
 
 static uintptr_t buffer_of(uintptr_t pipe)
 {
-    return pipe < USB_IN(1) ? CONTROL_BUFFER : OTHER_BUFFERS + USB_PACKET_BYTES * (pipe - USB_IN(1));
+    return pipe < USB_IN(1) ? CONTROL_BUFFER
+                            : OTHER_BUFFERS + USB_PACKET_BYTES * (pipe - USB_IN(1));
 }
 
 // The Pico 2 does not wire VBUS to the controller, which is therefore told that it is there.

@@ -130,7 +130,7 @@ static void start_data(void)
 
 static unsigned request(void)
 {
-    return REQUEST(control.setup.type & (TO_HOST | KIND), control.setup.request);
+    return REQUEST(control.setup.type & (unsigned)(TO_HOST | KIND), control.setup.request);
 }
 
 static void continue_reply(void)

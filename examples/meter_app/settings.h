@@ -4,8 +4,8 @@
 #define CAPACITY_LINE 120
 #define CAPACITY_HISTORY 160
 
-// In bytes. `make size` shows what each stack needs.
-#if __riscv_xlen == 32
+// In bytes. `make size` shows what each stack needs. The board with one hart is the small one.
+#ifdef CORO_ONE_HART
 #define CAPACITY_ARENA 3072
 #define CAPACITY_CONSOLE_STACK 2272
 #define CAPACITY_FOREGROUND_STACK 1216

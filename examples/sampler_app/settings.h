@@ -1,4 +1,5 @@
-#if __riscv_xlen == 32
+// The board with one hart is the small one.
+#ifdef CORO_ONE_HART
 #define CAPACITY_ARENA 6144
 #define SAMPLER_STACK 512
 #else

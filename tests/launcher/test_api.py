@@ -117,7 +117,7 @@ def test_a_closed_board_holds_nothing():
 
 
 @pytest.mark.parametrize(("options", "reason"), [
-    ({"board": "uno"}, "no board uno; choose from virt"), ({"harts": 9}, "the most is 8"),
+    ({"board": "uno"}, "no board uno; choose from .*virt"), ({"harts": 9}, "the most is 8"),
     ({"attach": "room"}, "needs --model"), ({"timeout": 0}, "more than 0"),
 ])
 def test_a_board_that_cannot_be(options, reason):

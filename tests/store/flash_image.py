@@ -52,12 +52,12 @@ class Flash:
         self.path = folder / "a, b.store"
         with self.path.open("wb") as file:
             file.truncate(store.file_size(self.board))
-            file.seek(store.STARTS[self.board])
+            file.seek(store.start_in_file(self.board))
             file.write(region.ljust(store.STORE_BYTES, b"\xff"))
 
     def read(self, start=0, size=store.REGIONS_BYTES):
         with self.path.open("rb") as file:
-            file.seek(store.STARTS[self.board] + start)
+            file.seek(store.start_in_file(self.board) + start)
             return file.read(size)
 
     def read_journal(self):

@@ -12,7 +12,6 @@ from typing import NoReturn, TextIO
 from . import VERSION, Error, Failure, Reply, emulation, journal, terminal, uart
 from .board import DEFAULT_TIMEOUT, Board
 from .link import Link, PoweredOff
-from .machines import MACHINES
 from .port import open_port
 from .replies import MESSAGE_KINDS
 from .script import Script, from_expression, from_file, printable
@@ -39,16 +38,17 @@ def make_parser() -> argparse.ArgumentParser:
          help="write the journal's records as CSV, after the last FILE")
     dump("--events", dest="dump", action="store_const", const="events",
          help="the same for its boots and failures")
-    add("--board", choices=MACHINES, help="the board to emulate (default: virt)")
+    add("--board", metavar="NAME",
+        help="the board to emulate, such as pico2, or the path of its folder (default: virt)")
     add("--model", action="store_true", default=None,
         help="run hifive1 on our own model, which counts cycles and can save, in place of QEMU")
     add("--attach", action="append", metavar="NAME",
-        help="attach a device to the model: bme280, flash, meter or room; several with commas")
-    add("--pins", action="store_true", default=None, help="have the model show its pins")
+        help="attach a device to the model or to pico2, such as bme280; several with commas")
+    add("--pins", action="store_true", default=None, help="have the model or pico2 show its pins")
     add("--uart", metavar="PATH",
         help=f"connect UART1 to a terminal or a file; `{uart.NEW_PTY}` makes a new terminal")
     add("--harts", type=int, metavar="N", help="how many harts it has")
-    add("--image", type=Path, metavar="ELF", help="the firmware that it boots")
+    add("--image", type=Path, metavar="FILE", help="the firmware that it boots")
     add("--store", type=Path, metavar="FILE",
         help="the file that :save writes (default: none for a script, else one for each board)")
     add("--icount", action="store_true", default=None,
@@ -94,10 +94,12 @@ def parse_options() -> argparse.Namespace:
     for name in ("board", "harts", "image", "store", "icount", "gdb", "uart"):
         if options.port is not None and getattr(options, name) is not None:
             parser.error(f"--{name} is for QEMU, and cannot go with --port")
-    if options.model and options.port is not None:
-        parser.error("--port cannot go with --model")
+    for name in ("model", "attach", "pins"):
+        if options.port is not None and getattr(options, name) is not None:
+            parser.error(f"--port cannot go with --{name}")
     try:
-        emulation.check(wanted_emulation(options))
+        if options.port is None:
+            emulation.check(wanted_emulation(options))
     except Failure as failure:
         parser.error(str(failure))
     if options.install and len(options.install + options.files) > 1:

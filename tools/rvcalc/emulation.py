@@ -1,14 +1,15 @@
-"""What is asked of an emulated board, and the start of QEMU or the model to match."""
+"""What is asked of an emulated board, and the start of an emulator to match."""
 
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Optional, Sequence
 
-from . import Failure, images, store, uart
+from . import Failure, images, rp2350js, store, uart
+from .boards import MACHINES, RP2350JS
 from .emulator import open_emulator, open_model
 from .link import Link
-from .machines import MACHINES, qemu_command
+from .machines import qemu_command
 
 
 @dataclass(frozen=True)
@@ -36,19 +37,22 @@ def default_board(model: Optional[bool]) -> str:
 def check(wanted: Emulation) -> None:
     """Refuses what cannot go together."""
     board = wanted.board
-    if board not in MACHINES:
-        raise Failure(f"there is no board {board}; choose from {', '.join(MACHINES)}")
     machine = MACHINES[board]
+    is_qemu = not wanted.model and machine.program != RP2350JS
     for name in ("icount", "gdb"):
-        if wanted.model and getattr(wanted, name):
-            raise Failure(f"--{name} cannot go with --model")
+        if not is_qemu and getattr(wanted, name):
+            raise Failure(f"--{name} cannot go with {'--model' if wanted.model else board}")
     for name in ("attach", "pins"):
-        if not wanted.model and getattr(wanted, name):
-            raise Failure(f"--{name} needs --model")
-    if wanted.model and board != "hifive1":
+        if is_qemu and getattr(wanted, name):
+            raise Failure(f"--{name} needs --model, or a board that rp2350js runs")
+    if wanted.model and not machine.has_model:
         raise Failure(f"--model is of hifive1, and there is none of {board}")
     if wanted.uart is not None and not machine.has_uart1:
-        raise Failure(f"--uart needs hifive1 or unleashed: {board} has no second UART")
+        raise Failure(f"--uart cannot be used: the emulated {board} has no second UART for it")
+    if wanted.store is not None and is_qemu and not machine.store:
+        raise Failure(f"--store cannot be used: the emulated {board} has no flash")
+    if machine.program == RP2350JS and wanted.harts not in (None, machine.harts):
+        raise Failure(f"{board} always has {machine.harts} harts")
     if wanted.uart == "":
         raise Failure(f"--uart needs a path, or `{uart.NEW_PTY}`")
     if wanted.harts is not None and not 1 <= wanted.harts <= machine.most_harts:
@@ -68,7 +72,10 @@ def find_image(wanted: Emulation) -> Path:
 def claim_store(wanted: Emulation, image: Path, stack: ExitStack) -> Optional[tuple[Path, int]]:
     if wanted.store is not None:
         return wanted.store, store.claim(wanted.board, wanted.store, stack)
-    return store.claim_default(wanted.board, image, stack) if wanted.wants_default_store else None
+    machine = MACHINES[wanted.board]
+    if wanted.wants_default_store and (machine.store or machine.program == RP2350JS):
+        return store.claim_default(wanted.board, image, stack)
+    return None
 
 
 def model_options(wanted: Emulation, uart1: Optional[int]) -> list[str]:
@@ -85,6 +92,10 @@ def start(wanted: Emulation, stack: ExitStack) -> Link:
     if wanted.model:
         command = images.find().model_command(image, path) + model_options(wanted, uart1)
         return open_model(command, stack, lock, uart1)
+    if (machine := MACHINES[wanted.board]).program == RP2350JS:
+        flash = [f"--store={path}", f"--store-start={machine.store_start}"] if path else []
+        command = rp2350js.command(image, *flash, *model_options(wanted, uart1))
+        return open_model(command, stack, lock, uart1, RP2350JS)
     harts = wanted.harts or (1 if wanted.icount else None)
     # Semihosting would let a script's poke open the user's files.
     command = qemu_command(wanted.board, image, harts=harts, semihosting=None)

@@ -100,21 +100,22 @@ def open_emulator(
 
 
 class Model(Link):
-    """Our own model of the HiFive1. It gives its reason for stopping on our standard error."""
+    """Our model of the HiFive1, or rp2350js. It gives its reason for stopping on our stderr."""
 
-    def __init__(self, model: "subprocess.Popen[bytes]"):
+    def __init__(self, model: "subprocess.Popen[bytes]", name: str):
         assert model.stdin and model.stdout
-        super().__init__("the model", model.stdout.fileno(), model.stdin.fileno())
+        super().__init__(name, model.stdout.fileno(), model.stdin.fileno())
         self.model = model
 
     def why_closed(self) -> Failure:
         if (status := self.model.wait()) == 0:
             return PoweredOff("the firmware powered off")
-        return Failure(f"the model ended with status {status}")
+        return Failure(f"{self.name} ended with status {status}")
 
 
 def open_model(
-    command: list[str], stack: ExitStack, store_lock: Optional[int], uart: Optional[int]
+    command: list[str], stack: ExitStack, store_lock: Optional[int], uart: Optional[int],
+    name: str = "the model",
 ) -> Model:
     model = stack.enter_context(subprocess.Popen(
         command, stdin=subprocess.PIPE, stdout=subprocess.PIPE,
@@ -122,4 +123,4 @@ def open_model(
         preexec_fn=lambda: die_with_parent(signal.SIGKILL),
     ))
     stack.callback(model.kill)
-    return Model(model)
+    return Model(model, name)

@@ -8,30 +8,9 @@ from pathlib import Path
 from typing import Callable, Optional
 
 from . import Failure
-
-
-@dataclass(frozen=True)
-class Machine:
-    # The folder of the image that is built for QEMU.
-    build: str
-    qemu: str
-    model: str
-    cpu: Optional[str]
-    harts: int
-    most_harts: int
-    # Harts of the chip that the firmware leaves alone.
-    monitor_harts: int = 0
-    has_uart1: bool = True
-
+from .boards import MACHINES
 
 OLDEST_QEMU = (5, 2)
-NO_FPU = "rv64,f=false,d=false"
-MACHINES = {
-    "virt": Machine("virt", "qemu-system-riscv64", "virt", NO_FPU, harts=4, most_harts=8,
-                    has_uart1=False),
-    "unleashed": Machine("unleashed", "qemu-system-riscv64", "sifive_u", None, 4, 4, 1),
-    "hifive1": Machine("hifive1-qemu", "qemu-system-riscv32", "sifive_e,revb=true", None, 1, 1),
-}
 
 
 def ask(qemu: str, *arguments: str, monitor: str = "") -> str:
@@ -61,8 +40,8 @@ def without_zfa(qemu: str) -> str:
 @functools.cache
 def hifive1_has_chips_timer() -> bool:
     machine = MACHINES["hifive1"]
-    devices = ask(machine.qemu, "-M", machine.model, "-S", "-display", "none", "-nodefaults",
-                  "-monitor", "stdio", monitor="info qtree\nquit\n")
+    devices = ask(machine.program, "-M", machine.machine, "-S", "-display", "none",
+                  "-nodefaults", "-monitor", "stdio", monitor="info qtree\nquit\n")
     return "timebase-freq = 32768 " in devices
 
 
@@ -80,7 +59,9 @@ class Built:
     qemu_build: Callable[[str], str] = lambda board: MACHINES[board].build
 
     def image(self, board: str, for_chip: bool) -> Path:
-        return self.folder / (board if for_chip else self.qemu_build(board)) / "rvcalc.elf"
+        machine = MACHINES[board]
+        build = machine.name if for_chip else self.qemu_build(board)
+        return self.folder / build / f"rvcalc.{machine.image}"
 
     def model_command(self, image: Path, store: Optional[Path] = None) -> list[str]:
         model = self.folder / "model" / "hifive1-model"
@@ -101,15 +82,15 @@ def qemu_command(
 ) -> list[str]:
     """Boots `image`. `semihosting` is the command line that it sees, or None for no semihosting."""
     machine = MACHINES[board]
-    if release(machine.qemu) < OLDEST_QEMU:
+    if release(machine.program) < OLDEST_QEMU:
         raise Failure("QEMU {}.{} is too old; rvcalc needs {}.{} or later".format(
-            *release(machine.qemu), *OLDEST_QEMU))
-    command = [machine.qemu, "-M", machine.model, "-kernel", str(image)]
+            *release(machine.program), *OLDEST_QEMU))
+    command = [machine.program, "-M", machine.machine, "-kernel", str(image)]
     command += ["-smp", str((harts or machine.harts) + machine.monitor_harts)]
     command += ["-display", "none", "-monitor", "none", "-nic", "none"]
     command += ["-chardev", f"{serial},id=console", "-serial", "chardev:console"]
     if machine.cpu:
-        cpu = machine.cpu + without_zfa(machine.qemu)
+        cpu = machine.cpu + (without_zfa(machine.program) if "f=false" in machine.cpu else "")
         command += ["-cpu", cpu if sstc else f"{cpu},sstc=false"]
     if icount:
         command += ["-icount", "shift=0,sleep=off"]

@@ -21,6 +21,7 @@ PACKAGES = {
         "/tVorVP9mGuKrkyBxZpMb1B4ENmUgqR01lqh3232XKEuzcEKIojAI5s0raufAgM8Qxe0DahemfHUsPQBPDnMGw==",
 }
 FETCH_SECONDS = 300
+UF2_MAGIC = b"UF2\n"
 
 
 def program(name: str) -> str:
@@ -47,7 +48,8 @@ def fetch(package: str, modules: Path) -> None:
         if digest != PACKAGES[package]:
             raise Failure(f"what npm fetched as {package} has the wrong checksum")
         with tarfile.open(archives[0]) as archive:
-            archive.extraction_filter = getattr(tarfile, "data_filter", None)
+            # Newer Pythons warn unless they are given a filter, and older ones have none.
+            setattr(archive, "extraction_filter", getattr(tarfile, "data_filter", None))
             archive.extractall(folder)
         (folder / "package").rename(modules / package.split("@")[0])
 
@@ -74,4 +76,6 @@ def library() -> Path:
 
 def command(image: Path, *options: str) -> list[str]:
     """rp2350/main.mjs lists the options."""
+    if not image.read_bytes().startswith(UF2_MAGIC):
+        raise Failure(f"{image} is not a UF2 file, which is what rp2350js boots")
     return [program("node"), str(GLUE), str(library()), str(image.absolute()), *options]

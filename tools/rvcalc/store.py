@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Optional
 
 from . import Failure
+from .boards import MACHINES
 from .script import printable
 
 SECTOR_BYTES = 4096
@@ -22,14 +23,19 @@ REGIONS_BYTES = (64 + 16) * SECTOR_BYTES
 JOURNAL_BYTES = 168 * SECTOR_BYTES
 STORE_BYTES = REGIONS_BYTES + JOURNAL_BYTES
 ERASED = b"\xff"
-# Where the store starts in the file. The Unleashed's is its whole chip; the others hold no more.
-STARTS = {"virt": 0, "unleashed": 0x1F00000, "hifive1": 0}
-UNLEASHED_CHIP_BYTES = 32 << 20
-HIFIVE1_ADDRESS = 0x20300000
+
+
+def is_whole_chip(board: str) -> bool:
+    """Otherwise the file holds just the store."""
+    return MACHINES[board].store == "chip"
+
+
+def start_in_file(board: str) -> int:
+    return MACHINES[board].store_start if is_whole_chip(board) else 0
 
 
 def file_size(board: str) -> int:
-    return UNLEASHED_CHIP_BYTES if board == "unleashed" else STORE_BYTES
+    return MACHINES[board].chip_bytes if is_whole_chip(board) else STORE_BYTES
 
 
 def erase(descriptor: int, start: int, end: int) -> bool:
@@ -47,17 +53,17 @@ def missing_from(board: str, descriptor: int) -> Optional[int]:
     file lacks it all, and one of release 1.1 lacks the journal. If a launcher was killed while it
     added the journal, the file has the start of that, all erased."""
     found = os.fstat(descriptor)
-    size, start = found.st_size, STARTS[board]
+    size, start = found.st_size, start_in_file(board)
     if not stat.S_ISREG(found.st_mode):
         return None
     if size == 0:
         return start
     journal = os.pread(descriptor, JOURNAL_BYTES, start + REGIONS_BYTES)
     rest = journal.lstrip(ERASED)
-    if board != "unleashed":
+    if not is_whole_chip(board):
         is_short = REGIONS_BYTES <= size < STORE_BYTES and not rest
         return size if size == STORE_BYTES or is_short else None
-    if size != UNLEASHED_CHIP_BYTES:
+    if size != file_size(board):
         return None
     # Zeros are holes in the file, unless a partition table may have given them to a file system.
     is_hole = not any(rest) and not any(os.pread(descriptor, SECTOR_BYTES, 0))
@@ -76,7 +82,7 @@ def claim(board: str, path: Path, stack: ExitStack) -> int:
     size = os.fstat(descriptor).st_size
     if (missing := missing_from(board, descriptor)) is None:
         raise Failure(f"{path} is not a store for {board}, which has {file_size(board)} bytes")
-    if not erase(descriptor, missing, STARTS[board] + STORE_BYTES):
+    if not erase(descriptor, missing, start_in_file(board) + STORE_BYTES):
         os.ftruncate(descriptor, size)
         raise Failure(f"there is no room for the store {path}")
     if size == 0:
@@ -91,7 +97,7 @@ def state_folder() -> Path:
 
 def claim_default(board: str, image: Path, stack: ExitStack) -> Optional[tuple[Path, int]]:
     """Each application has one for each board. The console is still of use without it."""
-    path = state_folder() / f"{image.stem}-{board}.store"
+    path = state_folder() / f"{image.stem}-{MACHINES[board].name}.store"
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         return path, claim(board, path, stack)
@@ -100,13 +106,13 @@ def claim_default(board: str, image: Path, stack: ExitStack) -> Optional[tuple[P
         return None
 
 
-def as_elf(path: Path, stack: ExitStack) -> Path:
-    """QEMU can only preload the HiFive1's flash, and refuses a raw file larger than its RAM."""
+def as_elf(path: Path, address: int, stack: ExitStack) -> Path:
+    """QEMU can only preload some boards' flash, and refuses a raw file larger than its RAM."""
     header_bytes, segment_bytes, executable, risc_v, loaded = 52, 32, 2, 243, 1
     header = struct.pack("<16s2H5I6H", b"\x7fELF\1\1\1", executable, risc_v, 1, 0, header_bytes,
                          0, 0, header_bytes, segment_bytes, 1, 0, 0, 0)
-    segment = struct.pack("<8I", loaded, header_bytes + segment_bytes, HIFIVE1_ADDRESS,
-                          HIFIVE1_ADDRESS, STORE_BYTES, STORE_BYTES, 0, 0)
+    segment = struct.pack("<8I", loaded, header_bytes + segment_bytes, address, address,
+                          STORE_BYTES, STORE_BYTES, 0, 0)
     elf = Path(stack.enter_context(tempfile.TemporaryDirectory()), "store.elf")
     elf.write_bytes(header + segment + path.read_bytes())
     return elf
@@ -117,14 +123,15 @@ def quoted(path: Path) -> str:
 
 
 def qemu_options(board: str, path: Optional[Path], stack: ExitStack) -> list[str]:
+    machine = MACHINES[board]
     if path is None:
-        # This model always has a chip. If that were blank, :save would seem to work.
-        zeros = f"if=mtd,driver=null-co,size={UNLEASHED_CHIP_BYTES},read-zeroes=on"
-        return ["-drive", zeros] if board == "unleashed" else []
-    if board == "hifive1":
-        return ["-device", f"loader,file={quoted(as_elf(path, stack))}"]
+        # Such a machine always has a chip. If that were blank, :save would seem to work.
+        zeros = f"if=mtd,driver=null-co,size={machine.chip_bytes},read-zeroes=on"
+        return ["-drive", zeros] if is_whole_chip(board) else []
+    if machine.store == "preloaded":
+        return ["-device", f"loader,file={quoted(as_elf(path, machine.store_start, stack))}"]
     drive = f"format=raw,file.driver=file,file.locking=off,file.filename={quoted(path)}"
-    if board == "unleashed":
+    if is_whole_chip(board):
         return ["-drive", f"if=mtd,{drive}"]
     return ["-drive", f"if=none,id=store,{drive}", "-global", "virtio-mmio.force-legacy=false",
             "-device", "virtio-blk-device,drive=store,bus=virtio-mmio-bus.0,werror=report"]

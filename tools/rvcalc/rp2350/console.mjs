@@ -36,8 +36,11 @@ function useUart({ chip }, output) {
 
 function useUsb({ chip, library }, output) {
   const host = new library.USBCDC(chip.usbCtrl);
+  // With no delay, so that the port is open in time for the banner.
+  chip.usbCtrl.resetDevice = () => chip.usbCtrl.resetAlarm.schedule(0);
   host.onSerialData = (bytes) => output.push(...bytes);
-  return () => feed(() => host.initialized && !host.txFIFO.full, (byte) => host.sendSerialByte(byte));
+  const isReady = () => host.initialized && !host.txFIFO.full;
+  return () => feed(isReady, (byte) => host.sendSerialByte(byte));
 }
 
 export default function addConsole(board) {

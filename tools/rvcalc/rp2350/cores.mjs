@@ -78,15 +78,15 @@ export default function addCores({ chip }) {
 function trap(core, error) {
   const [, cause] = TRAPS.find(([message]) => message.test(error.message)) ?? [];
   if (cause === undefined) throw error;
-  const isFetch = cause === LOAD_FAULT && error.message.includes(`: ${(core.pc & ~3).toString(16)} `);
-  core.trapEntry(isFetch ? FETCH_FAULT : cause);
+  const isAtPc = error.message.includes(`: ${((core.pc & ~3) >>> 0).toString(16)} `);
+  core.trapEntry(cause === LOAD_FAULT && isAtPc ? FETCH_FAULT : cause);
 }
 
 function runSlice(chip, core) {
   chip.currentCore = core.mhartid;
   const end = core.cycles + CYCLES_A_SLICE;
   try {
-    for (; core.cycles < end && !(core.waiting && !core.interruptsUpdated); core.retired++)
+    for (; core.cycles < end && !core.isAsleep(); core.retired++)
       core.executeInstruction();
   } catch (error) {
     trap(core, error);

@@ -75,7 +75,7 @@ export default function addFlash(board) {
     core.trapEntry = (cause, isInInstruction) => {
       const action = cause === BREAKPOINT && actions[routines.get(core.pc)];
       if (!action) return trapEntry.call(core, cause, isInInstruction);
-      const hasFinished = action(...[A0, A1, A2].map((register) => registers.getRegisterU(register)));
+      const hasFinished = action(...[A0, A1, A2].map((number) => registers.getRegisterU(number)));
       core.next_pc = hasFinished ? registers.getRegisterU(RA) : core.pc;
     };
   }

@@ -4,8 +4,8 @@
 //
 //     --usb             the console is on USB, and not on UART0
 //     --store=FILE      keeps the part of the flash that begins at --store-start=OFFSET
-//     --fast            skips idle time, and lets an instruction take the time that it would on
-//                       the chip; otherwise the chip's time follows the wall clock
+//     --fast[=MHZ]      skips idle time, and runs the cores at 150 MHz of the chip's time, or at
+//                       the rate given; otherwise the chip's time follows the wall clock
 //     --arguments=TEXT  answers semihosting's calls to print, and gives this as the command line
 //     --load=FILE       a module whose default export is called with `board` after every reset
 //
@@ -28,9 +28,12 @@ const LONGEST_SKIP_NANOS = 20e6;
 const [libraryFolder, image, ...words] = process.argv.slice(2);
 const library = await import(pathToFileURL(`${libraryFolder}/dist/esm/index.js`));
 const values = (name) =>
-  words.filter((word) => word.split('=')[0] === `--${name}`).map((word) => word.slice(name.length + 3));
+  words
+    .filter((word) => word.split('=')[0] === `--${name}`)
+    .map((word) => word.slice(name.length + 3));
 const loaded = await Promise.all(values('load').map((file) => import(pathToFileURL(file))));
-const additions = [addCores, addFlash, addSemihosting, addConsole, addParts, ...loaded.map((it) => it.default)];
+const additions = [addCores, addFlash, addSemihosting, addConsole, addParts];
+additions.push(...loaded.map((module) => module.default));
 
 let endNap = () => {};
 
@@ -97,7 +100,7 @@ async function idle(isFast) {
 
 async function run() {
   const isFast = values('fast').length > 0;
-  let nanosACycle = 1e9 / CHIP_HZ;
+  let nanosACycle = 1e9 / (values('fast').at(-1) * 1e6 || CHIP_HZ);
   for (;;) {
     if (board.wantsReset) reset();
     const start = performance.now();

@@ -11,7 +11,8 @@ function answer(board, operation, block) {
   if (operation === EXIT_EXTENDED) board.exit(chip.readUint32(block + 4));
   if (line !== undefined && operation === WRITE0) {
     const bytes = [];
-    while (bytes.length < LONGEST_TEXT && chip.readUint8(block) !== 0) bytes.push(chip.readUint8(block++));
+    while (bytes.length < LONGEST_TEXT && chip.readUint8(block) !== 0)
+      bytes.push(chip.readUint8(block++));
     fs.writeFileSync(2, Buffer.from(bytes));
     return 0;
   }
@@ -26,9 +27,11 @@ export default function addSemihosting(board) {
   for (const core of board.chip.core) {
     const { trapEntry, registerSet: registers } = core;
     core.trapEntry = (cause, isInInstruction) => {
-      if (cause !== BREAKPOINT || core.pc % 4 !== 0 || board.chip.readUint32(core.pc - 4) !== ENTRY_MARK)
+      const mayBeCall = cause === BREAKPOINT && core.pc % 4 === 0;
+      if (!mayBeCall || board.chip.readUint32(core.pc - 4) !== ENTRY_MARK)
         return trapEntry.call(core, cause, isInInstruction);
-      registers.setRegister(A0, answer(board, registers.getRegisterU(A0), registers.getRegisterU(A1)));
+      const [operation, block] = [A0, A1].map((number) => registers.getRegisterU(number));
+      registers.setRegister(A0, answer(board, operation, block));
     };
   }
 }
