@@ -14,6 +14,13 @@ $(BOARD_TESTS): $(BUILD)/%.elf: $(BUILD)/%.o $(SYSTEM) \
 		$$(call objects,tests/check.c tests/check_firmware.c $$(call test_support,$$*))
 	$(link)
 
+# With OBJECT_CACHE=folder, as in the tests, builds share the objects that would come out the same.
+ifdef OBJECT_CACHE
+$(call objects,$(LIBRARY_SOURCES) $(filter %.c,$(KERNEL_SOURCES)) \
+		$(wildcard console/*.c console/*/*.c)): \
+	private CROSS_CC := tests/compile_once.sh $(OBJECT_CACHE) $(CROSS_CC)
+endif
+
 EACH_IMAGE := $(addprefix image-,$(BOARDS))
 EACH_BOARD_TESTS := $(addprefix tests-,$(EMULATED_BOARDS))
 .PHONY: test test-slow suite images host-tests board-programs board-tests $(EACH_IMAGE) \
@@ -32,6 +39,7 @@ pytest = CROSS_COMPILE='$(CROSS_COMPILE)' $(PYTHON) -m pytest
 
 ifeq ($(APP_FOLDER),$(CALCULATOR))
 # Tests build what they need; building it all first is only faster.
+test: export OBJECT_CACHE := build/objects
 test: need-test ## run our tests, or APP's transcripts; with ONLY=word, those whose name has it
 	$(if $(ONLY),,$(MAKE) host-tests cortex-m0-tests images $(EACH_BOARD_TESTS))
 	$(pytest) $(if $(ONLY),-k '$(ONLY)',-m 'not slow' -n $(shell nproc))

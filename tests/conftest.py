@@ -1,6 +1,11 @@
-"""The closing line of `make test`, and a folder for the stores of tests that use a terminal."""
+"""What every test shares: compiled objects, a folder for stores, and the closing line."""
+
+import os
 
 import pytest
+
+# See mk/test.mk.
+os.environ.setdefault("OBJECT_CACHE", "build/objects")
 
 
 # No test may read or write the user's own stores, nor meet those of another test.

@@ -85,7 +85,8 @@ def check_pkg_config(prefix, program):
 def test_the_installed_package_works_without_its_sources(tmp_path, fetch):
     source, first = fetch(tmp_path), tmp_path / "first"
     # One board, since building is what takes the time.
-    succeed(["make", "install", f"PREFIX={first}", "INSTALL_BOARDS=virt"], cwd=source)
+    succeed(["make", "install", f"PREFIX={first}", "INSTALL_BOARDS=virt", "OBJECT_CACHE="],
+            cwd=source)
     cmake_install(source, source / "build/cmake", first)
     shutil.rmtree(source)
     prefix = first.rename(tmp_path / "my tools")
