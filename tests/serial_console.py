@@ -15,6 +15,16 @@ FLOW_CONTROL = b"\x11\x13"
 PATIENCE = float(os.environ.get("PATIENCE", TIMEOUT / 3))
 
 
+def longer_and_longer():
+    """Pauses, in seconds, for a test of what a board does while it is not spoken to. Such a test
+    cannot poll, so it starts again with the next pause if it finds that it came too soon."""
+    pause = 0.1
+    while pause < PATIENCE:
+        yield pause
+        pause *= 2
+    raise AssertionError("no pause was long enough")
+
+
 class Console:
     """A booted machine. Use it in a `with` block."""
 
@@ -134,6 +144,16 @@ class Batch(Console):
             assert time.monotonic() < deadline, reply
             time.sleep(0.02)
         return reply
+
+    def hear(self, words, said=()):
+        """Asks for news until a line has these words in it. Returns `said` and all that came."""
+        said = list(said)
+
+        def is_heard(reply):
+            said.extend(reply)
+            return any(words in line for line in said)
+        self.poll("", is_heard)
+        return said
 
     def limits(self):
         """What :limits says, as {name: (limit, used)}, with None for a number that it leaves out.

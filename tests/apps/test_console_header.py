@@ -66,7 +66,8 @@ def test_a_task_never_sees_the_variables_of_half_a_line(probe):
 
 
 def test_a_task_that_traps_is_reported_once_and_stays_in_top(probe):
-    errors = [line for line in probe.run(":wake", "sleep(0.3)", "1") if line[0] != "="]
+    said = probe.hear("error", probe.ask(":wake")) + probe.run("sleep(0.3)", "1")
+    errors = [line for line in said if line[0] != "="]
     assert len(errors) == 1 and "error: illegal instruction in the sleeper task, at pc" in errors[0]
     assert re.match(r"  - trapped .* sleeper$", probe.ask(":top")[-1])
 

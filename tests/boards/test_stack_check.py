@@ -119,7 +119,9 @@ def test_no_task_is_seen_to_use_more(board):
     with Batch(board) as console:
         console.run(
             ":time 1.0000001**2.5", ":plot x, 1, 2, ln(x)", "f(x) = sqr(x)", "f(1)", ":dis f",
-            "while(1, log(1.0000001, 3) + solve(x, 1, 2, sin(x)**1.5 - 0.9)) &", "sleep(0.1)",
+            "turns = 0", "while (1) { global turns; "
+            "log(1.0000001, 3) + solve(x, 1, 2, sin(x)**1.5 - 0.9); turns = 1 } &",
+            "while (!turns) { sleep(0.01) }",
         )
         rows = re.findall(r"(\d+)/\d+ +\d+  (\w+)", "\n".join(console.ask(":top")))
     seen = {"main" if task == "console" else "job": int(used) for used, task in rows}

@@ -37,7 +37,7 @@ def test_doubt_is_shared_before_a_line_or_a_job_waits(batch):
     batch.ask("{global n; while (n < 4) { sleep(0.01) }; sleep(0.1); n} &")
     replies = batch.ask("for (x = 0; x < 1; x += 1/3) { n += 1 }; sleep(0.3);")
     assert "[2] ~ 4" in replies + batch.ask(":wait 2")
-    assert batch.ask(":list g") == ["g = approx(0, inf)"]
+    batch.poll(":list g", lambda reply: reply == ["g = approx(0, inf)"])
 
 
 def test_doubt_is_shared_at_once_by_a_line_or_a_job_that_stays_busy(batch):

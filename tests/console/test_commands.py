@@ -259,7 +259,8 @@ def test_an_interrupt_with_no_handler_is_masked_and_reported(batch):
     in_use = [address for address in enables if batch.value(f"peek32({address})") != "0"]
     assert len(in_use) == 1
     replies = batch.run(f"poke32({0x0c000000 + 4 * source}, 1)", f"at = {in_use[0]}",
-                        f"poke32(at, peek32(at) | 1<<{source})", *raising, "sleep(0.2)")
+                        f"poke32(at, peek32(at) | 1<<{source})", *raising)
+    replies = batch.hear("has no handler", replies) + batch.ask("sleep(0.2)")
     assert [line for line in replies if line[0] != "="] == [
         f"warning: interrupt {source} has no handler, and was masked"]
     assert batch.value(f"peek32(at) >> {source} & 1") == "0"

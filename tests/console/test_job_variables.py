@@ -5,6 +5,7 @@ import time
 
 import pytest
 from harness import SPARE_WORDS
+from serial_console import longer_and_longer
 
 DOZEN = "a1=a2=a3=a4=a5=a6=a7=a8=a9=b1=b2=b3=1;"
 
@@ -54,11 +55,14 @@ def test_a_line_shows_its_warning_while_it_runs_and_when_it_is_stopped(console):
 
 def test_a_warning_does_not_stall_a_job_between_lines_of_batch_mode(batch):
     """Nothing may be printed then, yet the job must be done well before the next line comes."""
-    batch.ask("done = 0;")
-    reply = batch.ask("{ global done; sleep(0.1); x = 1/0; sleep(0.01); done = uptime() } &")
-    time.sleep(1.5)
-    reply += batch.ask("done > 0 && uptime() - done > 0.2")
-    assert "= 1" in reply and count("division by zero", reply + batch.ask(":wait")) == 1
+    for pause in longer_and_longer():
+        batch.ask("done = 0;")
+        reply = batch.ask("{ global done; sleep(0.1); x = 1/0; sleep(0.01); done = uptime() } &")
+        time.sleep(0.4 + pause)
+        reply += batch.run("done > 0 && uptime() - done > 0.2", ":wait")
+        assert count("division by zero", reply) == 1
+        if "= 1" in reply:
+            break
 
 
 def test_assigning_what_a_job_reads_from_its_copy_draws_a_note(batch):
@@ -155,7 +159,7 @@ def test_a_local_that_is_never_read_draws_a_warning_if_a_variable_has_its_name(b
     ("f()", ["f() = b3"]), ("f()", ["f() = { c = [1]; global d; d = b3[0] }"]),
     ("f()", [":patch f() = b3 + orig()"]),
 ])
-def test_a_mistake_in_a_job_is_an_error_however_many_names_came_later(batch, mistake, meanwhile):
+def test_a_mistake_in_a_job_is_an_error_however_many_names_came_later(held, mistake, meanwhile):
     first = ["f() = missing"] if meanwhile else []
-    reply = batch.run(*first, f"sleep(0.2), {mistake} &", DOZEN, *meanwhile, ":wait")
-    assert count(r"^\[1\] error: ", reply) == 1 and batch.ask("a1 + b3") == ["= 2"]
+    reply = held.run(*first, f"{held.wait}; {mistake} &", DOZEN, *meanwhile, held.release, ":wait")
+    assert count(r"^\[1\] error: ", reply) == 1 and held.ask("a1 + b3") == ["= 2"]

@@ -3,7 +3,7 @@
 import re
 import time
 
-from serial_console import Batch
+from serial_console import Batch, longer_and_longer
 
 
 def job(console, number=1):
@@ -57,15 +57,20 @@ def test_the_console_answers_and_the_load_climbs_beside_a_spinning_job(batch):
 
 
 def test_a_job_that_ended_between_replies_frees_its_number(batch):
-    batch.ask("sleep(0.01), 5 &")
-    time.sleep(1)
-    assert batch.run("sleep(inf) &") in (["[1] = 5", "[1] started"], ["[1] started"])
+    for pause in longer_and_longer():
+        batch.ask("sleep(0.01), 5 &")
+        time.sleep(pause)
+        reply = batch.ask("sleep(inf) &")
+        if reply[0] != "[2] started":
+            break
+        batch.ask(":kill all")
+    assert reply in (["[1] = 5", "[1] started"], ["[1] started"])
 
 
 def test_pause_resume_and_kill(batch):
     batch.ask("while(1, 0) &")
     assert batch.run(":pause 1", ":wait") == ["[1] paused", "note: job 1 is paused"]
-    batch.ask("sleep(0.05)")
+    batch.poll(":jobs", lambda reply: job(batch)[0] == "paused")
     paused = job(batch)
     batch.ask("sleep(0.2)")
     assert job(batch) == paused and paused[0] == "paused"
@@ -117,6 +122,9 @@ def test_output_from_several_harts_never_mixes(virt):
 
 def test_a_long_foreground_calculation_starves_nobody():
     with Batch("virt") as console:
-        replies = console.run("sleep(0.05), sum(i, 1, 1000, i) &",
-                              "t=uptime(), while(uptime()<t+1, 0)")
-        assert replies == ["[1] started", "[1] = 500500", "= 0"]
+        waiting = "{ global go; while (!go) { sleep(0.01) }; sum(i, 1, 1000, i) } &"
+        assert console.run("go = 0;", waiting) == ["[1] started"]
+        console.send("go = 1; while (1) { }\n")
+        console.expect(rb"\A(\.\.\r\n)*\[1\] = 500500\r\n")
+        console.send("\x03")
+        assert console.reply() == ["error: interrupted"]

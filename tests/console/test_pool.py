@@ -107,8 +107,8 @@ def test_a_job_gives_its_stack_back_while_it_sleeps(console):
     console.run("down(n) = n>1 ? 1+down(n-1) : 1", "sleep(inf) &")
     idle = used(console)
     console.run(":kill 1")
-    assert console.run("print(down(90)), sleep(inf) &", "sleep(0.5)")[1] == "90"
-    assert used(console) - idle < 600
+    assert console.hear("90", console.ask("print(down(90)), sleep(inf) &"))[1] == "90"
+    console.poll("", lambda _: used(console) - idle < 600)
 
 
 def test_a_job_copies_only_the_variables_that_exist(console):

@@ -105,7 +105,8 @@ def test_a_long_calculation_shows_its_time_and_how_to_stop_it(terminal):
 
 
 def test_batch_mode_has_no_echo_and_ends_each_reply(batch):
-    batch.send("1+\\\n2\n\n# nothing\n1\t+\t1\r\nsleep(1.1)\n4\x7f\n:batch off\n")
+    naps = "sum(i, 1, 150, sleep(0.01))"  # on a stalled host, one long sleep may have no heartbeat
+    batch.send(f"1+\\\n2\n\n# nothing\n1\t+\t1\r\n{naps}\n4\x7f\n:batch off\n")
     output = batch.expect(b"> ")
     assert re.match(r"\.\n= 3\n\.\n\.\n\.\n= 2\n\.\n(\.\.\n)+= 0\n\.\nerror: [^\x1b]*\n\.\n",
                     output.replace("\r", ""))

@@ -2,7 +2,6 @@
 
 import math
 import re
-import time
 
 import pytest
 
@@ -107,8 +106,8 @@ def test_top_is_live_until_a_key(terminal):
 def test_top_takes_one_key_and_no_pasted_text(keys):
     with Terminal() as terminal:
         terminal.send(":top\r\n")
-        terminal.shows_match("console")
-        time.sleep(0.1)
+        for _ in range(2):  # a key that comes with the first frame counts as typed ahead
+            terminal.expect(rb"job state")
         terminal.send(f"{keys}\r")
         terminal.shows("> 6*7", "= 42", ">")
 
@@ -123,14 +122,14 @@ def test_top_fits_the_screen_and_lets_jobs_finish():
     with Terminal("virt-smp") as terminal:
         terminal.send("sleep(inf) &\r" * 30 + "sleep(0.5), 5 &\r:top\r")
         terminal.shows_match(r"(?m)^up .* jobs 30(?s:.*)\nand \d+ more; see :jobs$")
-        assert b"[31] = 5" in terminal.unread
+        terminal.expect(rb"\[31\] = 5")
 
 
 def test_top_stays_up_while_a_job_prints(terminal):
     terminal.send("n = 0\rwhile(1, (sleep(0.25), print(n += 1))) &\r:top\r")
     terminal.expect(rb"job state")
-    between = re.split(r"(?:(?<=\n)|\x1b\[J)\d+\r\n", terminal.expect(rb"[J\n]\d\d\r\n"))[1:-1]
-    assert len(between) >= 2 and all("job state" in text for text in between)
+    _, *between = (terminal.expect(rb"(\A|\n|\x1b\[J)\d+\r\n") for _ in range(6))
+    assert all("job state" in text for text in between)
     terminal.shows_match(r"(?s)\d\nup .*console\n.*while\(1, .*$")
 
 

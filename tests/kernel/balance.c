@@ -76,21 +76,20 @@ static unsigned harts_of(unsigned count)
     return harts;
 }
 
-// A loaded host can make any one trial late, but hardly most of them.
+// The time is counted in naps of a millisecond. A host that holds up the machine makes one of them
+// longer, but adds none.
 TEST(four_tasks_that_wake_on_one_hart_have_one_each_within_50_ms)
 {
     enum { TRIALS = 15 };
-    unsigned prompt = 0;
     for (unsigned trial = 0; trial < TRIALS; trial++) {
         start_workers(WORKERS, TASK_ANY_HART);
         wake_workers(WORKERS, 10 + 3 * trial);
-        while (__builtin_popcount(harts_of(WORKERS)) < WORKERS)
+        for (unsigned naps = 0; naps < 50 && __builtin_popcount(harts_of(WORKERS)) < WORKERS;
+             naps++)
             nap(1);
-        prompt += time_now() - wake_at <= time_from(50, TIME_MS);
-        check_print("%lu ms\n", (unsigned long)time_to(time_now() - wake_at, TIME_MS));
+        CHECK_INT(__builtin_popcount(harts_of(WORKERS)), WORKERS);
         stop_workers(WORKERS);
     }
-    CHECK(prompt > TRIALS * 2 / 3);
 }
 
 static unsigned long wakeups_of_other_harts(void)
@@ -102,14 +101,23 @@ static unsigned long wakeups_of_other_harts(void)
 }
 
 // Each of the others may have one old alarm left.
+static bool other_harts_sleep_for_half_a_second(void)
+{
+    unsigned long before = wakeups_of_other_harts();
+    nap(500);
+    return wakeups_of_other_harts() - before < hart_count();
+}
+
+// A hart that the host held up may still be busy with the test before, so this waits for quiet.
 TEST(pinned_tasks_stay_and_the_other_harts_sleep)
 {
     start_workers(2, hart_self());
     wake_workers(2, 100);
-    unsigned long before = wakeups_of_other_harts();
-    nap(500);
+    bool quiet = false;
+    for (unsigned tries = 0; tries < 20 && !quiet; tries++)
+        quiet = other_harts_sleep_for_half_a_second();
+    CHECK(quiet);
     CHECK_INT(harts_of(2), 1u << hart_self());
-    CHECK(wakeups_of_other_harts() - before < hart_count());
     stop_workers(2);
 }
 

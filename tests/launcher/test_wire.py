@@ -10,6 +10,8 @@ import time
 import pytest
 from bridge import Bridge
 from launching import command, eventually, read_until, rvcalc, started, terminal
+from rvcalc.script import Line
+from rvcalc.session import Session
 
 drivers = pytest.mark.parametrize("obeys", [False, True], ids=["swallows-xoff", "obeys-xoff"])
 
@@ -75,13 +77,39 @@ def test_writes_are_paced_and_never_end_in_a_tab():
     assert b"".join(reads) == text.encode() and not any(read.endswith(b"\t") for read in reads)
 
 
-def test_a_script_with_long_lines_and_a_short_timeout():
-    """A time-out of 1 s is shorter than the gap between heartbeats, and must not end the sleep."""
+def test_a_script_with_long_lines_behind_a_heartbeat():
     with Bridge(obeys=False) as bridge:
-        script = "sleep(3)\n" + ("1+" * 79 + "1\n") * 5
-        assert rvcalc("--port", bridge.device, "--timeout", 1, input=script, board=None) == (
+        script = "sleep(1.5)\n" + ("1+" * 79 + "1\n") * 5
+        assert rvcalc("--port", bridge.device, input=script, board=None) == (
             0, "0\n" + "80\n" * 5, ""
         )
+
+
+class SleepingBoard:
+    """A link with a clock of its own, on which a board answers sleep(3). Each line is late."""
+
+    incoming, unsent = 0, b""
+
+    def __init__(self):
+        self.now = 0
+        self.due = [(1.2, b"..\r\n"), (2.4, b"..\r\n"), (3.6, b"= 0\r\n.\r\n")]
+
+    def send(self, data):
+        assert data == b"sleep(3)\n"
+
+    def wait(self, seconds):
+        self.now += seconds
+        return [self.incoming] if self.now >= self.due[0][0] else []
+
+    def receive(self):
+        return self.due.pop(0)[1]
+
+
+def test_a_timeout_shorter_than_the_gap_between_heartbeats_does_not_end_a_sleep(monkeypatch):
+    board = SleepingBoard()
+    monkeypatch.setattr(time, "monotonic", lambda: board.now)
+    session = Session(board, timeout=1, while_waiting=lambda: None)
+    assert list(session.replies(Line("-e:1", "sleep(3)"))) == ["= 0"]
 
 
 def test_a_script_waits_for_its_own_jobs_alone():

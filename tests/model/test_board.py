@@ -80,7 +80,7 @@ def session(store, lines, *options):
     command = model_command(firmware(), "--hurry", "--summary", f"--store={store}", *options)
     typed = store.with_name("typed")  # a file, so that each run is the same
     typed.write_text("".join(f"{line}\r" for line in [*lines, ":quit"]))
-    return run(["sh", "-c", 'exec "$@" <"$0"', typed, *command], timeout=30)
+    return run(["sh", "-c", 'exec "$@" <"$0"', typed, *command])
 
 
 def total(result, name):

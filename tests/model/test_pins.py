@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 from bare import assemble, run_on_model
-from harness import model_command, run
+from harness import TIMEOUT, model_command, run
 from registers import (CAUSE, CLAIM, FALL, FALL_ENABLE, HZ, INPUT_ENABLE, INVERT, IOF_ENABLE,
                        IOF_SELECT, LEVELS, OUTPUT, OUTPUT_ENABLE, POWER_CUT, PULL_UP, RISE,
                        RISE_ENABLE, TICKS, TIME, cycles, listen_to, read, results, run_script,
@@ -127,7 +127,7 @@ def test_the_log_shows_each_change_of_a_pin_and_a_reset(tmp_path):
 
 def test_the_log_goes_to_standard_error_with_crlf(tmp_path):
     command = script_command(tmp_path, write(OUTPUT_ENABLE, 1), "--pins")
-    result = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, timeout=30)
+    result = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, timeout=TIMEOUT)
     assert result.stderr.endswith(b" pin 0 low\r\n")
 
 

@@ -6,6 +6,7 @@ import struct
 import subprocess
 
 import pytest
+from harness import TIMEOUT
 from registers import (CLAIM, HZ, IOF_ENABLE, OUTPUT, OUTPUT_ENABLE, cycles, listen_to, read,
                        reported, results, script_command, sleep, take, until, wait_for, write)
 
@@ -58,9 +59,9 @@ def test_a_pty_works_both_ways_and_wakes_an_idle_board(tmp_path):
     with subprocess.Popen(command, stdin=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True,
                           pass_fds=[theirs]) as model:
         try:
-            assert select.select([ours], [], [], 30)[0] and os.read(ours, 9) == b"\n"
+            assert select.select([ours], [], [], TIMEOUT)[0] and os.read(ours, 9) == b"\n"
             os.write(ours, b"\r\x03\x13")
-            assert reported(model.communicate(timeout=30)[1]) == [13, 3, 0x13]
+            assert reported(model.communicate(timeout=TIMEOUT)[1]) == [13, 3, 0x13]
         finally:
             model.kill()
             os.close(ours)

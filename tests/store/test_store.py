@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 from flash_image import Flash, build, newest_text
-from harness import MODEL, ROOT
+from harness import MODEL, ROOT, SPARE_WORDS
 from rvcalc import VERSION
 from serial_console import Batch, Console
 
@@ -211,9 +211,13 @@ def test_saved_prints_the_save_and_not_the_present(tmp_path, reader):
 
 
 def test_a_job_saves_its_own_variables_even_while_the_prompt_sleeps(virt):
+    stage = SPARE_WORDS["virt"]
     with virt.boot() as console:
-        console.run("total = 1", "total = 99, sleep(0.2), save() &")
-        assert "[1] = 0" in console.run("total = 2, sleep(2), total = 3", ":wait")
+        console.run("total = 1", f"total = 99; while (!peek32({stage})) {{ sleep(0.01) }}; "
+                    f"result = save(); poke32({stage}, 2); result &")
+        assert "[1] = 0" in console.run(
+            f"total = 2; poke32({stage}, 1); while (peek32({stage}) < 2) {{ sleep(0.01) }}; "
+            "total = 3", ":wait")
     assert newest_text(virt.read()).startswith("total = 99\n")
 
 
@@ -269,6 +273,12 @@ def test_with_no_store_saving_is_an_error():
 
 class HoldingTheKey(Batch):
     def greet(self):
+        self.send("\x18" * 64)  # more than are lost while the UART is set up
+        super().greet()
+
+
+class PressingTheKey(Batch):
+    def greet(self):
         self.expect(rb"Hold Ctrl-X")
         self.send("\x18" * 5)
         super().greet()
@@ -288,6 +298,15 @@ def test_ctrl_x_skips_a_save_that_locks_the_console(tmp_path, machine):
         assert "was skipped" in console.banner and console.ask(":list") == []
         assert all("not restored" in console.ask(line)[0] for line in ("save()", ":save"))
         assert console.ask(":saved") == ["x = 1", "while(1, 0)"]
+
+
+@pytest.mark.parametrize("machine", ["virt-smp", "hifive1"])
+def test_ctrl_x_may_follow_the_invitation(tmp_path, machine):
+    """The board waits half a second for it. A busy host may miss that, but not every time."""
+    def is_skipped():
+        with Flash(tmp_path, machine, build("x = 1\n")).boot(PressingTheKey) as console:
+            return "was skipped" in console.banner
+    assert any(is_skipped() for _ in range(20))
 
 
 def test_ctrl_c_does_not_cut_a_restore_short(tmp_path):
