@@ -1,4 +1,5 @@
-"""Follows docs/tutorial.md: runs its commands, types its lines, and cuts the power."""
+"""Follows docs/tutorial.md: runs its commands, types its lines, and cuts the power. Also follows
+the README's first steps."""
 
 import contextlib
 import csv
@@ -13,8 +14,8 @@ import tty
 
 import pytest
 
-from harness import PICO, ROOT, TIMEOUT, image, make, model_command, run
-from launching import ENVIRONMENT, terminal
+from harness import ROOT, TIMEOUT, image, make, model_command, run
+from launching import ENVIRONMENT, eventually, terminal
 from rvcalc import rp2350js
 from rvcalc.store import ERASED, STORE_BYTES
 from serial_console import Console
@@ -120,31 +121,50 @@ def test_the_thermostat_outlasts_a_power_cut_on_the_model(folder):
     assert all(10 < float(row[4]) < 30 for row in rows)  # the room's whole range
 
 
-@contextlib.contextmanager
-def plugged_in(store):
-    """Yields the USB port of an emulated Pico 2 in the room, and then pulls the plug."""
-    command = rp2350js.command(image(PICO), "--usb", "--attach=room", f"--store={store}",
-                               f"--store-start={PICO_STORE_START}")
-    with terminal() as (cable, port):
-        tty.setraw(port)
-        with subprocess.Popen(command, stdin=cable, stdout=cable) as board:
-            try:
-                yield os.ttyname(port)
-            finally:
-                board.kill()
+class Pico:
+    """An emulated Pico 2 in the room, flashed by a `make flash` to a stand-in for its drive."""
+
+    def __init__(self, flash_command, folder):
+        self.folder, self.pins = folder, folder / "pins"
+        (folder / "INFO_UF2.TXT").write_text("Board-ID: RP2350\n")
+        (folder / "flash").write_bytes(ERASED * STORE_BYTES)
+        self.pins.touch()
+        make(*flash_command.replace("/media/$USER/RP2350", str(folder)).split()[1:])
+
+    @contextlib.contextmanager
+    def plugged_in(self):
+        """Yields what runs a command on its USB port, and then pulls the plug."""
+        command = rp2350js.command(
+            self.folder / "rvcalc.uf2", "--usb", "--attach=room", f"--pins={self.pins}",
+            f"--store={self.folder / 'flash'}", f"--store-start={PICO_STORE_START}")
+        with terminal() as (cable, port):
+            tty.setraw(port)
+            with subprocess.Popen(command, stdin=cable, stdout=cable) as board:
+                try:
+                    yield lambda line: shell(line.replace("/dev/ttyACM0", os.ttyname(port)),
+                                             self.folder)
+                finally:
+                    board.kill()
 
 
 def test_the_thermostat_outlasts_a_power_cut_on_the_pico_2(folder):
-    build, copy, install, set_and_save, fetch = commands(6)
-    make(*build.split()[1:])
-    assert ROOT / copy.split()[1] == image(PICO)
-    store = folder / "flash"
-    store.write_bytes(ERASED * STORE_BYTES)
-    with plugged_in(store) as port:
-        for command in (install, set_and_save):
-            shell(command.replace("/dev/ttyACM0", port), folder)
-    with plugged_in(store) as port:
-        assert shell(fetch.replace("/dev/ttyACM0", port), folder).stderr.split()[-1] == "19"
+    flash, install, set_and_save, fetch = commands(6)
+    pico = Pico(flash, folder)
+    with pico.plugged_in() as enter:
+        enter(install)
+        enter(set_and_save)
+    with pico.plugged_in() as enter:
+        assert enter(fetch).stderr.split()[-1] == "19"
     rows = list(csv.DictReader((folder / "room.csv").read_text().splitlines()))
     assert int(rows[-1]["boot"]) == int(rows[0]["boot"]) + 1
     assert all(10 < float(row["value1"]) < 19 and row["value2"] == "1" for row in rows)
+
+
+def test_the_readme_blinks_the_led_of_a_pico_2(tmp_path):
+    lines = re.search(r"(?s)```sh\n(.*?)```", (ROOT / "README.md").read_text())[1].splitlines()
+    _, _, flash, write, install = lines
+    pico = Pico(flash, tmp_path)
+    with pico.plugged_in() as enter:
+        enter(write)
+        enter(install)
+        eventually(lambda: re.search(r"(?s)(pin 25 high.*pin 25 low.*){2}", pico.pins.read_text()))
