@@ -47,8 +47,8 @@ struct console_part {
 // The console's own. One that is not listed takes no flash and no RAM.
 extern const struct console_part console_help, // :help
     console_session,                           // :quit, and :batch, which the launcher needs
-    console_display,                           // :digits :fix :base
-    console_names,                             // :list :clear
+    console_display,                           // :digits :fix :base :eng
+    console_names,                             // :list :clear :edit
     console_limits,                            // :limits
     console_faults,    // reports an interrupt with no handler, and a task that a trap has ended
     console_bits,      // :bits
@@ -113,7 +113,7 @@ void console_print(const char *format, ...) __attribute__((format(printf, 1, 2))
 // after a line that has failed.
 void console_error(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
-// Prints a number as :digits, :fix and :base ask, with no mark and no newline.
+// Prints a number as :digits, :fix, :base and :eng ask, with no mark and no newline.
 void console_print_value(fxp value);
 
 // Evaluates the user's text, as Ctrl-C allows. False after an error, which it has printed. A marked

@@ -68,14 +68,15 @@ static bool run_bare_command(char *text)
 
 OWN_FRAME static void run_formula(const char *text)
 {
-    struct outcome outcome = evaluate_line(text);
-    if (outcome.has_value && !words_end_quietly(text))
+    bool is_quiet = words_end_quietly(text);
+    struct outcome outcome = evaluate_line(block_make_way(text));
+    if (outcome.has_value && !is_quiet)
         result_print(&outcome.result, 0);
 }
 
 static void run_text(char *text)
 {
-    if (text[0] == '\0' || parts_offer_text(text))
+    if (parts_offer_text(text))
         return;
     if (text[0] == ':') {
         char *arguments = text + 1;
@@ -85,6 +86,25 @@ static void run_text(char *text)
     } else if (!run_bare_command(text)) {
         run_formula(text);
     }
+}
+
+// A comment is not compiled, but it may be a #define.
+OWN_FRAME static void review_comment(const char *text)
+{
+    calculator_report(true, &(struct mathex_diagnostic){.source = text, .length = strlen(text)});
+}
+
+// A program's greeting starts with a ), and fails on purpose.
+static void run_block_or_line(char *text)
+{
+    if (*words_skip_blanks(text) == '#')
+        review_comment(text);
+    text = words_trim(text);
+    if (text[0] == '\0')
+        return;
+    bool may_be_head = text[0] != ')' && strchr(";}]", text[strlen(text) - 1]) == NULL;
+    run_text(text);
+    block_note_outcome(may_be_head && out_line_failed);
 }
 
 static bool refuse_damaged(const struct line *line)
@@ -134,17 +154,20 @@ bool dispatch_line(struct line *line)
     bool counts_brackets =
         block_awaited() != NULL || (!part_takes_lines() && may_open_block(line->text));
     if (refuse_damaged(line)) {
-        block_spoil(counts_brackets ? line->typed_depth : 0);
+        if (counts_brackets)
+            block_spoil(line);
+        block_note_outcome(line->ends_in_bracket);
         parts_notify(CONSOLE_LINE_REFUSED);
     } else if (part_takes_lines()) {
         parts_awaiting()->take_line(line->text);
     } else {
         char *text = counts_brackets ? block_take(line->text) : line->text;
         if (text != NULL)
-            run_text(words_trim(text));
+            run_block_or_line(text);
     }
     if (block_awaited() == NULL)
         block_end();
+    line->in_comment = block_is_in_comment();
     parts_notify(CONSOLE_LINE_DONE);
     return !out_line_failed;
 }

@@ -78,8 +78,10 @@ static void take_input(int input)
     answer_interrupt();
     parts_serve_alarm(false);
     serve_parts();
-    if (event != EDITOR_CONTINUED)
+    if (event != EDITOR_CONTINUED) {
         editor_next_line(dispatch_is_in_block());
+        parts_notify(CONSOLE_PROMPTING);
+    }
     // Ctrl-C between lines is no line, and gets no reply.
     if (terminal.batch && event != EDITOR_ABANDONED)
         end_reply(event == EDITOR_CONTINUED);

@@ -157,6 +157,7 @@ coro_time parts_serve_alarm(bool silently)
 
 bool parts_admit(void)
 {
+    block_note_compiled();
     EACH_PART(part) {
         if (part->hooks != NULL && part->hooks->admit != NULL && !part->hooks->admit())
             return false;
@@ -191,7 +192,7 @@ void parts_see_store_change(void)
 void parts_notify(enum console_event event)
 {
     if (event == CONSOLE_ABANDONED)
-        block_end();
+        block_abandon();
     EACH_PART(part) {
         if (part->hooks != NULL && part->hooks->on[event] != NULL)
             part->hooks->on[event]();

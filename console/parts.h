@@ -14,6 +14,7 @@ enum console_event {
                          // is
     CONSOLE_LINE_REFUSED, // it was too long or damaged, and no part has seen it
     CONSOLE_LINE_DONE,
+    CONSOLE_PROMPTING, // the next line is about to be typed
     CONSOLE_ABANDONED, // by Ctrl-C, so nothing that was half entered can be finished
     CONSOLE_IDLE,      // no line is being carried out, so a part may use the foreground
     CONSOLE_LIMITS,    // :limits wants the part's rows

@@ -20,10 +20,19 @@ char *words_skip_blanks(char *text)
     return text;
 }
 
+char *words_skip_comments(char *text)
+{
+    for (char *close;; text = close + 2) {
+        text = words_skip_blanks(text);
+        if (strncmp(text, "/*", 2) != 0 || (close = strstr(text + 2, "*/")) == NULL)
+            return text;
+    }
+}
+
 char *words_trim(char *text)
 {
     text[mathex_trim(text, strlen(text))] = '\0';
-    return words_skip_blanks(text);
+    return words_skip_comments(text);
 }
 
 bool words_end_quietly(const char *text)

@@ -7,7 +7,10 @@
 // Skips spaces, tabs, no-break spaces and byte-order marks.
 char *words_skip_blanks(char *text);
 
-// Cuts off a final comment and blanks, and skips leading ones.
+// Skips those, and whole /* */ comments.
+char *words_skip_comments(char *text);
+
+// Cuts off final comments and blanks, and skips leading ones.
 char *words_trim(char *text);
 
 // Ends the first word with a NUL, returns it, and moves *text to the next. "" if there is none.

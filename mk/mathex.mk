@@ -20,9 +20,9 @@ $(call both_ways,$(MATHEX_SMALL) $(FXP_COLD)): private OPT := $(FOR_SIZE)
 $(call both_ways,$(MATHEX_COLD) $(FXP_COLD)): private OPT += -msave-restore
 $(call both_ways,$(MATHEX_SMALL) $(FXP_COLD)): mk/mathex.mk
 
-# The library for size.mathex: without try, lists as arguments, or what only the console needs.
+# The library for size.mathex: without try, lists as arguments, C's text, or what only the console needs.
 $(BUILD)/basic/%.o: %.c $(BUILD)/flags $(NEWLIB)/lib/libc.a
-	$(compile) -UMATHEX_POOL -DMATHEX_TRY=0 -DMATHEX_LIST_ARGUMENTS=0
+	$(compile) -UMATHEX_POOL -DMATHEX_TRY=0 -DMATHEX_LIST_ARGUMENTS=0 -DMATHEX_C_TEXT=0
 
 $(BUILD)/bench/mathex.o: $(wildcard examples/fibonacci/*.calc)
 $(BUILD)/bench/mathex_switch.elf: LDLIBS += -Wl,--wrap=mx_vm_run

@@ -38,6 +38,14 @@ static bool command_base(char *arguments)
     return true;
 }
 
+static bool command_eng(char *arguments)
+{
+    if (strcmp(arguments, "on") != 0 && strcmp(arguments, "off") != 0)
+        return false;
+    display.has_prefixes = strcmp(arguments, "on") == 0;
+    return true;
+}
+
 static void save_setting(listing_writer *write, void *context, const char *command, int8_t number)
 {
     const char digits[] = {(char)('0' + number / 10), (char)('0' + number % 10), '\n'};
@@ -51,6 +59,8 @@ static void save_settings(listing_writer *write, void *context)
     save_setting(write, context, ":base ", display.base);
     if (display.places != DISPLAY_NOT_FIXED)
         save_setting(write, context, ":fix ", display.places);
+    if (display.has_prefixes)
+        write(context, ":eng on\n", strlen(":eng on\n"));
 }
 
 static const struct console_command commands[] = {
@@ -58,6 +68,7 @@ static const struct console_command commands[] = {
      "19"},
     {"fix", command_fix, "0..30|off", "Shows results with so many places after the point.", "2"},
     {"base", command_base, "2|8|10|16", "Shows whole numbers in that base.", "16"},
+    {"eng", command_eng, "on|off", "Shows results with SI prefixes, as 4.7k.", "off"},
     {0},
 };
 

@@ -29,12 +29,12 @@ static const struct page {
      "  c ? a : b\n"
      "  = += -= *= /= %= **= &= |= ^= <<= >>=\n"
      "  , ;                one after the other; yields the last\n"
-     "# starts a comment, and a final \\ continues the line.\n"},
+     "#, /* */ and // after a ; are comments. A final \\ continues the line.\n"},
     {"statements", NULL,
      "{ a; b }                        yields the last; a line end separates too\n"
      "if (c) { } else if (c) { } else { }\n"
      "while (c) { }                   a loop yields 0\n"
-     "for (i = 0; i < 9; i += 1) { }\n"
+     "for (i = 0; i < 9; i++) { }     i++ and i-- are whole statements\n"
      "break   continue   return x     inside braces, as in C\n"
      "try { } catch { }               the second block runs after an error in the\n"
      "                                first; there, fail() raises that again\n"
@@ -42,11 +42,11 @@ static const struct page {
      "                                in place of a local or a job's copy\n"
      "An open { or [ continues the line, and a final ; hides the result.\n"},
     {"text", "printf",
-     "print(\"total\", x)           text has the escapes \\\" and \\\\\n"
+     "print(\"total\", x)           text has the escapes \\\" \\\\ and \\t\n"
      "printf(\"%d,%.2f\", n, x)     prints one line\n"
-     "  %d %x %X %b               whole: decimal, hex, binary\n"
-     "  %f %e                     with a point, with an exponent\n"
-     "  %s %%                     a text, a %\n"
+     "  %d %i %u %x %X %b         whole: decimal, hex, binary\n"
+     "  %f %e %g                  with a point, with an exponent, with either\n"
+     "  %s %c %%                  a text, a character, a %\n"
      "Flags, width and precision are C's, as in %-8s, %+.3e and %#06x.\n"},
     {"lists", "len",
      "v = [1, 2, 3]    makes a list, which all jobs share; v = [] is empty\n"

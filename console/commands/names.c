@@ -1,5 +1,6 @@
-// The commands that show and forget variables and definitions.
-#include "console/console.h"
+// The commands that show, edit and forget variables and definitions.
+#include "console/commands/edit.h"
+#include "console/parts.h"
 #include "console/run/calculation.h"
 #include "console/run/calculator.h"
 #include "console/run/listing.h"
@@ -51,12 +52,29 @@ static bool command_clear(char *arguments)
     return true;
 }
 
+static bool command_edit(char *name)
+{
+    fxp value;
+    size_t length;
+    if (calculator_is_defined(name))
+        edit_begin(name);
+    else if (mathex_get(calculator, name, &value) || mathex_list_length(calculator, name, &length))
+        console_error("'%s' is a variable, and :edit takes a function\n", name);
+    else
+        refuse_name(name, "edited");
+    return true;
+}
+
 static const struct console_command commands[] = {
     {"list", command_list, "[NAME...]",
      "Prints variables and definitions as lines that restore them.", "pi"},
     {"clear", command_clear, "[NAME...]", "Forgets those variables and functions, or all of them.",
      "rate"},
+    {"edit", command_edit, "NAME", "Offers a definition's lines in turn, each ready to change.",
+     "gross"},
     {0},
 };
 
-const struct console_part console_names = {.commands = commands};
+static const struct console_hooks hooks = {.on[CONSOLE_PROMPTING] = edit_offer_line};
+
+const struct console_part console_names = {commands, .hooks = &hooks};

@@ -34,9 +34,23 @@ struct line *editor_line(void)
 void editor_next_line(bool inside_block)
 {
     line_clear(&line);
+    line.in_comment &= inside_block;
     row.prompt = inside_block ? further_prompt : first_prompt;
     row.scroll = 0;
     keys.plain = terminal.batch;
+}
+
+static void begin_ending(void)
+{
+    ending = (struct ending){.in_block_comment = line.in_comment};
+}
+
+void editor_offer(const char *text, size_t length)
+{
+    begin_ending();
+    for (size_t i = 0; i < length; i++)
+        ending_follow(&ending, (unsigned char)text[i]);
+    line_insert(&line, text, length);
 }
 
 void editor_forget_keys(void)
@@ -68,7 +82,7 @@ static void end_row(const char *text)
         row_finish(&row, &line);
         out_string(text);
     }
-    ending = (struct ending){0};
+    begin_ending();
     size_is_fresh = false;
 }
 
@@ -81,6 +95,8 @@ static enum editor_event enter(void)
     bool kept_end = line.damage == LINE_WHOLE || memchr(line.text + code, '#', line.length - code);
     bool continued = kept_end ? kept_backslash : ending.backslash;
     line.typed_depth = (short)(line.typed_depth + ending.depth);
+    line.ends_in_bracket = ending.bracket;
+    line.in_comment = ending.in_block_comment;
     end_row("\n");
 
     if (continued) {
@@ -123,7 +139,7 @@ enum editor_event editor_feed(int input)
     }
     int key = keys_decode(&keys, (unsigned char)input);
     if (line.length == line.start && line.damage == LINE_WHOLE)
-        ending = (struct ending){0}; // what was typed before has been erased
+        begin_ending(); // what was typed before has been erased
     if (key < KEY_NONE)
         ending_follow(&ending, (unsigned char)key);
     if (key == KEY_DELETE_OR_QUIT && line.length == 0) {

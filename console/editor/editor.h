@@ -31,6 +31,9 @@ struct line *editor_line(void);
 // `inside_block` chooses the prompt.
 void editor_next_line(bool inside_block);
 
+// Puts text on the empty line, as if it had been typed.
+void editor_offer(const char *text, size_t length);
+
 // Draws the prompt and the line, or wipes them so that something else can be printed there.
 void editor_show(void);
 void editor_hide(void);

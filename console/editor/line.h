@@ -18,7 +18,10 @@ struct line {
     size_t unchanged; // the text before this is as the screen last showed it
     enum line_damage damage;
     enum line_damage earlier_damage; // that of the earlier rows, which erasing cannot mend
-    short typed_depth; // as mathex_depth() of all that was typed, for when the text is damaged
+    // The next three tell of all that was typed, for when the text is damaged.
+    short typed_depth;        // as mathex_depth()
+    bool ends_in_bracket : 1; // a round one, as a statement's head does
+    bool in_comment : 1;      // a /* is open after the rows so far, perhaps from an earlier line
     char text[CAPACITY_LINE + 1]; // with room for a NUL, once it is finished
 };
 

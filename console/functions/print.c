@@ -36,10 +36,14 @@ static void keep_head(void *context, const char *text, size_t length)
         head->text[head->length++] = *text++;
 }
 
+// A tab comes as a piece of its own.
 static void show_text(void *context, const char *text, size_t length)
 {
     (void)context;
-    out_text(text, length);
+    if (length == 1 && *text == '\t')
+        out_string("\t");
+    else
+        out_text(text, length);
 }
 
 static void show_values(const struct mathex_call *call)

@@ -168,9 +168,10 @@ static void check_line_ends(void *all_whole, const struct mathex_entry *entry)
     if (entry->kind != MATHEX_DEFINITION)
         return;
     const char *line = entry->source, *end = line + mathex_trim(line, entry->length), *line_end;
-    for (ptrdiff_t depth = 0; (line_end = memchr(line, '\n', (size_t)(end - line))) != NULL;) {
-        depth += mathex_depth(line, (size_t)(line_end - line));
-        *(bool *)all_whole &= depth > 0;
+    struct mathex_lines lines = {0};
+    while ((line_end = memchr(line, '\n', (size_t)(end - line))) != NULL) {
+        mathex_follow_line(calculator, &lines, line, (size_t)(line_end - line));
+        *(bool *)all_whole &= mathex_awaited(&lines) != NULL;
         line = line_end + 1;
     }
 }

@@ -18,6 +18,53 @@ static size_t significant_digits(const char *text)
     return strlen(text) - (strchr(text, '.') != NULL);
 }
 
+// Rewrites the digits of a number that is finite and not 0, with from one to three before the
+// point. It returns the power of 1000 that they are then to be multiplied by.
+static int move_point(char *text)
+{
+    char digits[FXP_TEXT_SIZE], *next = text;
+    int count = 0, exponent = -1; // of the first digit
+    for (bool is_whole_part = true; *next != '\0' && *next != 'e'; next++) {
+        is_whole_part &= *next != '.';
+        if (*next != '.' && (count > 0 || *next != '0')) {
+            digits[count++] = *next;
+            exponent += is_whole_part;
+        } else {
+            exponent -= *next == '0' && !is_whole_part;
+        }
+    }
+    int written = 0;
+    for (const char *digit = next + strspn(next, "e-"); *digit != '\0'; digit++)
+        written = 10 * written + *digit - '0';
+    exponent += strchr(next, '-') != NULL ? -written : written;
+    while (count > 0 && digits[count - 1] == '0')
+        count--;
+
+    int before_point = (exponent % 3 + 3) % 3 + 1;
+    for (int i = 0; i < count || i < before_point; i++) {
+        if (i == before_point)
+            *text++ = '.';
+        *text++ = i < count ? digits[i] : '0';
+    }
+    *text = '\0';
+    return (exponent - before_point + 1) / 3;
+}
+
+// Micro is written as µ, since 47u would be refused when it is typed back.
+OWN_FRAME static void add_prefix(char *text)
+{
+    static const char prefixes[][3] = {"p", "n", "\u00B5", "m", "", "k", "M", "G"};
+    enum { PICO = -4, GIGA = 3 };
+    int thousands = move_point(text + (*text == '-'));
+    char *end = text + strlen(text);
+    if (thousands >= PICO && thousands <= GIGA) {
+        memcpy(end, prefixes[thousands - PICO], sizeof *prefixes);
+    } else {
+        *end = 'e';
+        fxp_format(end + 1, FXP_TEXT_SIZE, fxp_from_int64(3 * (int64_t)thousands));
+    }
+}
+
 enum notation { IN_BASE, IN_PLACES, IN_DIGITS };
 
 // *hidden learns whether the text leaves out some of an exact value.
@@ -28,7 +75,7 @@ static enum notation format(char text[FXP_BASE_TEXT_SIZE], fxp value, bool *hidd
     if (fxp_format_base(text, FXP_BASE_TEXT_SIZE, value, display.base) > 0)
         return IN_BASE;
     // Padding a rounded number past the digits it kept would show zeros that are not true.
-    if (display.places != DISPLAY_NOT_FIXED &&
+    if (display.places != DISPLAY_NOT_FIXED && !display.has_prefixes &&
         fxp_format_places(text, FXP_BASE_TEXT_SIZE, value, display.places, FXP_HALF_UP, hidden) >
             0 &&
         (!marked || significant_digits(text) <= DISPLAY_KEPT_DIGITS))
@@ -38,6 +85,8 @@ static enum notation format(char text[FXP_BASE_TEXT_SIZE], fxp value, bool *hidd
         fxp_format_digits(text, FXP_BASE_TEXT_SIZE, value, display.digits, NULL);
     else
         fxp_format(text, FXP_BASE_TEXT_SIZE, value);
+    if (display.has_prefixes && fxp_is_finite(value) && !fxp_is_zero(value))
+        add_prefix(text);
     return IN_DIGITS;
 }
 

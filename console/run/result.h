@@ -10,6 +10,7 @@ extern struct display {
     int8_t digits; // of a rounded result
     int8_t places; // or DISPLAY_NOT_FIXED
     int8_t base;
+    bool has_prefixes;
 } display;
 
 struct result {

@@ -75,7 +75,7 @@ static void run_line(struct progress *progress, struct line *line)
     else if (kind == LISTING_ASSEMBLY_START)
         progress->skipping = ASSEMBLY;
     else if (starts_item && !dispatch_is_in_block())
-        block_spoil(line->typed_depth);
+        block_spoil(line);
     progress->failed_items += !dispatch_is_in_block(); // a block fails again at its last line
 }
 

@@ -16,8 +16,10 @@
 #include "core/memory/versions.c"
 
 #include "core/compile/unicode.c"
+#include "core/compile/c_tokens.c"
 #include "core/compile/lexer.c"
 #include "core/compile/scan.c"
+#include "core/compile/habits.c"
 #include "core/compile/refuse.c"
 #include "core/compile/draft.c"
 #include "core/compile/scope.c"
@@ -44,6 +46,8 @@
 
 #include "core/functions/functions.c"
 #include "core/functions/products.c"
+#include "core/functions/guards.c"
+#include "core/functions/random.c"
 #include "core/functions/words.c"
 #include "core/functions/floats.c"
 #include "core/functions/extras.c"
@@ -56,6 +60,9 @@
 #include "core/owner/patch.c"
 #include "core/owner/walk.c"
 #include "core/owner/suggest.c"
+#include "core/owner/lines.c"
+#include "core/owner/review_operators.c"
+#include "core/owner/review_statements.c"
 #include "core/owner/review.c"
 #include "core/owner/disassemble.c"
 // clang-format on

@@ -45,7 +45,7 @@ enum mathex_kind {
     // Warnings.
     MATHEX_DIVISION_BY_ZERO,
     MATHEX_DOMAIN,
-    MATHEX_COMMA,     // as in 1,000
+    MATHEX_COMMA,     // a comma or a line end parts what was meant as one, as in 1,000
     MATHEX_PATCHED,   // a function was defined under a patch, which still comes first
     MATHEX_FRACTION,  // ^ dropped a fraction, so a power was surely meant
     MATHEX_UNCERTAIN, // %, gcd or a bit operator had a number whose units digit is lost
@@ -107,8 +107,9 @@ extern const struct mathex_function mathex_rounding[], mathex_basic[], mathex_po
     mathex_angles[], mathex_words[];
 #define MATHEX_ALL_TABLES mathex_rounding, mathex_basic, mathex_powers, mathex_angles, mathex_words
 
-// lcm, comb, degrees, radians, setbits, sext, clz, ctz, rotl, bswap, f32, f64, f32bits and f64bits,
-// which all give way.
+// lcm, comb, isnan, clamp, rand, srand, degrees, radians, setbits, sext, clz, ctz, rotl, bswap,
+// f32, f64, f32bits and f64bits, which all give way. An arena has one sequence of random numbers:
+// outside a pool, keep the tasks that use it apart.
 extern const struct mathex_function mathex_extras[];
 
 // fail(...), which gives way. It raises MATHEX_FAILED, with its arguments for the message.
@@ -128,8 +129,8 @@ bool mathex_call_original(const struct mathex_call *call, const fxp *arguments, 
 // Listing this table lets a call to a C function named print, printf or fail have text in quotes
 // among its arguments, and has printf's format checked. print and printf are yours to supply. A
 // text reads as nan, and these calls tell what it is. They are for that C function, or for any task
-// while it waits. What they write is UTF-8 with no control character, in pieces that are whole
-// characters.
+// while it waits. What they write is UTF-8 with no control character but the tab of a \t, in pieces
+// that are whole characters. A tab is a piece of its own.
 //
 // Any other row that has mathex_takes_any gets text too. In that, \r, \n and \t are those bytes.
 extern const struct mathex_function mathex_text[];
@@ -301,9 +302,27 @@ void mathex_review(const struct mathex *mathex, const char *text, size_t length,
 // (any) The offset of the first , or ; outside brackets and comments, or else `length`.
 size_t mathex_find_comma(const char *text, size_t length);
 
-// (any) How many more { and [ than } and ] the text has. While the sum over the lines so far is
-// above 0, the next line belongs with them.
+// (any) How many more { and [ than } and ] the text has.
 ptrdiff_t mathex_depth(const char *text, size_t length);
+
+// For a program that reads a line at a time, and must know when it has a whole text to compile.
+// It starts zeroed, and may be kept from one text to the next.
+struct mathex_lines {
+    int32_t depth;           // of the { and [ that are open
+    bool in_comment : 1;     // a /* is open
+    bool has_stray_sign : 1; // the last line seems to go on with the assignment before it, but
+                             // cannot
+    bool in_list : 1, assigns : 1; // private, as is the rest
+    uint8_t stage, round;
+};
+
+// (owner) Takes the next line, without its line end.
+void mathex_follow_line(const struct mathex *mathex, struct mathex_lines *lines, const char *text,
+                        size_t length);
+
+// (any) NULL if the text is whole. Otherwise the next line belongs with it, and this is what it
+// lacks: "}", "]", "*/", or "{" after a head such as `if (c)`.
+const char *mathex_awaited(const struct mathex_lines *lines);
 
 // (any) The length of the text without the blanks and comments that end it.
 size_t mathex_trim(const char *text, size_t length);

@@ -64,6 +64,12 @@
 #define MATHEX_TRY MATHEX_ALL
 #endif
 
+// Text as it comes from C: its comments, i++ and 'A', and the messages that say what to write for
+// its types. Also 4k7, which needs MATHEX_SUFFIXES too.
+#ifndef MATHEX_C_TEXT
+#define MATHEX_C_TEXT MATHEX_ALL
+#endif
+
 // The core's side of mathex_pool.h. Only rvcalc's console needs it, so MATHEX_ALL leaves it off.
 #ifndef MATHEX_POOL
 #define MATHEX_POOL 0

@@ -98,7 +98,7 @@ def test_a_hundred_thousand_elements():
 def test_a_pasted_column_of_numbers(virt):
     numbers = [(-1) ** i * i * i for i in range(1500)]
     assert virt.run("v = [", *map(str, numbers), "]", "v") == ["= 1500", f"= {numbers}"]
-    assert "too many values" in virt.run("v = [", *["1"] * 2100, "]")[0]
+    assert "too many values" in virt.run("v = [", *["pi"] * 2100, "]")[0]
     assert virt.value("len(v)") == "1500"
 
 

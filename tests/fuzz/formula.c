@@ -26,10 +26,22 @@ static void start_job(const char *text, size_t length)
         end_job();
 }
 
+static void follow_lines(const char *text, size_t length)
+{
+    struct mathex_lines lines = {0};
+    for (size_t start = 0, end; start < length; start = end + 1) {
+        for (end = start; end < length && text[end] != '\n';)
+            end++;
+        mathex_follow_line(mathex, &lines, text + start, end - start);
+        assert(lines.depth == 0 || (lines.depth > 0 && mathex_awaited(&lines) != NULL));
+    }
+}
+
 static void run_part(const char *text, size_t length)
 {
     struct mathex_diagnostic diagnostic;
     assert(mathex_trim(text, length) <= length && mathex_find_comma(text, length) <= length);
+    follow_lines(text, length);
     if (length == 1 && *text == '@')
         mathex_unpatch(mathex, "f");
     else if (length == 1 && *text == '\\')

@@ -21,15 +21,21 @@ static void check_text(void *unused, const char *text, size_t length)
         assert((unsigned char)text[i] >= ' ' && text[i] != 0x7F);
 }
 
+static void check_printed(void *unused, const char *text, size_t length)
+{
+    if (length != 1 || *text != '\t')
+        check_text(unused, text, length);
+}
+
 static fxp print_formatted(const struct mathex_call *call)
 {
-    const char *error = mathex_write_formatted(call, check_text, NULL);
+    const char *error = mathex_write_formatted(call, check_printed, NULL);
     return error ? mathex_fail(call, error) : fxp_from_int64(0);
 }
 
 static fxp print(const struct mathex_call *call)
 {
-    mathex_write_text(call, 0, check_text, NULL);
+    mathex_write_text(call, 0, check_printed, NULL);
     return fxp_is_negative(call->arguments[0]) ? mathex_fail(call, "negative") : call->arguments[0];
 }
 

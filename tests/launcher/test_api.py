@@ -42,6 +42,14 @@ def test_no_base_or_decimal_context_changes_a_value(board, base):
             assert board.evaluate(str(number)).value == number
 
 
+def test_no_si_prefix_changes_a_value(board):
+    board.run(":eng on")
+    numbers = [Decimal(47).scaleb(exponent) for exponent in range(-16, 14)]
+    values = [board.evaluate(str(number)).value for number in numbers]
+    board.run(":eng off")
+    assert values == numbers
+
+
 @pytest.mark.parametrize("text", ["", "1;", "1\ng(x) = 2", ":bits 5", 'print("= 5");'])
 def test_a_line_with_no_value_is_not_given_another(board, text):
     with pytest.raises(rvcalc.Error, match="no number"):

@@ -65,3 +65,16 @@ def test_the_register_log_is_a_clean_csv():
 def test_the_alarm_follows_its_limit(board):
     assert rvcalc(ROOT / "examples/alarm.calc", board=board) == (
         0, "alarm: 26.5 is above 25.0\nclear: 26.5 is below 28.0\n", "")
+
+
+def test_a_head_and_a_comment_go_on_over_lines():
+    script = "{\nt = 1\n};\n/* a\nb */\nif (t > 5)\n{\nt = 2\n};\nwhile (t < 3)\n{\nt++; 1/0\n};\nt\n"
+    status, output, errors = rvcalc(input=script)
+    assert (status, output) == (1, "3\n")
+    assert errors.splitlines()[::3] == ["<stdin>:12: warning: division by zero"]
+
+
+@pytest.mark.parametrize(("line", "lacking"), [("while (1)", "{"), ("/* open", "*/")])
+def test_a_file_must_finish_them(line, lacking):
+    assert rvcalc(input=f"1\n{line}\n\n") == (
+        2, "1\n", f"rvcalc: <stdin>:2: this block has no {lacking}\n")

@@ -29,7 +29,7 @@ static size_t write_text(const struct shape *shape, unsigned parts)
 static uint32_t cost(const struct shape *shape, unsigned parts)
 {
     static char arena[200000], memory[MATHEX_EVALUATION_SIZE(1000)];
-    static const struct mathex_function *const tables[] = {MATHEX_ALL_TABLES, NULL};
+    static const struct mathex_function *const tables[] = {MATHEX_ALL_TABLES, mathex_lists, NULL};
     struct mathex *mathex = mathex_create(
         arena, sizeof arena, &(struct mathex_config){tables, fxp_pow, 256, 256, 256, 1000});
     struct mathex_evaluation *evaluation = mathex_open(
@@ -66,6 +66,10 @@ TEST(every_shape_of_text_costs_in_proportion)
         {"", "sum(i%u, 1, 1, ", "x", ")"},
         {"", "name", "=1", ""},
         {"f(n) = n && 1+f(n-1), f(0", "+4", ")", ""},
+        {"", "x++ /* %u */ // c\n", "x", ""},
+        {"", "if (x) // %u\n{ 'A' }\n", "x", ""},
+        {"v = [1,2,3,4,5,6,7,8,9, ", "%u.5,\n", "0]", ""},
+        {"v = [", "%u.5,\n", "x]", ""},
         {";\n", "a%u: jz #0 :a%u\n", "", ""},
     };
     for (size_t i = 0; i < sizeof shapes / sizeof *shapes; i++) {

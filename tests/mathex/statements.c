@@ -131,7 +131,7 @@ TEST(a_faulty_statement_is_refused_at_its_place)
         {"if (1) {}\n@else {}", "on the line of the '}'"},
         {"for (i=0; i<3@) {}", "expected ';'"},
         {"for (;;1@;) {}", "expected ')'"},
-        {"for (i=0; i<3; i@++) {}", "write += 1"},
+        {"for (i=0; i@++; 1) {}", "whole statement"},
         {"for (@int i=0;;) {}", "no types"},
         {"{@break}", "a while or a for"},
         {"while (1) {sum(i, 1, 2, {@continue})}", "a while or a for"},

@@ -141,3 +141,46 @@ def test_the_bits_of_a_doubtful_number_are_exact_only_if_all_its_values_agree(wi
         assert int(reply.value) == truth.float_bits(Fraction(x), width), (x, bound)
         assert len(ends) == 1 if reply.mark == "=" else reply.bound == "inf", (x, bound)
     assert sum(reply.mark == "=" for reply in replies) > 400
+
+
+def test_clamp_and_isnan():
+    numbers = ["-inf", "-2.5", "0", "0.1", "7", "inf"]
+    cases = {
+        f"clamp({x}, {low}, {high})":
+            f"= {sorted([x, low, high], key=float)[1]}" if float(low) <= float(high) else "domain"
+        for x in numbers for low in numbers for high in numbers
+    }
+    check(cases | {f"isnan({x})": whole(0) for x in [*numbers, "1/3"]} | {
+        "isnan(nan)": whole(1), "clamp(nan, 0, 1)": "= nan", "clamp(2, nan, 1)": "= nan",
+    })
+
+
+def test_clamp_and_isnan_are_exact_only_where_the_bounds_allow():
+    sure, close, inside, rounded, unknown = ask(host_program("tests/mathex/bounded_replies"), [
+        "clamp(approx(7, 1), 0, 5)", "clamp(approx(5.5, 1), 0, 5)", "clamp(approx(3, 1), 0, 5)",
+        "isnan(approx(3, 1))", "isnan(sqrt(approx(0, 1)))"])
+    assert (sure.mark, sure.value, rounded.mark, rounded.value) == ("=", "5", "=", "0")
+    assert close.value == "5" and Decimal(close.bound) >= Decimal("0.5")
+    assert inside.value == "3" and 1 <= Decimal(inside.bound) < 2
+    assert unknown.bound == "inf"
+
+
+def draws(*lines):
+    replies = run([host_program("tests/mathex/replies")], input="\n".join(lines)).stdout
+    return [Decimal(reply.removeprefix("= ")) for reply in replies.splitlines()]
+
+
+def test_rand_starts_with_the_published_outputs_of_splitmix64():
+    assert draws("rand()", "rand()", "rand()") == [
+        Decimal(output % 10**9).scaleb(-9)
+        for output in (0xE220A8397B1DCDAF, 0x6E789E6AA1B965F4, 0x06C45D188009454F)]
+
+
+def test_rand_is_uniform_and_each_seed_has_its_own_sequence():
+    one, two, again, fraction = (draws(f"srand({seed})", *["rand()"] * 2000)[1:]
+                                 for seed in ("1", "2", "1.00", "1.5"))
+    assert one == again and len(set(one + two + fraction)) > 5990
+    counts = [sum(int(10 * x) == tenth for x in one + two) for tenth in range(10)]
+    # With 9 degrees of freedom, chi squared passes 27.9 once in 1000 times.
+    assert sum(counts) == 4000 and sum((count - 400)**2 / 400 for count in counts) < 27.9
+    check({"srand(nan)": "domain"})

@@ -72,17 +72,18 @@ TEST(flags_width_and_precision_are_those_of_c)
 {
     static const char *const sizes[] = {"", "1", "9", ".0", ".3", "12.4", "5."};
     static const char *const wholes[] = {"0", "7", "48879", "-12"};
-    static const char *const reals[] = {"0", "9.9999997", "-1234.56781", "1.7e12", "3.1e-123"};
+    static const char *const reals[] = {"0",        "9.9999997", "-1234.56781",     "1.7e12",
+                                        "3.1e-123", "0.00012",   "0.0000999999996", "100000"};
     start();
     for (unsigned i = 0; i < 32 * sizeof sizes / sizeof *sizes; i++) {
         char flags[8] = "", format[24], expected[64];
         for (unsigned bit = 0; bit < 5; bit++)
             if (i >> bit & 1)
                 flags[strlen(flags)] = "-+ #0"[bit];
-        for (const char *kind = "dxXfe"; *kind; kind++) {
+        for (const char *kind = "diuxXfeg"; *kind; kind++) {
             snprintf(format, sizeof format, "<%%%s%s%c>", flags, sizes[i / 32], *kind);
-            bool is_real = *kind == 'f' || *kind == 'e';
-            for (unsigned n = 0; n < (is_real ? 5 : *kind == 'd' ? 4 : 3); n++) {
+            bool is_real = *kind == 'f' || *kind == 'e' || *kind == 'g';
+            for (unsigned n = 0; n < (is_real ? 8 : *kind == 'd' || *kind == 'i' ? 4 : 3); n++) {
                 if (is_real)
                     snprintf(expected, sizeof expected, format, strtod(reals[n], NULL));
                 else
@@ -91,6 +92,29 @@ TEST(flags_width_and_precision_are_those_of_c)
             }
         }
     }
+}
+
+TEST(length_letters_and_characters_are_those_of_c)
+{
+    char expected[100];
+    start();
+    snprintf(expected, sizeof expected, "%hhd %hhu %02hhX %hd %hx %lu %lld %zu", 200, -1, -2, 40000,
+             -1, 4000000000UL, -5LL, (size_t)7);
+    compare("%hhd %hhu %02hhX %hd %hx %lu %lld %zu", "200, -1, -2, 40000, -1, 4e9, -5, 7",
+            expected);
+    snprintf(expected, sizeof expected, "%lf\t%c|%3c|%-3c|", 1.5, 'A', ' ', '~');
+    compare("%lf\\t%c|%3c|%-3c|\\r\\n", "1.5, 65.9, ' ', '~'", expected);
+    compare("%d\\n\\r", "1", "1");
+    compare("%u", "-0.5", "0");
+    CHECK(strstr(calculate("printf(\"%u\", -1)"), "error: %u has a negative number") != NULL);
+    CHECK(strstr(calculate("printf(\"%hd\", 1e30)"), "error: overflow") != NULL);
+    static const char *const unprintable[] = {"27",  "10",  "127", "155",
+                                              "321", "-65", "nan", "1e30"};
+    for (size_t i = 0; i < sizeof unprintable / sizeof *unprintable; i++) {
+        snprintf(expected, sizeof expected, "printf(\"%%c\", %s)", unprintable[i]);
+        CHECK(strstr(calculate(expected), "error: %c takes the code of a printable") != NULL);
+    }
+    REPLY("fail(\"a\\tb\")", "error: a b");
 }
 
 TEST(a_number_is_rounded_as_a_decimal_and_never_shows_a_false_digit)
@@ -109,6 +133,8 @@ TEST(a_number_is_rounded_as_a_decimal_and_never_shows_a_false_digit)
     compare("%d", "1e25/3", "3.333333333333333333e24");
     compare("%.25f", "1/3", "0.3333333333333333333");
     compare("%.25e", "1/3", "3.333333333333333333e-01");
+    compare("%#.25g", "1/3", "0.3333333333333333333");
+    compare("%.30g", "0.0001234", "0.0001234");
     compare("%06x", "-inf", "  -inf");
     compare("%.3d", "nan", "nan");
     REPLY("printf(\"%x\", 1e20)", "error: overflow: %x and %b work below 2^64");
@@ -131,14 +157,17 @@ TEST(text_and_formats_are_checked_when_they_are_compiled)
         {"print(\"@\xC2\x9B\")", "control"},
         {"print(\"@\xFF\")", "UTF-8"},
         {"print(\"a@\\nb\")", "one line"},
-        {"print(\"@\\t\")", "escapes"},
+        {"print(\"@\\r\")", "escapes"},
         {"printf(1, @\"%d\")", "first argument"},
         {"0 && @printf(\"%d %d\", 1)", "2 arguments, not 1"},
         {"@printf(\"%%\", 1)", "0 arguments, not 1"},
         {"@printf(\"%s\", 1)", "needs text"},
         {"printf(\"%s @%d\", 1, \"a\")", "needs a number"},
         {"printf(\"@%n\", 1)", "a format has"},
-        {"printf(\"@%lu\", 1)", "a format has"},
+        {"printf(\"@%lllu\", 1)", "a format has"},
+        {"printf(\"@%hf\", 1)", "a format has"},
+        {"printf(\"@%l%\")", "a format has"},
+        {"printf(\"@%.31g\", 1)", "too wide"},
         {"printf(\"100@%\")", "%% for %"},
         {"printf(\"@%99999999999d\", 1)", "too wide"},
         {"printf(\"@%.31f\", 1)", "too wide"},

@@ -12,7 +12,7 @@ from .session import RESTARTING, Session
 TOO_LONG = "line too long"
 LINE_IN_BLOCK = re.compile(r"(?P<message>.*) \(line (?P<number>\d+)\)")
 CONTINUED = "\\"
-BRACKETS = ("}", "]")
+IN_BLOCK = ("}", "]", "{", "*/")
 # A native patch may go on in the next file, and the firmware refuses one that is cut short.
 MAY_SPAN_FILES = ":native end"
 
@@ -80,7 +80,7 @@ class Runner:
     def send(self, line: Line) -> list[Reply]:
         """Returns the replies other than output."""
         self.place = line.place
-        if self.session.lacking in BRACKETS:
+        if self.session.lacking in IN_BLOCK:
             self.starts.append(line.place)
         elif self.session.lacking != CONTINUED:
             self.starts = [line.place]

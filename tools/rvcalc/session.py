@@ -11,7 +11,7 @@ from .link import CTRL_C, Link, PoweredOff
 from .script import NO_PLACE, Line
 
 HEARTBEAT, HEARTBEAT_SECONDS = "..", 1
-REPLY_END = re.compile(r"\.(?P<lacking>:[a-z ]+|[\\}\]]?)")
+REPLY_END = re.compile(r"\.(?P<lacking>:[a-z ]+|\*/|[\\{}\]]?)")
 CANNOT_QUIT = "error: this board cannot power itself off"
 CANNOT_BATCH = "error: a script cannot use :batch"
 COMPLAINT = re.compile(r"(fatal|error): .*")

@@ -79,9 +79,12 @@ static NOT_INLINE bool shows_certain_digits(const struct conversion *how, const 
     int places = how->precision < 0 ? DEFAULT_PLACES : how->precision;
     if (how->kind == 'f' && !is_smaller(RADIUS(500000000, -places - 1), radius))
         return true;
-    if (how->kind != 'e' && how->kind != 'f' && fxp_exponent(centre) <= 0)
+    if (!shows_fraction(how) && fxp_exponent(centre) <= 0)
         return !is_infinite(radius) && mx_truncates_alike(&centre, radius);
-    int digits = how->kind == 'e' && places < PROMISED_DIGITS ? places + 1 : PROMISED_DIGITS;
+    int digits = how->kind == 'e'   ? places + 1
+                 : how->kind == 'g' ? places + !places
+                                    : PROMISED_DIGITS;
+    digits = digits < PROMISED_DIGITS ? digits : PROMISED_DIGITS;
     return count_certain(centre, radius, digits) >= digits;
 }
 

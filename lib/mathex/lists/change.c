@@ -58,7 +58,7 @@ static void ask_for_room(const struct view *view, size_t capacity, bool replaces
                            ? "this name holds a number, and cannot become a list here"
                        : request.problem == PROBLEM_LIST_MEMORY
                            ? "out of memory for a list of %u elements"
-                           : "a list cannot be made or enlarged here",
+                           : NOT_ENLARGED_HERE,
                        capacity);
     else if (is_interrupted(view->e))
         mx_raise(view->e, view->pc, PROBLEM_INTERRUPTED);
@@ -71,12 +71,14 @@ static void shrink_as_owner(void *context)
         mx_list_resize(view->mathex, view->offset, 0);
 }
 
-// It lets go of the list.
-static void put(struct view *view, struct list *list, size_t start, int first, size_t count)
+void mx_list_shrink(struct view *view)
+{
+    mx_ask_owner(view->e, shrink_as_owner, view);
+}
+
+void mx_list_end_put(struct view *view, struct list *list, size_t start, size_t count)
 {
     struct mathex_evaluation *e = view->e;
-    for (size_t i = 0; i < count; i++)
-        mx_list_store(view, list, start + i, value_at(e->registers, first) + i);
     if (start < list->length)
         mx_list_rearrange(e->mathex, list);
     list->length = start + count;
@@ -94,6 +96,14 @@ static void make_room(const struct view *view, size_t tied_capacity, size_t need
                        tied_capacity);
     else
         ask_for_room(view, needed, replaces);
+}
+
+void mx_list_make_room(struct view *view, const struct list *list, size_t count, bool replaces)
+{
+    size_t needed = count + (replaces ? 0 : list->length);
+    size_t tied_capacity = list && list->array ? list->capacity : SIZE_MAX;
+    let_go(view);
+    make_room(view, tied_capacity, needed, replaces);
 }
 
 // One element is added for each hold of the list, so that no hold is long.
@@ -130,12 +140,13 @@ void mx_list_put(struct view *view, int first, size_t count, bool replaces)
         if (list && count <= capacity - start) {
             if (replaces)
                 list->doubts_elements = list->doubts_length = list->has_lost_bounds = false;
-            put(view, list, start, first, count);
+            for (size_t i = 0; i < count; i++)
+                mx_list_store(view, list, start + i, value_at(e->registers, first) + i);
+            mx_list_end_put(view, list, start, count);
             if (replaces && !is_tied && capacity > count)
-                mx_ask_owner(e, shrink_as_owner, view);
+                mx_list_shrink(view);
             return;
         }
-        let_go(view);
-        make_room(view, is_tied ? capacity : SIZE_MAX, start + count, replaces);
+        mx_list_make_room(view, list, count, replaces);
     }
 }

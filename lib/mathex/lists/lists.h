@@ -108,6 +108,26 @@ void mx_list_put(struct view *view, int first, size_t count, bool replaces);
 // Gives the list that length, with zeros for any new elements.
 void mx_list_set_length(struct view *view, size_t length);
 
+// The steps of mx_list_put(). The first two need the list held, and let go of it. One asks for room
+// for `count` more elements, where the list may be NULL if they replace it. The other sets the
+// length, once they have been stored from `start` on.
+#define NOT_ENLARGED_HERE "a list cannot be made or enlarged here"
+void mx_list_make_room(struct view *view, const struct list *list, size_t count, bool replaces);
+void mx_list_end_put(struct view *view, struct list *list, size_t start, size_t count);
+// Gives back the room that a list has beyond its length.
+void mx_list_shrink(struct view *view);
+
+// column.c
+
+// OP_LIST and OP_EXTEND find a count of registers in the accumulator. For a column they find a
+// negative number: its count of elements times this, plus the place in the source of the first.
+enum { COLUMN_COUNT_UNIT = 1 << 16 };
+
+// Passes over an element, and tells whether that is a plain number with at most a sign.
+bool mx_column_read(struct lexer *lexer, fxp *number);
+// As mx_list_put(), for the column that the accumulator describes.
+void mx_column_put(struct view *view, bool replaces);
+
 // arguments.c
 
 // A flag in the tag of a reference: the running code has made it from the list's own name.

@@ -146,30 +146,38 @@ bool mx_list_intercept(struct view *views, fxp *value)
 
 // Where x lies among the points. Those from `first_close` to `last_close` may be on either side.
 struct position {
-    size_t passed; // points at x or below it
+    size_t passed; // points at x or before it
     size_t first_close, last_close;
     bool on_point;
 };
 
-// A table that falls, as a thermistor's often does, must not give a number, so all of it is read.
+// The points may rise or fall. A table that does both must not give a number, so all of it is read.
 static NOT_INLINE bool locate(struct view *xs, const fxp *x, struct position *position)
 {
     const struct mathex *mathex = xs->mathex;
     fxp points[2];
+    enum fxp_order onward = FXP_LESS; // how each point compares with the next
     *position = (struct position){.first_close = SIZE_MAX};
     for (size_t i = 0; i < xs->length; i++) {
         fxp *point = &points[i % 2];
         if (!mx_view_read(xs, i, point))
             return false;
+        if (i == 0 && xs->length > 1) {
+            if (!mx_view_read(xs, 1, &points[1]))
+                return false;
+            if (mx_compare(mathex, point, &points[1], NULL) == FXP_GREATER)
+                onward = FXP_GREATER;
+        }
         if (fxp_is_special(*point) ||
-            (i > 0 && mx_compare(mathex, &points[1 - i % 2], point, NULL) != FXP_LESS)) {
-            mx_list_refuse_value(xs, "interp needs finite xs that rise, and element %u is %s",
-                                 point, i);
+            (i > 0 && mx_compare(mathex, &points[1 - i % 2], point, NULL) != onward)) {
+            mx_list_refuse_value(
+                xs, "interp needs finite xs that all rise or all fall, and element %u is %s", point,
+                i);
             return false;
         }
         bool sure = true;
         enum fxp_order order = mx_compare(mathex, point, x, &sure);
-        position->passed += order == FXP_LESS || order == FXP_EQUAL;
+        position->passed += order == onward || order == FXP_EQUAL;
         position->on_point |= order == FXP_EQUAL;
         if (!sure) {
             position->first_close = i < position->first_close ? i : position->first_close;

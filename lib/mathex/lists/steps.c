@@ -206,7 +206,11 @@ const parcel *mx_list_step(struct mathex_evaluation *e, const parcel *pc)
     } else if (opcode == OP_UPDATE_ELEMENT) {
         return mx_next(pc) + (use_element(&view, b, true, b + 1) ? SIZE_LOOP : 0);
     } else {
-        mx_list_put(&view, mx_field_b(pc), (size_t)e->accumulator.coefficient, opcode == OP_LIST);
+        if (fxp_is_negative(e->accumulator))
+            mx_column_put(&view, opcode == OP_LIST);
+        else
+            mx_list_put(&view, mx_field_b(pc), (size_t)e->accumulator.coefficient,
+                        opcode == OP_LIST);
         // A private copy may have had a number of that name.
         if (opcode == OP_LIST && has_own_copy(e, view.offset) && !has_failed(e))
             *value_at(e->variables, view.offset) = EMPTY;

@@ -49,9 +49,13 @@ static uint16_t find_list(struct compiler *c, struct span name, unsigned place, 
 // ---- Literals ----
 
 // The elements wait in registers, so that an error among them leaves the list as it was.
-static void close_literal(struct compiler *c, const struct pending *open)
+// A column's stay in the source from `column` on, which is 0 for any other literal.
+static void close_literal(struct compiler *c, const struct pending *open, unsigned column)
 {
-    mx_set_constant(c, fxp_whole(open->count), open->place);
+    fxp elements = fxp_whole(open->count);
+    if (column != 0)
+        elements = (fxp){(uint32_t)open->count * COLUMN_COUNT_UNIT + column, FXP_TAG_NEGATIVE};
+    mx_set_constant(c, elements, open->place);
     mx_load(c);
     mx_emit(c, open->literal.extends ? OP_EXTEND : OP_LIST, open->literal.offset, open->first,
             open->place);
@@ -78,6 +82,55 @@ static NOT_INLINE void review_element(struct compiler *c)
                 "this sign joins two numbers; put a comma between two elements", NO_NAME);
 }
 
+// [1,2,3] is as it seems. But 1,000 is likely to be one number, and so is 2,5 where other elements
+// are separated by line ends or by ;.
+static void review_separator(struct compiler *c, struct pending *open)
+{
+    const char *next = c->lexer.next;
+    bool is_tight = at_comma_between_digits(c);
+    if (is_tight)
+        open->literal.comma = c->lexer.start;
+    else if (c->lexer.token == TOKEN_COMMA ? *c->lexer.start == ';'
+                                           : starts_operand(c->lexer.token))
+        open->literal.has_other_separators = true;
+    if ((is_tight && *next == '0' && is_digit_at(c, next + 1)) ||
+        (open->literal.comma && open->literal.has_other_separators))
+        mx_warn(c, MATHEX_COMMA, (size_t)(open->literal.comma - c->text),
+                "a comma between digits starts a new element; write 1_000 or 2.5", NO_NAME);
+}
+
+// Whether the literal at the current token has only plain numbers, and enough to be a column. It
+// reads on with the compiler's own lexer and then goes back, since a copy would deepen the stack.
+static NOT_INLINE bool is_column(struct compiler *c)
+{
+    enum { SHORTEST = 33 };
+    const char *start = c->lexer.previous_end;
+    unsigned count = 0;
+    for (; c->lexer.token != TOKEN_CLOSE_SQUARE; count++) {
+        if (!mx_column_read(&c->lexer, &c->value.number)) {
+            count = 0;
+            break;
+        }
+        if (c->lexer.token == TOKEN_COMMA)
+            advance(c);
+    }
+    mx_lexer_start(&c->lexer, start, (size_t)(c->lexer.end - start));
+    return count >= SHORTEST;
+}
+
+// Returns where it starts in the unit's source.
+static NOT_INLINE unsigned pass_over_column(struct compiler *c, struct pending *open)
+{
+    unsigned place = token_place(c) - c->unit.origin;
+    for (; c->lexer.token != TOKEN_CLOSE_SQUARE; open->count++) {
+        mx_column_read(&c->lexer, &c->value.number);
+        review_separator(c, open);
+        if (c->lexer.token == TOKEN_COMMA)
+            advance(c);
+    }
+    return place;
+}
+
 // A line's end separates elements, as it does statements: a column of numbers has no commas, and
 // one that is negative must not be subtracted from the one above.
 static enum opening open_literal(struct compiler *c, struct span name, unsigned place)
@@ -97,27 +150,11 @@ static enum opening open_literal(struct compiler *c, struct span name, unsigned 
     c->linear.hooks = NULL; // it may replace the very list that is being assigned to
     c->unfinished = 0;
     review_element(c);
+    unsigned column = is_column(c) ? pass_over_column(c, open) : 0;
     if (c->lexer.token != TOKEN_CLOSE_SQUARE)
         return OPENING_PENDING;
-    close_literal(c, open);
+    close_literal(c, open, column);
     return OPENING_WHOLE;
-}
-
-// [1,2,3] is as it seems. But 1,000 is likely to be one number, and so is 2,5 where other elements
-// are separated by line ends or by ;.
-static void review_separator(struct compiler *c, struct pending *open)
-{
-    const char *next = c->lexer.next;
-    bool is_tight = at_comma_between_digits(c);
-    if (is_tight)
-        open->literal.comma = c->lexer.start;
-    else if (c->lexer.token == TOKEN_COMMA ? *c->lexer.start == ';'
-                                           : starts_operand(c->lexer.token))
-        open->literal.has_other_separators = true;
-    if ((is_tight && *next == '0' && is_digit_at(c, next + 1)) ||
-        (open->literal.comma && open->literal.has_other_separators))
-        mx_warn(c, MATHEX_COMMA, (size_t)(open->literal.comma - c->text),
-                "a comma between digits starts a new element; write 1_000 or 2.5", NO_NAME);
 }
 
 static bool go_on_in_literal(struct compiler *c, struct pending *open, enum token token)
@@ -132,7 +169,7 @@ static bool go_on_in_literal(struct compiler *c, struct pending *open, enum toke
     review_element(c);
     if (c->lexer.token != TOKEN_CLOSE_SQUARE)
         return true;
-    close_literal(c, open);
+    close_literal(c, open, 0);
     return false;
 }
 

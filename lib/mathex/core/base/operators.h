@@ -104,6 +104,11 @@ static inline bool ends_operand(enum token token)
     return token >= TOKEN_CLOSE && token < TOKEN_DOLLAR;
 }
 
+static inline bool is_sign(enum token token)
+{
+    return token == TOKEN_PLUS || token == TOKEN_MINUS;
+}
+
 static inline bool is_on_bits(enum token token)
 {
     return token >= TOKEN_SHIFT_LEFT && token <= TOKEN_BIT_OR;

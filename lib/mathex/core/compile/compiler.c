@@ -60,6 +60,9 @@ bool mx_compiler_end(struct compiler *c)
         mx_local_forget(c);
     if (!c->failed)
         return true;
+    if (MATHEX_C_TEXT && MATHEX_MESSAGES && c->diagnostic->kind == MATHEX_SYNTAX &&
+        c->unit.kind != CODE_ASSEMBLY)
+        mx_explain_habit(c->diagnostic);
     free_pending(c->mathex, c->pending);
     for (struct code *code = c->definitions, *next; MATHEX_DEFINITIONS && code; code = next) {
         next = code->next;

@@ -223,7 +223,7 @@ static inline bool follows_block(const struct compiler *c)
 
 static inline bool is_digit_at(const struct compiler *c, const char *text)
 {
-    return text < c->lexer.end && *text >= '0' && *text <= '9';
+    return text < c->lexer.end && is_digit(*text);
 }
 
 static inline bool at_comma_between_digits(const struct compiler *c)
@@ -289,6 +289,8 @@ void mx_local_forget(struct compiler *c);
 struct symbol *mx_find_variable(struct compiler *c, struct span name, bool is_assigned);
 // The function's number; 0 after an error.
 uint16_t mx_find_function(struct compiler *c, struct span name);
+// Whether the arena or this text has given a function of that name a body.
+bool mx_is_known_function(const struct mathex *mathex, struct span name);
 // Declares the names of a `global` at the lexer's token, and passes over them. False if none is.
 bool mx_parse_globals(struct compiler *c, struct lexer *lexer);
 
@@ -363,6 +365,7 @@ bool mx_statement_is_empty(const struct compiler *c);
 // Takes the token after an operand, which is TOKEN_COMMA for a newline that separates. Returns true
 // if another operand must follow, and false once the statement is whole.
 bool mx_statement_go_on(struct compiler *c, struct pending *statement, enum token token);
+bool mx_is_in_condition(const struct pending *statement);
 void mx_emit_return(struct compiler *c, unsigned place);
 
 // ---- parser.c ----

@@ -31,11 +31,6 @@ static const uint8_t tokens_with_equals[TOKEN_COMPLEMENT + 1] = {
     [TOKEN_NOT] = TOKEN_NOT_EQUAL,
 };
 
-static bool is_digit(char c)
-{
-    return c >= '0' && c <= '9';
-}
-
 // Inline, so that mx_lexer_next() needs no frame.
 FXP_INLINE bool is_letter(char c)
 {
@@ -47,24 +42,11 @@ static bool is_ascii(char c)
     return (c & 0x80) == 0;
 }
 
-static bool is_newline(char c)
-{
-    return c == '\n' || c == '\r';
-}
-
 static char peek(const struct lexer *lexer)
 {
     return lexer->next < lexer->end ? *lexer->next : '\0';
 }
 
-static enum token refuse_with(struct lexer *lexer, const char *message, unsigned character)
-{
-    lexer->invalid.message = message;
-    lexer->invalid.character = character;
-    return TOKEN_INVALID;
-}
-
-#define invalid(lexer, message, character) refuse_with(lexer, PROSE(message), character)
 #define left_out(lexer, option) refuse_with(lexer, #option LEFT_OUT, 0)
 
 // fxp knows only the ASCII minus, so an exponent with U+2212 is read from a copy.
@@ -101,7 +83,7 @@ static bool is_integer_suffix(struct span suffix)
 static bool is_before_shift(const struct lexer *lexer)
 {
     const char *next = lexer->next;
-    while (next < lexer->end && (*next == ' ' || *next == '\t'))
+    while (next < lexer->end && is_blank(*next))
         next++;
     return lexer->end - next > 1 && next[0] == next[1] && (*next == '<' || *next == '>');
 }
@@ -121,13 +103,17 @@ static enum token read_suffix(struct lexer *lexer, struct span suffix)
     if (is_whole ? is_integer_suffix(suffix) : (letter | 0x20) == 'f' || (letter | 0x20) == 'l')
         return TOKEN_NUMBER;
 
+    int places = MATHEX_C_TEXT && is_decimal && is_whole ? (int)mx_join_places(lexer, &suffix) : 0;
+    if (places > 0 && suffix.length == 1)
+        letter = *suffix.text;
     if (mx_span_is(suffix, "\u00B5") || mx_span_is(suffix, "\u03BC"))
         letter = 'u';
     int step = 0;
     while (prefixes[step] && prefixes[step] != letter)
         step++;
     if (is_decimal && prefixes[step])
-        lexer->number = fxp_mul(lexer->number, (fxp){1, (intptr_t)(3 * step - 12) * FXP_TAG_UNIT});
+        lexer->number =
+            fxp_mul(lexer->number, (fxp){1, (intptr_t)(3 * step - 12 - places) * FXP_TAG_UNIT});
     else
         lexer->next = suffix.text;
     return TOKEN_NUMBER;
@@ -184,13 +170,6 @@ static bool starts_name(const char *text, const char *end)
     return mx_character_at(text, end).role == CHARACTER_LETTER;
 }
 
-static const char *skip_comment(const char *text, const char *end)
-{
-    while (text < end && !is_newline(*text))
-        text++;
-    return text;
-}
-
 struct span mx_name_at(const char *text, const char *end)
 {
     const char *next = text;
@@ -202,8 +181,12 @@ struct span mx_name_at(const char *text, const char *end)
 
 struct span mx_next_name(const char *text, const char *end)
 {
-    while (text < end && !starts_name(text, end))
-        text = *text == '#' ? skip_comment(text, end) : text + 1;
+    while (text < end && !starts_name(text, end)) {
+        const char *past = MATHEX_C_TEXT  ? mx_past_comment(text, end)
+                           : *text == '#' ? line_end_from(text, end)
+                                          : text;
+        text = past > text ? past : text + 1;
+    }
     return mx_name_at(text, end);
 }
 
@@ -251,7 +234,10 @@ static enum token read_text(struct lexer *lexer)
 
 static enum token read_punctuation(struct lexer *lexer, char first)
 {
-    enum token token = single_tokens[(unsigned char)first];
+    enum token token = MATHEX_C_TEXT ? mx_read_c_token(lexer) : TOKEN_END;
+    if (token != TOKEN_END)
+        return token;
+    token = single_tokens[(unsigned char)first];
     if (peek(lexer) == first && doubled_tokens[token] != TOKEN_INVALID) {
         token = doubled_tokens[token];
         lexer->next++;
@@ -276,8 +262,9 @@ static enum token read_punctuation(struct lexer *lexer, char first)
         return read_argument(lexer);
     if (token != TOKEN_INVALID)
         return token;
-    bool is_printable = first > ' ' && first <= '~';
-    return invalid(lexer, is_printable ? "unexpected '%s'" : "unexpected character U+%x",
+    if (!MATHEX_C_TEXT && first == '\'')
+        return left_out(lexer, MATHEX_C_TEXT);
+    return invalid(lexer, is_printable(first) ? "unexpected '%s'" : "unexpected character U+%x",
                    (unsigned)first);
 }
 
@@ -309,10 +296,11 @@ static enum token read_token(struct lexer *lexer)
             first = character.ascii;
         }
         if (first == '#') {
-            lexer->next = skip_comment(lexer->next, lexer->end);
+            lexer->next = line_end_from(lexer->next, lexer->end);
         } else if (is_newline(first)) {
             lexer->after_newline = true;
-        } else if (first != ' ' && first != '\t') {
+        } else if (!is_blank(first) &&
+                   !(MATHEX_C_TEXT && first == '/' && mx_skip_c_comment(lexer))) {
             return read_punctuation(lexer, first);
         }
     }
@@ -366,6 +354,10 @@ void mx_lexer_peek(struct lexer *ahead, const struct lexer *lexer)
 {
     ahead->next = lexer->next;
     ahead->end = lexer->end;
+    if (MATHEX_C_TEXT) { // what // and ++ mean depends on the token before
+        ahead->token = lexer->token;
+        ahead->name = lexer->name;
+    }
     mx_lexer_next(ahead);
 }
 
@@ -373,6 +365,8 @@ void mx_lexer_start(struct lexer *lexer, const char *text, size_t length)
 {
     lexer->next = text;
     lexer->end = text + length;
+    if (MATHEX_C_TEXT)
+        lexer->token = TOKEN_INVALID;
     mx_lexer_next(lexer);
 }
 
@@ -385,13 +379,6 @@ bool mx_name_parse(const char *string, struct span *name)
         return false;
     *name = lexer.name;
     return lexer.start == string && lexer.next == lexer.end && length <= MOST_NAME_BYTES;
-}
-
-bool mx_is_type_of_c(struct span name)
-{
-    size_t start = name.length > 3 && *name.text == 'u';
-    return name.length >= 3 && mx_span_is((struct span){name.text + start, 3}, "int") &&
-           (name.length == start + 3 || name.text[name.length - 2] == '_');
 }
 
 const char mx_keywords[KEYWORD_NONE][6] = {"while", "sum", "solve"};

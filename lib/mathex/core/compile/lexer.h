@@ -40,6 +40,54 @@ static inline bool is_separator(const struct lexer *lexer, char which)
     return lexer->token == TOKEN_COMMA && *lexer->start == which;
 }
 
+static inline bool is_word(const struct lexer *lexer, const char *word)
+{
+    return lexer->token == TOKEN_NAME && mx_span_is(lexer->name, word);
+}
+
+// At a TOKEN_ASSIGN: whether it stands for ++ or --, and so has no text. A 1 follows it.
+static inline bool is_increment(const struct lexer *lexer)
+{
+    return MATHEX_C_TEXT && lexer->start == lexer->next;
+}
+
+static inline bool is_digit(char c)
+{
+    return c >= '0' && c <= '9';
+}
+
+static inline bool is_blank(char c)
+{
+    return c == ' ' || c == '\t';
+}
+
+static inline bool is_newline(char c)
+{
+    return c == '\n' || c == '\r';
+}
+
+static inline bool is_printable(char c)
+{
+    return c >= ' ' && c <= '~';
+}
+
+static inline const char *line_end_from(const char *text, const char *end)
+{
+    while (text < end && !is_newline(*text))
+        text++;
+    return text;
+}
+
+// Makes the current token an invalid one.
+static inline enum token refuse_with(struct lexer *lexer, const char *message, unsigned character)
+{
+    lexer->invalid.message = message;
+    lexer->invalid.character = character;
+    return TOKEN_INVALID;
+}
+
+#define invalid(lexer, message, character) refuse_with(lexer, PROSE(message), character)
+
 // Where the text that opens at `quote` ends; NULL unless that is on the same line.
 const char *mx_closing_quote(const char *quote, const char *end);
 
@@ -50,13 +98,32 @@ struct span mx_next_name(const char *text, const char *end);
 // Whether the string is one name and nothing else. π gives pi.
 bool mx_name_parse(const char *string, struct span *name);
 
-// Whether it is int, or like uint8_t.
-bool mx_is_type_of_c(struct span name);
-
 // while, sum and solve look like functions, but are syntax.
 enum keyword { KEYWORD_WHILE, KEYWORD_SUM, KEYWORD_SOLVE, KEYWORD_NONE };
 extern const char mx_keywords[KEYWORD_NONE][6];
 enum keyword mx_keyword_of(struct span name);
+
+// c_tokens.c
+
+// Just past the */ of the comment that `inside` is in; NULL if there is none.
+const char *mx_comment_close(const char *inside, const char *end);
+// Where a comment of any kind that starts at `text` ends. It is `text` unless a whole one does.
+const char *mx_past_comment(const char *text, const char *end);
+
+// The lexer calls the next two when it has taken the first character of a token, and still holds
+// the token before. The first passes over a comment, if one starts there. The second reads a token
+// of C's, or else takes nothing and gives TOKEN_END.
+bool mx_skip_c_comment(struct lexer *lexer);
+enum token mx_read_c_token(struct lexer *lexer);
+// For 4k7, with the whole number read and k7 as its suffix: makes the number 47 and the suffix k,
+// and returns the count of places. It gives 0, and changes nothing, if there are none or too many.
+unsigned mx_join_places(struct lexer *lexer, struct span *suffix);
+
+// habits.c
+
+bool mx_is_type_of_c(struct span name);
+// Rewords a syntax error, if its line has a type of C's or a word such as `and`.
+void mx_explain_habit(struct mathex_diagnostic *error);
 
 // scan.c
 

@@ -34,8 +34,23 @@ static void begin_binary(struct compiler *c, struct pending *binary)
         mx_binary_begin(c, binary);
 }
 
+// Whether the operand that is being read starts a statement, whose value nothing needs.
+static bool starts_statement(const struct compiler *c)
+{
+    const struct pending *top = c->pending;
+    if (!top)
+        return c->unit.kind == CODE_FORMULA;
+    return top->kind == PENDING_BODY ||
+           (MATHEX_STATEMENTS && top->kind == PENDING_STATEMENT && !mx_is_in_condition(top));
+}
+
+// i++ is i += 1, so its value is not the one that C gives it.
 void mx_check_assignment(struct compiler *c)
 {
+    if (is_increment(&c->lexer) && !starts_statement(c))
+        mx_refuse_with(c, MATHEX_SYNTAX, token_place(c),
+                       "%s%s must be a whole statement; for the new value, write (i %s= 1)",
+                       (struct span){c->lexer.start, 1}, 0);
     if (c->pending && c->pending->priority > PRIORITY_CHOICE)
         mx_refuse_token(c, "an assignment needs brackets here");
 }

@@ -57,16 +57,18 @@ void mx_refuse_operand(struct compiler *c)
 {
     const char *message = "expected a number, a name or '('";
     const struct pending *top = c->pending;
-    enum token before = MATHEX_MESSAGES && top && top->kind <= PENDING_BINARY ? top->operation.token
-                                                                              : TOKEN_INVALID;
+    enum token before = top && top->kind <= PENDING_BINARY ? top->operation.token : TOKEN_INVALID;
     const char *sign = c->lexer.previous_end - 1;
-    if (before == TOKEN_REMAINDER && *sign == '%')
+    bool is_doubled = is_sign(before) && top->place > 0 && sign[-1] == *sign;
+    bool opens_comment =
+        c->lexer.token == TOKEN_DIVIDE || (before == TOKEN_DIVIDE && c->lexer.token == TOKEN_TIMES);
+    if (!MATHEX_C_TEXT && (is_doubled || opens_comment))
+        mx_refuse_left_out(c, token_place(c), "MATHEX_C_TEXT");
+    else if (MATHEX_MESSAGES && before == TOKEN_REMAINDER && *sign == '%')
         mx_refuse_with(c, MATHEX_SYNTAX, top->place, NOT_PERCENT, (struct span){sign, 1}, 0);
     else if (c->lexer.token == TOKEN_OPEN_SQUARE)
         message = "a list needs a name: v = [1, 2]";
-    else if (before == TOKEN_DIVIDE && c->lexer.token == TOKEN_DIVIDE)
-        message = "there is no //; write idiv(a, b), or # for a comment";
-    else if ((before == TOKEN_PLUS || before == TOKEN_MINUS) && top->place > 0 && sign[-1] == *sign)
+    else if (MATHEX_MESSAGES && is_doubled)
         mx_refuse_with(c, MATHEX_SYNTAX, top->place - 1u, NOT_INCREMENT, (struct span){sign, 1}, 0);
     mx_refuse_token(c, message);
 }
@@ -86,7 +88,7 @@ void(mx_refuse_after_operand)(struct compiler *c, const char *expected)
         expected = "expected ','"; // a text is never quoted, since it may hold any byte
     } else if (MATHEX_MESSAGES && token >= TOKEN_NUMBER) {
         expected = "expected an operator before '%s', such as *";
-        if (c->value.mode == MODE_VARIABLE &&
+        if (!MATHEX_C_TEXT && c->value.mode == MODE_VARIABLE &&
             mx_is_type_of_c(mx_name_at(c->text + c->value.place, c->lexer.end)))
             mx_refuse_with(c, MATHEX_SYNTAX, c->value.place, NO_CASTS, NO_NAME, 0);
     }

@@ -1,24 +1,19 @@
 // Finds where a bracket or an expression ends, without compiling it.
 #include "lexer.h"
 
-static bool is_at_word(const struct scanner *scanner, const char *word)
-{
-    return scanner->lexer.token == TOKEN_NAME && mx_span_is(scanner->lexer.name, word);
-}
-
 // What a statement awaits after the current token, which is outside brackets.
 static enum awaited awaited_after(const struct scanner *scanner)
 {
     if (scanner->lexer.token == TOKEN_OPEN && scanner->awaits >= AWAITS_OPEN)
         return scanner->awaits == AWAITS_OPEN_OF_WHILE ? AWAITS_END_OF_WHILE : AWAITS_BRACE;
     if (scanner->previous == TOKEN_CLOSE_BRACE &&
-        (is_at_word(scanner, "else") || (MATHEX_TRY && is_at_word(scanner, "catch"))))
+        (is_word(&scanner->lexer, "else") || (MATHEX_TRY && is_word(&scanner->lexer, "catch"))))
         return AWAITS_BRACE;
-    if (is_at_word(scanner, "if"))
+    if (is_word(&scanner->lexer, "if"))
         return scanner->awaits == AWAITS_BRACE ? AWAITS_OPEN_AFTER_ELSE : AWAITS_OPEN;
-    return is_at_word(scanner, "for")     ? AWAITS_OPEN
-           : is_at_word(scanner, "while") ? AWAITS_OPEN_OF_WHILE
-                                          : AWAITS_NOTHING;
+    return is_word(&scanner->lexer, "for")     ? AWAITS_OPEN
+           : is_word(&scanner->lexer, "while") ? AWAITS_OPEN_OF_WHILE
+                                               : AWAITS_NOTHING;
 }
 
 void mx_scan_next(struct scanner *scanner)

@@ -83,6 +83,14 @@ uint16_t mx_find_function(struct compiler *c, struct span name)
     return function ? function->number : 0;
 }
 
+bool mx_is_known_function(const struct mathex *mathex, struct span name)
+{
+    const struct symbol *symbol = mx_symbol_find(mathex, name, true);
+    const struct function *function = symbol ? function_at(mathex, symbol->number) : NULL;
+    return mx_find_built_in(mathex, name) ||
+           (function && (function->claims > 0 || LOAD_RELAXED(function->versions)));
+}
+
 static void declare_global(struct compiler *c, const struct lexer *name)
 {
     unsigned place = (unsigned)(name->start - c->text);

@@ -271,6 +271,11 @@ static bool is_in_block(const struct pending *top)
     return top && top->kind == PENDING_STATEMENT && top->statement.part >= PART_BODY;
 }
 
+bool mx_is_in_condition(const struct pending *statement)
+{
+    return statement->statement.part == PART_CONDITION;
+}
+
 bool mx_statement_is_empty(const struct compiler *c)
 {
     const struct pending *top = c->pending;
@@ -300,17 +305,48 @@ void mx_emit_return(struct compiler *c, unsigned place)
     mx_emit(c, c->unit.kind == CODE_FORMULA ? OP_FINISH : OP_RETURN, 0, 0, place);
 }
 
+// Passes over a head's brackets, and tells whether a call could have what is in them.
+static bool scan_is_like_call(struct scanner *ahead, enum word word)
+{
+    bool has_comma = false, has_semicolon = false;
+    for (; ahead->depth > 0 && ahead->lexer.token != TOKEN_END; mx_scan_next(ahead)) {
+        has_comma |= ahead->depth == 1 && is_separator(&ahead->lexer, ',');
+        has_semicolon |= ahead->depth == 1 && is_separator(&ahead->lexer, ';');
+    }
+    return word == WORD_FOR ? !has_semicolon : has_comma;
+}
+
+// `if (c)`, with a statement on the next line, may be a call of the user's own function `if`. A
+// definition only gets a warning, since that function may be defined after it.
+static void check_lone_if(struct compiler *c, const struct lexer *next)
+{
+    if (!next->after_newline || !starts_operand(next->token) ||
+        mx_is_known_function(c->mathex, c->lexer.name))
+        return;
+    size_t place = (size_t)(next->start - c->text);
+    if (c->unit.kind == CODE_FORMULA)
+        mx_refuse_with(c, MATHEX_SYNTAX, place, "expected '{'", NO_NAME, 0);
+    else if (is_in_block(c->pending))
+        mx_warn(c, MATHEX_COMMA, place, "expected '{'; without it, the if is a call", NO_NAME);
+}
+
 // At if, while or for. Anything but an operator after the bracket shows that it is no call, and so
 // does a block on the next line.
-static NOT_INLINE bool is_header(const struct compiler *c)
+static NOT_INLINE bool is_header(struct compiler *c, enum word word)
 {
     struct scanner ahead = {.lexer = c->lexer};
     mx_scan_next(&ahead);
     if (ahead.lexer.token != TOKEN_OPEN || ahead.lexer.after_newline)
         return false;
     mx_scan_next(&ahead);
-    mx_scan_past_bracket(&ahead);
-    return ahead.lexer.token >= TOKEN_NUMBER && !mx_scan_has_ended(&ahead);
+    bool lacks_braces = MATHEX_C_TEXT && !scan_is_like_call(&ahead, word);
+    if (!MATHEX_C_TEXT)
+        mx_scan_past_bracket(&ahead);
+    if (ahead.lexer.token >= TOKEN_NUMBER && !mx_scan_has_ended(&ahead))
+        return true;
+    if (lacks_braces && word == WORD_IF)
+        check_lone_if(c, &ahead.lexer);
+    return lacks_braces && word == WORD_FOR;
 }
 
 // break, continue, return or global, at the start of a statement in braces.
@@ -368,7 +404,7 @@ enum opening mx_statement_begin(struct compiler *c)
     if (!MATHEX_TRY && is_try)
         mx_refuse_left_out(c, token_place(c), "MATHEX_TRY");
     if (word == WORD_NONE || (MATHEX_TRY && is_try) ||
-        (word <= WORD_FOR && (is_no_name || is_header(c)))) {
+        (word <= WORD_FOR && (is_no_name || is_header(c, word)))) {
         open_statement(c, word);
         return OPENING_PENDING;
     }

@@ -5,13 +5,21 @@
 
 #include "compiler.h"
 
+// Whether all that is left of a text is \n, \r\n or \n\r.
+static bool is_line_end(const char *next, const char *last)
+{
+    struct span rest = {next, (size_t)(last - next)};
+    return *next == '\\' &&
+           (mx_span_is(rest, "\\n") || mx_span_is(rest, "\\r\\n") || mx_span_is(rest, "\\n\\r"));
+}
+
 struct span mx_text_at(const char *quote, const char *end, bool is_data)
 {
     const char *last = *quote == '"' ? mx_closing_quote(quote, end) : NULL;
     if (!last)
         return (struct span){NULL, 0};
     const char *start = quote + 1, *next = start;
-    while (next < last && (is_data || !(next[0] == '\\' && next[1] == 'n' && next + 2 == last)))
+    while (next < last && (is_data || !is_line_end(next, last)))
         next += *next == '\\' ? 2 : 1;
     return (struct span){start, (size_t)(next - start)};
 }
@@ -23,6 +31,17 @@ static const char *read_count(const char *next, const char *end, int *count)
         if (*count <= MOST_WIDTH)
             *count = *count * 10 + (*next - '0');
     return next;
+}
+
+// Only h and hh matter, since no number here is too long for a conversion.
+static const char *read_length(const char *next, const char *end, struct conversion *conversion)
+{
+    if (next == end || !strchr("hlLjzt", *next))
+        return next;
+    bool is_doubled = next + 1 < end && next[1] == *next && (*next == 'h' || *next == 'l');
+    if (*next == 'h')
+        conversion->bits = is_doubled ? 8 : 16;
+    return next + 1 + is_doubled;
 }
 
 const char *mx_conversion_read(const char *percent, const char *end, struct conversion *conversion)
@@ -39,8 +58,14 @@ const char *mx_conversion_read(const char *percent, const char *end, struct conv
     next = read_count(next, end, &conversion->width);
     if (next < end && *next == '.')
         next = read_count(next + 1, end, &conversion->precision);
-    if (next < end && strchr(next == percent + 1 ? "dxXbfes%" : "dxXbfes", *next))
+    next = read_length(next, end, conversion);
+    const char *kinds = next == percent + 1 ? "diuxXbfegcs%"
+                        : conversion->bits  ? "diuxXb"
+                                            : "diuxXbfegcs";
+    if (next < end && strchr(kinds, *next))
         conversion->kind = *next++;
+    if (conversion->kind == 'i')
+        conversion->kind = 'd';
     return next;
 }
 
@@ -65,12 +90,12 @@ static void check_characters(struct compiler *c, struct span text, bool is_data)
             refuse_at(c, MATHEX_SYNTAX, next, "invalid UTF-8");
         if (character.code < ' ' || (character.code >= 0x7F && character.code <= 0x9F))
             refuse_at(c, MATHEX_SYNTAX, next, "text cannot hold a control character");
-        if (*next == '\\' && (!next[1] || !strchr(is_data ? "\\\"rnt" : "\\\"", next[1])))
+        if (*next == '\\' && (!next[1] || !strchr(is_data ? "\\\"rnt" : "\\\"t", next[1])))
             refuse_at(
                 c, MATHEX_SYNTAX, next,
                 is_data
                     ? "the escapes here are \\\" \\\\ \\r \\n and \\t"
-                    : "text is one line with no control characters: its escapes are \\\" and \\\\");
+                    : "text is one line: its escapes are \\\" \\\\ \\t, and a final \\n or \\r\\n");
         next += *next == '\\' ? 2 : character.length;
     }
 }
@@ -91,11 +116,11 @@ static struct format survey_format(struct compiler *c, const struct pending *cal
     for (const char *percent; (percent = memchr(next, '%', (size_t)(end - next)));) {
         struct conversion conversion;
         next = mx_conversion_read(percent, end, &conversion);
-        bool has_places = conversion.kind == 'f' || conversion.kind == 'e';
         if (conversion.kind == '\0')
-            refuse_at(c, MATHEX_SYNTAX, percent, "a format has %d %x %X %b %f %e %s, and %% for %");
+            refuse_at(c, MATHEX_SYNTAX, percent,
+                      "a format has %d %i %u %x %X %b %f %e %g %c %s, and %% for %");
         if (conversion.width > MOST_WIDTH ||
-            conversion.precision > (has_places ? MOST_PLACES : MOST_WIDTH))
+            conversion.precision > (shows_fraction(&conversion) ? MOST_PLACES : MOST_WIDTH))
             refuse_at(c, MATHEX_LIMIT, percent, "too wide: the limit is 255 columns, or 30 places");
         format.texts += conversion.kind == 's';
         if (conversion.kind != '%' && ++format.arguments == index)

@@ -10,11 +10,11 @@
 enum {
     MOST_TEXT_DISTANCE = INT16_MAX / FXP_TAG_UNIT,
     MOST_WIDTH = 255, // also of a precision,
-    MOST_PLACES = 30, // unless that is of %f or %e
+    MOST_PLACES = 30, // unless that is of %f, %e or %g
     DEFAULT_PLACES = 6,
 };
 
-// A flag of the argument's tag. The text is no line to be shown, so it may hold \r, \n and \t.
+// A flag of the argument's tag. The text is no line to be shown, so it may hold \r and \n.
 enum { TEXT_IS_DATA = FXP_TAG_NEGATIVE };
 
 static inline fxp text_argument(unsigned distance, bool is_data)
@@ -27,15 +27,21 @@ static inline fxp text_argument(unsigned distance, bool is_data)
 // One of a format's conversions, such as %-8.3f.
 struct conversion {
     bool left : 1, plus : 1, space : 1, alternate : 1, zeros : 1;
-    char kind; // NUL if it is malformed
+    char kind;    // NUL if it is malformed; %i gives d
+    uint8_t bits; // that h or hh wraps the number to; otherwise 0
     int width;
     int precision; // negative if there is none
 };
 
+static inline bool shows_fraction(const struct conversion *conversion)
+{
+    return conversion->kind == 'f' || conversion->kind == 'e' || conversion->kind == 'g';
+}
+
 // text.c
 
-// What stands between the quotes of the text at `quote`, less a final \n unless it is data. It is
-// empty, with a NULL start, if there is no text there.
+// What stands between the quotes of the text at `quote`, less a final line end unless it is data.
+// It is empty, with a NULL start, if there is no text there.
 struct span mx_text_at(const char *quote, const char *end, bool is_data);
 
 // (functions/printing.c) The same for an argument of a call.

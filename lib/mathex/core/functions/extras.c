@@ -1,4 +1,5 @@
-// The table mathex_extras. Its functions are in products.c, words.c and floats.c.
+// The table mathex_extras. Its functions are in products.c, guards.c, random.c, words.c and
+// floats.c.
 #include "extras.h"
 
 const struct mathex_function mathex_extras[] = {

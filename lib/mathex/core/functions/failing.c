@@ -8,9 +8,11 @@ fxp mathex_add_to_failure(const struct mathex_call *call, const char *pattern, c
     return fxp_nan();
 }
 
+// A tab comes as a piece of its own, and a message has no control character.
 static void add_to_message(void *message, const char *text, size_t length)
 {
-    mx_append_text(message, (struct span){text, length}, LINE_SIZE);
+    bool is_tab = length == 1 && *text == '\t';
+    mx_append_text(message, (struct span){is_tab ? " " : text, length}, LINE_SIZE);
 }
 
 fxp mathex_fail_with_arguments(const struct mathex_call *call,

@@ -34,7 +34,7 @@ static void repeat(const struct output *out, char character, int count)
         put(out, &character, 1);
 }
 
-// Only a text that is data can have the escapes of control characters.
+// Only a text that is data can have \r and \n.
 static void put_unescaped(const struct output *out, const char *text, const char *end)
 {
     for (const char *slash; (slash = memchr(text, '\\', (size_t)(end - text))); text = slash + 2) {
@@ -92,7 +92,8 @@ static void spell_fixed(char text[FXP_BASE_TEXT_SIZE], fxp x, int places, bool k
         memcpy(text + length, ".", 2);
 }
 
-static void spell_exponent(char text[FXP_BASE_TEXT_SIZE], fxp x, int places, bool keeps_point)
+// Returns the exponent.
+static int spell_exponent(char text[FXP_BASE_TEXT_SIZE], fxp x, int places, bool keeps_point)
 {
     if (fxp_is_marked(x) && places >= FXP_DIGITS)
         places = FXP_DIGITS - 1;
@@ -116,6 +117,23 @@ static void spell_exponent(char text[FXP_BASE_TEXT_SIZE], fxp x, int places, boo
     *end++ = exponent < 0 ? '-' : '+';
     *end = '0';
     fxp_format(end + (size < 10), FXP_TEXT_SIZE, fxp_whole(size));
+    return exponent;
+}
+
+// %g shows so many digits in all, as %f or as %e would. Without the flag #, final zeros are
+// dropped.
+static void spell_general(char text[FXP_BASE_TEXT_SIZE], const fxp *x, int digits, bool keeps_zeros)
+{
+    digits = digits == 0 ? 1 : fxp_is_marked(*x) && digits > FXP_DIGITS ? FXP_DIGITS : digits;
+    int exponent = spell_exponent(text, *x, digits - 1, keeps_zeros);
+    if (exponent >= -4 && exponent < digits)
+        spell_fixed(text, *x, digits - 1 - exponent, keeps_zeros);
+    if (keeps_zeros || !strchr(text, '.'))
+        return;
+    char *rest = text + strcspn(text, "e"), *end = rest;
+    while (end[-1] == '0')
+        end--;
+    memmove(end - (end[-1] == '.'), rest, strlen(rest) + 1);
 }
 
 // Returns where the digits start, after 0x or 0b; NULL if the number is too large.
@@ -135,29 +153,60 @@ static NOT_INLINE void truncate_toward_0(fxp *x)
         *x = fxp_round(centre_of(x), 0, FXP_DOWN);
 }
 
-static bool put_number(const struct output *out, const struct conversion *how, const fxp *x)
+// For a conversion of whole numbers: makes x the one that is shown. Returns NULL, or else an error.
+static NOT_INLINE const char *make_whole(const struct conversion *how, fxp *x)
+{
+    truncate_toward_0(x);
+    if (how->bits != 0 && !fxp_is_special(*x)) {
+        *x = how->kind == 'd' ? fxp_wrap_signed(*x, how->bits) : fxp_wrap_unsigned(*x, how->bits);
+        if (fxp_is_special(*x))
+            return "overflow: h and hh work below 2^64";
+    }
+    bool lacks_width = how->kind == 'u' && fxp_is_negative(*x);
+    return lacks_width ? "%u has a negative number; wrap it with u32, or write %d" : NULL;
+}
+
+static const char *put_character(const struct output *out, const struct conversion *how,
+                                 const fxp *x)
+{
+    uint64_t code;
+    if (!fxp_to_uint64(*x, &code) || code < ' ' || code > '~')
+        return "%c takes the code of a printable character, from 32 to 126";
+    repeat(out, ' ', how->left ? 0 : how->width - 1);
+    repeat(out, (char)code, 1);
+    repeat(out, ' ', how->left ? how->width - 1 : 0);
+    return NULL;
+}
+
+// Returns NULL, or else an error.
+static const char *put_number(const struct output *out, const struct conversion *how, const fxp *x)
 {
     char text[FXP_BASE_TEXT_SIZE], *digits = text;
-    bool is_finite = !fxp_is_special(*x), has_places = how->kind == 'f' || how->kind == 'e';
+    bool is_finite = !fxp_is_special(*x), has_places = shows_fraction(how);
     int places = !has_places ? 0 : how->precision < 0 ? DEFAULT_PLACES : how->precision;
-    fxp size = fxp_abs(*x);
-    if (!has_places)
-        truncate_toward_0(&size);
+    fxp size = *x;
+    const char *error = has_places ? NULL : make_whole(how, &size);
+    if (error || how->kind == 'c')
+        return error ? error : put_character(out, how, &size);
+    bool is_negative = fxp_is_negative(size);
+    size = fxp_abs(size);
     if (!is_finite)
         fxp_format(text, sizeof text, size);
     else if (how->kind == 'e')
         spell_exponent(text, size, places, how->alternate);
-    else if (how->kind == 'f' || how->kind == 'd')
+    else if (how->kind == 'g')
+        spell_general(text, &size, places, how->alternate);
+    else if (how->kind == 'f' || how->kind == 'd' || how->kind == 'u')
         spell_fixed(text, size, places, how->alternate && has_places);
     else if (!(digits = spell_word(text, size, how->kind)))
-        return false;
+        return "overflow: %x and %b work below 2^64";
 
     bool is_zero = digits[strspn(digits, "0.")] == '\0', is_word = digits != text;
-    const char *sign = fxp_is_negative(*x) && !is_zero ? "-"
-                       : is_word                       ? ""
-                       : how->plus                     ? "+"
-                       : how->space                    ? " "
-                                                       : "";
+    const char *sign = is_negative && !is_zero       ? "-"
+                       : is_word || how->kind == 'u' ? ""
+                       : how->plus                   ? "+"
+                       : how->space                  ? " "
+                                                     : "";
     int prefix = is_word && how->alternate && !is_zero ? 2 : 0;
     int least = is_finite && !has_places ? how->precision : -1; // of digits
     int count = least == 0 && is_zero ? 0 : (int)strlen(digits);
@@ -171,7 +220,7 @@ static bool put_number(const struct output *out, const struct conversion *how, c
     repeat(out, '0', zeros);
     put(out, digits, (size_t)count);
     repeat(out, ' ', how->left ? room : 0);
-    return true;
+    return NULL;
 }
 
 const char *mathex_write_formatted(const struct mathex_call *call, mathex_text_writer *write,
@@ -194,12 +243,13 @@ const char *mathex_write_formatted(const struct mathex_call *call, mathex_text_w
         // The compiler has checked all this, unless a patch has passed on other arguments.
         if (++index == call->count || how.kind == '\0' ||
             (how.kind == 's') != mathex_is_text(call, index) ||
-            (how.kind == 'e' && how.precision > MOST_PLACES))
+            (shows_fraction(&how) && how.precision > MOST_PLACES))
             return "printf's format does not fit its arguments";
+        const char *error = NULL;
         if (how.kind == 's')
             put_text(&out, &how, mx_text_of(call, index));
-        else if (!put_number(&out, &how, &call->arguments[index]))
-            return "overflow: %x and %b work below 2^64";
+        else if ((error = put_number(&out, &how, &call->arguments[index])))
+            return error;
     }
     put_unescaped(&out, next, end);
     return NULL;

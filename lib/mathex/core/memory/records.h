@@ -133,6 +133,9 @@ struct mathex {
     struct patch *patches;
     uint32_t patches_applied;
     void *withheld; // values that jobs have handed over while a line was running; see pool/jobs.c
+
+    // Any task that calls rand() counts it up: under the lock in a pool.
+    uint32_t random_count;
 };
 
 // The evaluation's task stores a pin, and the owner loads it.

@@ -74,8 +74,27 @@ static void consider(void *context, const struct mathex_entry *entry)
     }
 }
 
+// What stands for a function or a constant of C's or Python's, or NULL.
+static const char *counterpart_of(struct span name)
+{
+    static const char pairs[] = "fmod\0a % b\0fmodf\0a % b\0fabs\0abs(x)\0fabsf\0abs(x)\0"
+                                "fmin\0min(a, b)\0fmax\0max(a, b)\0logf\0ln(x)\0"
+                                "constrain\0clamp(x, low, high)\0sizeof\0len(v)\0int\0trunc(x)\0"
+                                "not\0!(x)\0and\0a && b\0or\0a || b\0M_PI\0pi\0"
+                                "true\0"
+                                "1\0false\0"
+                                "0\0";
+    for (const char *word = pairs; *word;) {
+        const char *counterpart = word + strlen(word) + 1;
+        if (mx_span_is(name, word))
+            return counterpart;
+        word = counterpart + strlen(counterpart) + 1;
+    }
+    return NULL;
+}
+
 // What the name means elsewhere, where it was read as a variable or a call here.
-static const char *advice_on(struct span name, bool is_called)
+static const char *advice_on(struct span name, bool is_called, bool is_bracketed)
 {
     if (is_called)
         return mx_span_is(name, "if") || mx_span_is(name, "for") ? "; write %s (...) { ... }"
@@ -84,7 +103,7 @@ static const char *advice_on(struct span name, bool is_called)
         return "; " STARTS_STATEMENT;
     if (name.length >= 3 && memcmp(name.text, "\u201C", 3) == 0)
         return "; text stands between plain \" quotes";
-    return mx_is_type_of_c(name) ? "; " NO_CASTS : NULL;
+    return is_bracketed && mx_is_type_of_c(name) ? "; " NO_CASTS : NULL;
 }
 
 static struct span name_at_fault(const struct mathex_diagnostic *error)
@@ -130,7 +149,10 @@ void mathex_suggest(const struct mathex_evaluation *evaluation, struct mathex_di
     struct suggestion search = {{name.text, name.length, NULL, 0}, wants_function, false, false};
     mx_names_visit(evaluation->mathex, evaluation, consider, &search);
 
-    const char *best = search.nearest.best, *advice = advice_on(name, wants_function);
+    const char *after = name.text + name.length, *end = error->source + error->length;
+    bool is_bracketed = error->offset > 0 && name.text[-1] == '(' && after < end && *after == ')';
+    const char *advice = advice_on(name, wants_function, is_bracketed);
+    const char *best = search.nearest.best, *counterpart = counterpart_of(name);
     if (search.is_list) {
         error->message[0] = '\0';
         advice = "'%s' is a list; use an element, as in %s[0], or a function such as mean";
@@ -140,6 +162,8 @@ void mathex_suggest(const struct mathex_evaluation *evaluation, struct mathex_di
     else if (search.is_other_kind)
         mx_append(error->message,
                   wants_function ? "; did you mean %s*(...)?" : "; did you mean %s(...)?", name, 0);
+    else if (counterpart)
+        mx_append(error->message, "; write %s", mx_span_of(counterpart), 0);
     else if (best)
         mx_append(error->message, "; did you mean %s?", mx_span_of(best), 0);
 }
