@@ -15,3 +15,10 @@ soak: need-test ## torment jobs for PREEMPTIONS=10000000 [SEED=1], and leave the
 	SOAK_PREEMPTIONS=$(PREEMPTIONS) SOAK_SEED=$(SEED) SOAK_TICK=$(TICK_MICROSECONDS) \
 		SOAK_SECONDS=$$(( $(DAYS) * 86400 )) $(pytest) -s tests/soak tests/pico2 \
 		$(if $(ONLY),-k '$(ONLY)')
+
+# tests/pico2 runs this one too, though its "Runs on:" line names only the faster machines.
+ifeq ($(BOARD),pico2)
+$(BUILD)/tests/kernel/tasks.elf: $(SYSTEM) \
+		$(call objects,tests/kernel/tasks.c tests/check.c tests/check_firmware.c)
+	$(link)
+endif

@@ -116,7 +116,7 @@ TEST(each_record_is_listed_once_however_often_it_is_used)
     CHECK(listed == 1 + TASKS && ours == (1u << TASKS) - 1);
 }
 
-#ifdef CORO_MACHINE_MODE
+#ifdef CORO_ONE_HART
 TEST(a_forgotten_record_leaves_the_list_and_can_join_it_again)
 {
     for (int i = 0; i < TASKS; i++)

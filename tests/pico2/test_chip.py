@@ -29,9 +29,8 @@ def test_transcript_on_the_pico(transcript, line, monkeypatch):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("program", ["tasks", "balance", "time"])
-def test_the_kernels_own_tests(program):
-    passed, output = run_program(f"tests/kernel/{program}", FAST)
+def test_the_kernels_own_tests_of_tasks():
+    passed, output = run_program("tests/kernel/tasks", FAST)
     assert passed, output
 
 

@@ -5,8 +5,10 @@ with everything else. So the driver is told nothing, and is never given more tha
 """
 
 import os
+import termios
 import time
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
+from typing import Any
 
 from . import Failure
 from .link import CTRL_C, XOFF, XON, Link
@@ -17,11 +19,17 @@ BAUD = 115200
 BURST_BYTES, BURST_SECONDS = 16, 0.008
 # The console takes a tab or an escape for a key of its own if nothing follows at once.
 NEEDS_FOLLOWER = b"\t\x1b"
+# The console's last words before :reset, and its first after any boot.
+RESTARTING, BOOTED = b"restarting\r\n", b"\x1b[?2004h"
+RETURN_SECONDS, RETURN_POLL_SECONDS = 15, 0.02
 
 
 class Port(Link):
-    def __init__(self, name: str, descriptor: int) -> None:
-        super().__init__(name, descriptor, descriptor)
+    def __init__(self, name: str, port: Any) -> None:
+        """`port` is pyserial's, and is open."""
+        super().__init__(name, port.fileno(), port.fileno())
+        self.port = port
+        self.recent, self.is_restarting = b"", False
         self.stopped = False
         self.next_burst = 0.0
 
@@ -43,6 +51,35 @@ class Port(Link):
         self.write(BURST_BYTES + (last in NEEDS_FOLLOWER))
         self.next_burst = time.monotonic() + BURST_SECONDS
 
+    def receive(self) -> bytes:
+        """A board that is its own USB device, as the Pico 2 is, goes away while it restarts. What
+        it says before the port is open again is lost, so this gives the sign of a boot for it."""
+        try:
+            text = super().receive()
+        except Failure:
+            if not (self.is_restarting and self.reopen()):
+                raise
+            text = BOOTED
+        seen = self.recent + text
+        if RESTARTING in seen or BOOTED in seen:
+            self.is_restarting = seen.rfind(RESTARTING) > seen.rfind(BOOTED)
+        self.recent = seen[-len(RESTARTING):]
+        return text
+
+    def reopen(self) -> bool:
+        """It is closed at once, or Linux would give the board another name. A pty never comes back:
+        the next with its name is somebody else's."""
+        self.port.close()
+        deadline = time.monotonic() + (0 if self.name.startswith("/dev/pts/") else RETURN_SECONDS)
+        while not self.port.is_open and time.monotonic() < deadline:
+            time.sleep(RETURN_POLL_SECONDS)
+            with suppress(OSError, termios.error):
+                self.port.open()
+        if self.port.is_open:
+            self.incoming = self.outgoing = self.port.fileno()
+            self.stopped = False
+        return bool(self.port.is_open)
+
     def obey_flow_control(self, data: bytes) -> None:
         if XON in data or XOFF in data:
             self.stopped = data.rfind(XOFF) > data.rfind(XON)
@@ -60,4 +97,4 @@ def open_port(device: str, stack: ExitStack) -> Link:
         if isinstance(error.__context__, BlockingIOError):
             reason = "another program has it open"
         raise Failure(f"cannot open {device}: {reason}") from None
-    return Port(device, port.fileno())
+    return Port(device, port)
