@@ -2,30 +2,16 @@
 #include "kernel/date.h"
 
 #include "board.h"
-#include "drivers/mmio.h"
+#include "drivers/rtc.h"
 #include "kernel/time.h"
 
 // A 64-bit number takes two accesses, to the clock or to a 32-bit chip's memory.
 static struct coro_spinlock lock;
 
-#ifdef BOARD_GOLDFISH_CLOCK
+#ifdef BOARD_RTC
 
-// It counts nanoseconds. Reading the low word latches the high one, and writing it sets both.
-enum { LOW = BOARD_GOLDFISH_CLOCK, HIGH = LOW + 4 };
-
-static uint64_t read_seconds(void)
-{
-    uint64_t low = mmio_read32(LOW);
-    return ((uint64_t)mmio_read32(HIGH) << 32 | low) / TIME_NS;
-}
-
-// QEMU takes each word at once, so the low one is kept from carrying in between.
-static void write_seconds(uint64_t seconds)
-{
-    mmio_write32(LOW, 0);
-    mmio_write32(HIGH, (uint32_t)(seconds * TIME_NS >> 32));
-    mmio_write32(LOW, (uint32_t)(seconds * TIME_NS));
-}
+#define read_seconds rtc_read
+#define write_seconds rtc_write
 
 #else
 

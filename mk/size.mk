@@ -7,7 +7,7 @@ setting = $$(( $$(echo $(1) | $(CROSS_CC) -E -P $(ARCH_FLAGS) $(INCLUDES) $(FIRM
 	-include kernel/irq.h -include kernel/task.h - | tail -n 1 | tr -d uUlL) ))
 
 # Each may declare its tasks and callbacks in a stacks.ini.
-DECLARING_FOLDERS := $(foreach part,kernel console lib/mathex lib/store,$(part)=$(part)) \
+DECLARING_FOLDERS := $(foreach part,kernel drivers console lib/mathex lib/store,$(part)=$(part)) \
 	$(BOARD_PART)=$(BOARD_FOLDER) app=$(APP_FOLDER)
 
 # A check that only warned leaves no report, so the next build checks again.

@@ -18,6 +18,7 @@ soak: need-test ## torment jobs for PREEMPTIONS=10000000 [SEED=1], and leave the
 
 # tests/pico2 runs this one too, though its "Runs on:" line names only the faster machines.
 ifeq ($(BOARD),pico2)
+$(BUILD)/tests/kernel/tasks.o: private FIRMWARE_CFLAGS += -DUNMAPPED=0x30000000
 $(BUILD)/tests/kernel/tasks.elf: $(SYSTEM) \
 		$(call objects,tests/kernel/tasks.c tests/check.c tests/check_firmware.c)
 	$(link)

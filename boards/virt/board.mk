@@ -3,6 +3,6 @@ MARCH := rv64imac
 MABI := lp64
 MODE := supervisor
 OPT := -O2
-SOURCES := drivers/plic.c drivers/uart/ns16550.c
+SOURCES := drivers/goldfish.c drivers/plic.c drivers/uart/ns16550.c
 QEMU_BOARD := virt
 IMAGES := elf bin

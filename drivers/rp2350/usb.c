@@ -1,6 +1,9 @@
 // Drives the RP2350's USB controller, with one buffer for each pipe.
 #include "drivers/rp2350/usb.h"
 
+#include "board.h"
+#include "drivers/timer.h"
+
 // The memory that the controller shares with the cores.
 enum {
     SHARED = 0x50100000,
@@ -65,6 +68,9 @@ void usb_start(void)
     mmio_write32(MAIN_CONTROL, ENABLE_AS_DEVICE);
     mmio_write32(LINE_CONTROL, CONTROL_INTERRUPTS);
     mmio_write32(INTERRUPTS, ON_FINISHED | ON_RESET | ON_SETUP);
+    // A restart may have left the pull-up on until now, and the host must see it go for a while.
+    for (uint64_t start = timer_now(); timer_now() - start < BOARD_TIMER_HZ / 500;)
+        continue;
     mmio_write32(LINE_CONTROL, CONTROL_INTERRUPTS | PULL_UP);
 }
 

@@ -13,7 +13,10 @@
 
 enum { TASKS = 3, STACK_BYTES = XLEN == 64 ? 8192 : 1536, FAST_TICK_US = 200 };
 // Nothing answers at this address on any of the machines.
-#define NOWHERE ((void *)0x18000000)
+#ifndef UNMAPPED
+#define UNMAPPED 0x18000000
+#endif
+#define NOWHERE ((void *)UNMAPPED)
 enum { ILLEGAL_INSTRUCTION = 2, LOAD_ACCESS_FAULT = 5, STORE_ACCESS_FAULT = 7 };
 
 static TASK_STACK(STACK_BYTES) stacks[TASKS];
@@ -80,7 +83,7 @@ TEST(main_is_a_task_and_every_hart_has_come)
 {
     CHECK(task_self() == task_main());
     CHECK_TEXT(task_main()->name, "main");
-    CHECK(hart_count() == 1 || hart_count() == 4);
+    CHECK(hart_count() == 1 || hart_count() == (BOARD_HARTS < 4 ? BOARD_HARTS : 4));
     for (unsigned id = 0; id < 100; id++)
         CHECK_INT(hart_online(id), id - BOARD_FIRST_HART < hart_count());
     CHECK(hart_scheduler(~0u) == NULL);

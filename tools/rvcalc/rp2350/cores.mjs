@@ -1,7 +1,7 @@
 // Runs the two cores, and adds what rp2350js lacks of them: the standard timer and software
 // interrupts, a 64-bit mtime, the counters, and traps in place of JavaScript's exceptions.
 const MSTATUS = 0x300, MIE = 0x304, MIP = 0x344, MSTATUS_MIE = 8;
-const MCYCLE = 0xb00, MINSTRET = 0xb02, HIGH_HALF = 0x80;
+const MCYCLE = 0xb00, MINSTRET = 0xb02, INSTRET = 0xc02, HIGH_HALF = 0x80;
 const SOFTWARE = 3, TIMER = 7, INTERRUPT = 2 ** 31;
 const SIGNALS = 0x1a0, MTIME = 0x1b0, MTIMECMP = 0x1b8;
 const CYCLES_A_SLICE = 32;
@@ -38,7 +38,7 @@ function addToCore(core) {
   };
   core.getCSR = (csr, written) => {
     if ((csr & ~HIGH_HALF) === MCYCLE) return half(core.cycles, csr & HIGH_HALF);
-    if ((csr & ~HIGH_HALF) === MINSTRET) return half(core.retired, csr & HIGH_HALF);
+    if ([MINSTRET, INSTRET].includes(csr & ~HIGH_HALF)) return half(core.retired, csr & HIGH_HALF);
     return getCSR.call(core, csr, written);
   };
 }

@@ -24,6 +24,7 @@ const SLOWEST_NANOS_A_CYCLE = 1000;
 const CYCLES_A_TURN = 50000;
 // Even with --fast, so that a test can get a word in between two of a job's wake-ups.
 const LONGEST_SKIP_NANOS = 20e6;
+const SHORTEST_NAP_NANOS = 2e6, HOUR_NANOS = 3600e9;
 
 const [libraryFolder, image, ...words] = process.argv.slice(2);
 const library = await import(pathToFileURL(`${libraryFolder}/dist/esm/index.js`));
@@ -36,6 +37,7 @@ const additions = [addCores, addFlash, addSemihosting, addConsole, addParts];
 additions.push(...loaded.map((module) => module.default));
 
 let endNap = () => {};
+let wallClockAtReset;
 
 const board = {
   library,
@@ -75,6 +77,7 @@ function reset() {
   chip.watchdog.onWatchdogTrigger = () => (board.wantsReset = true);
   Object.assign(board, { chip, everyTurn: [], wantsReset: false });
   additions.forEach((add) => add(board));
+  wallClockAtReset = performance.now() * 1e6;
 }
 
 function nap(milliseconds) {
@@ -84,22 +87,24 @@ function nap(milliseconds) {
   });
 }
 
-// Lets the chip's time pass towards its next alarm, while both cores sleep.
-async function idle(isFast) {
-  const { clock } = board.chip;
-  const nanos = clock.nextAlarm ? clock.nanosToNextAlarm : Infinity;
-  if (isFast && nanos < 3600e9) {
-    if (nanos > LONGEST_SKIP_NANOS) await nap(1);
-    clock.tick(Math.min(nanos, LONGEST_SKIP_NANOS));
-    return;
-  }
-  const start = performance.now();
-  if (nanos > 1e6) await nap(Math.min(nanos / 1e6, 1000));
-  if (!isFast) clock.tick(nanos > 1e6 ? Math.min(nanos, (performance.now() - start) * 1e6) : nanos);
+// While both cores sleep, each of these lets the chip's time pass towards its next alarm.
+async function skipIdleTime(clock, toAlarm) {
+  if (toAlarm > LONGEST_SKIP_NANOS) await nap(toAlarm > HOUR_NANOS ? 1000 : 1);
+  if (toAlarm <= HOUR_NANOS) clock.tick(Math.min(toAlarm, LONGEST_SKIP_NANOS));
+}
+
+// A nap cannot be very short, so the chip may run a little ahead of the wall clock. Time that it
+// has fallen behind is not made up, or the next sleep would be cut short.
+async function waitOutIdleTime(clock, toAlarm) {
+  const lead = () => clock.nanos - (performance.now() * 1e6 - wallClockAtReset);
+  if (lead() < -SHORTEST_NAP_NANOS) wallClockAtReset -= lead();
+  if (lead() + toAlarm > SHORTEST_NAP_NANOS) await nap(Math.min((lead() + toAlarm) / 1e6, 1000));
+  clock.tick(Math.max(0, Math.min(toAlarm, SHORTEST_NAP_NANOS - lead())));
 }
 
 async function run() {
   const isFast = values('fast').length > 0;
+  const idle = isFast ? skipIdleTime : waitOutIdleTime;
   let nanosACycle = 1e9 / (values('fast').at(-1) * 1e6 || CHIP_HZ);
   for (;;) {
     if (board.wantsReset) reset();
@@ -108,7 +113,9 @@ async function run() {
     if (!isFast && cycles >= CYCLES_A_TURN)
       nanosACycle = Math.min(((performance.now() - start) * 1e6) / cycles, SLOWEST_NANOS_A_CYCLE);
     board.everyTurn.forEach((call) => call());
-    if (board.chip.core.every((core) => core.isAsleep()) && !board.wantsReset) await idle(isFast);
+    const { clock, core: cores } = board.chip;
+    if (cores.every((core) => core.isAsleep()) && !board.wantsReset)
+      await idle(clock, clock.nextAlarm ? clock.nanosToNextAlarm : Infinity);
     await nextTurn();
   }
 }
