@@ -108,7 +108,8 @@ def test_just_enough_passes_and_one_byte_short_fails(stack):
             sizes["guard"] = size - need[stack] + short
         result = run([
             sys.executable, "tools/check_stacks.py", OBJDUMP, image("hifive1"), *sizes.values(),
-            *(f"{folder}={folder}" for folder in ("kernel", "console", "lib/mathex", "lib/store")),
+            *(f"{folder}={folder}"
+              for folder in ("kernel", "drivers", "console", "lib/mathex", "lib/store")),
         ])
         assert (f"error: the {stack} stack" in result.stderr) == bool(short)
         assert f"\n{stack}\t" in f"\n{result.stdout}" and result.returncode >= short
