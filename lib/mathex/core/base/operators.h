@@ -27,6 +27,14 @@ enum priority {
 // The operators that always need both operands: token, mnemonic, priority and function. The
 // function of ** comes from the config, and a comparison needs none. The lexer's tables say how
 // each is spelled.
+//
+// To add an operator:
+// 1. Put its row just after REMAINDER, since the parser tells kinds of operator apart by their
+//    ranges. Its function is like fxp_mod, and returns any fault in its result.
+// 2. Spell it in a table at the top of compile/lexer.c, and for assembly in compile/assemble.c.
+// 3. Give it an error bound in rule_of_operator() of bounds/operate.c, and a case for whole numbers
+//    past 2^64 in mx_whole_operate() of bounds/whole.c.
+// 4. Add it to tests/mathex/language.c, docs/language.md and the console's `:help operators`.
 #define OPERATORS(X)                              \
     X(POWER, "pow", POWER, NULL)                  \
     X(TIMES, "mul", PRODUCT, fxp_mul)             \
