@@ -1,6 +1,6 @@
 // Wires things to the emulated Pico 2, and adds what rp2350js lacks of its pads and buses.
 //
-//     --attach=NAME  bme280, room, meter or thermistor, as docs/devices.md describes them
+//     --attach=NAME  bme280, room, meter or thermistor, as docs/model.md describes them
 //     --wire=A-B     a jumper between two pins
 //     --pins[=FILE]  shows each change of how a pin is driven, on standard error or in the file
 import fs from 'node:fs';
