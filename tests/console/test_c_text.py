@@ -197,8 +197,8 @@ def test_eng_has_a_prefix_for_each_power_of_1000(board):
 
 def test_what_eng_shows_can_be_typed_back(board):
     pick = random.Random(1)
-    numbers = [f"{pick.randrange(-10**19, 10**19) // 10**pick.randrange(19)}e{pick.randint(-35, 15)}"
-               for _ in range(200)]
+    wholes = [pick.randrange(-10**19, 10**19) // 10**pick.randrange(19) for _ in range(200)]
+    numbers = [f"{whole}e{pick.randint(-35, 15)}" for whole in wholes]
     board.ask(":eng on")
     shown = [reply[2:] for reply in board.run(*numbers)]
     board.ask(":eng off")

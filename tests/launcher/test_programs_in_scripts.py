@@ -68,7 +68,8 @@ def test_the_alarm_follows_its_limit(board):
 
 
 def test_a_head_and_a_comment_go_on_over_lines():
-    script = "{\nt = 1\n};\n/* a\nb */\nif (t > 5)\n{\nt = 2\n};\nwhile (t < 3)\n{\nt++; 1/0\n};\nt\n"
+    script = "{\nt = 1\n};\n/* a\nb */\nif (t > 5)\n{\nt = 2\n};\n"
+    script += "while (t < 3)\n{\nt++; 1/0\n};\nt\n"
     status, output, errors = rvcalc(input=script)
     assert (status, output) == (1, "3\n")
     assert errors.splitlines()[::3] == ["<stdin>:12: warning: division by zero"]

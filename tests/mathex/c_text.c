@@ -38,7 +38,7 @@ TEST(an_increment_is_a_statement)
 TEST(a_character_is_its_code)
 {
     calculator_start(NULL);
-    for (char c = ' '; c <= '~'; c++) {
+    for (int c = ' '; c <= '~'; c++) {
         char line[16], reply[16];
         snprintf(line, sizeof line, c == '\'' || c == '\\' ? "{'\\%c'}" : "{'%c'}", c);
         snprintf(reply, sizeof reply, "= %d", c);
@@ -233,7 +233,7 @@ static const char *follow(const char *text)
     for (const char *end; (end = strchr(text, '\n')); text = end + 1) {
         mathex_follow_line(mathex, &lines, text, (size_t)(end - text));
         const char *awaited = mathex_awaited(&lines);
-        steps[count++] = awaited ? *awaited : lines.has_stray_sign ? '!' : '.';
+        steps[count++] = *(awaited ? awaited : lines.has_stray_sign ? "!" : ".");
     }
     steps[count] = '\0';
     return steps;

@@ -99,6 +99,7 @@ class Maker:
         a, b = self.pick([(a, b), (b, a)])
         return self.pick([call(self.pick(truth.UNARY), self.measured()),
                           call(self.pick(truth.BINARY), a, b),
+                          call("clamp", self.measured(), a, b),
                           infix(a, self.pick([*truth.OPERATORS, "**", "%", "/"]), b)])
 
     def leaf(self, _=0):

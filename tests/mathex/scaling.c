@@ -79,3 +79,36 @@ TEST(every_shape_of_text_costs_in_proportion)
                         (unsigned long)large);
     }
 }
+
+static void ignore(void *context, const struct mathex_diagnostic *note)
+{
+    (void)context, (void)note;
+}
+
+// Of following the text as one line, compiling it, and reviewing it if that succeeds.
+static uint32_t cost_of_reading(const struct shape *shape, unsigned parts)
+{
+    static char arena[100000];
+    struct mathex *mathex =
+        mathex_create(arena, sizeof arena, &(struct mathex_config){NULL, NULL, 16, 16, 16, 16});
+    struct mathex_diagnostic diagnostic;
+    size_t length = write_text(shape, parts);
+    uint32_t before = bench_instructions();
+    mathex_follow_line(mathex, &(struct mathex_lines){0}, text, length);
+    if (mathex_compile(mathex, text, length, &diagnostic))
+        mathex_review(mathex, text, length, ignore, NULL);
+    return bench_instructions() - before;
+}
+
+TEST(so_do_notes_and_faulty_text)
+{
+    static const struct shape shapes[] = {
+        {"f() = 1", "//%u", "", ""},     {"f() = (1)", "//(%u)", "", ""},
+        {"f() = ", "/* %u ", "", ""},    {"f() = ", "x++/*%u", "", ""},
+        {"", "byte*", "", ""},           {"", "x & 1 == %u;", "", ""},
+        {"", "#define A %u\n", "1", ""}, {"{ x = 1", "\n -%u", "}", ""},
+    };
+    for (size_t i = 0; i < sizeof shapes / sizeof *shapes; i++)
+        if (!CHECK(cost_of_reading(&shapes[i], 2000) < 12 * cost_of_reading(&shapes[i], 200)))
+            check_print("%s\n", shapes[i].part);
+}

@@ -252,4 +252,11 @@ FIELDS = {
     "bswap": on_words(lambda x, width: int.from_bytes(
         (x % 2**width).to_bytes(width // 8, "big"), "little")),
 }
-FUNCTIONS = {**UNARY, **BINARY, **FIELDS}
+
+
+def clamp(x, low, high):
+    need(low <= high)
+    return sorted([x, low, high])[1]
+
+
+FUNCTIONS = {**UNARY, **BINARY, **FIELDS, "clamp": clamp}

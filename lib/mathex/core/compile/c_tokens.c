@@ -31,10 +31,13 @@ static bool is_between_head_and_brace(const struct lexer *lexer)
     if (lexer->token != TOKEN_CLOSE &&
         !(lexer->token == TOKEN_NAME && mx_span_is(lexer->name, "else")))
         return false;
-    const char *next = line_end_from(lexer->start, lexer->end);
-    while (next < lexer->end && (is_blank(*next) || is_newline(*next)))
+    // A line may have many a // that is no comment, and none of them may cost its whole length.
+    enum { FURTHEST = 256 };
+    const char *end = lexer->end - lexer->start > FURTHEST ? lexer->start + FURTHEST : lexer->end;
+    const char *next = line_end_from(lexer->start, end);
+    while (next < end && (is_blank(*next) || is_newline(*next)))
         next++;
-    return next < lexer->end && *next == '{';
+    return next < end && *next == '{';
 }
 
 // Python divides with //, so 7//2 must not pass for 7. Nor is http://host a comment, which matters
@@ -51,8 +54,10 @@ static bool may_start_line_comment(const struct lexer *lexer)
 
 bool mx_skip_c_comment(struct lexer *lexer)
 {
+    if (starts_with_pair(lexer->start, lexer->end, '/', '/') && !may_start_line_comment(lexer))
+        return false;
     const char *past = mx_past_comment(lexer->start, lexer->end);
-    if (past == lexer->start || (lexer->start[1] == '/' && !may_start_line_comment(lexer)))
+    if (past == lexer->start)
         return false;
     lexer->next = past;
     return true;

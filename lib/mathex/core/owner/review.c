@@ -98,14 +98,15 @@ static void review_directive(struct review *r, const char *hash, const char *end
 // Goes through the blanks and comments before the current token, and learns its line's indent.
 static void review_gap(struct review *r)
 {
-    const char *line = r->now.previous_end == r->note.source ? r->note.source : NULL;
+    bool starts_line = r->now.previous_end == r->note.source; // only blanks have come in this one
     for (const char *next = r->now.previous_end, *past; next < r->now.start; next = past) {
         past = mx_past_comment(next, r->now.end);
-        if (line && *next == '#')
+        if (starts_line && *next == '#')
             review_directive(r, next, past);
         past += past == next;
-        line = is_newline(*next) ? past : is_blank(*next) ? line : NULL;
-        r->indent = line ? (size_t)(past - line) : r->indent;
+        starts_line = is_newline(*next) || (starts_line && is_blank(*next));
+        if (starts_line)
+            r->indent = is_newline(*next) ? 0 : r->indent + 1;
     }
 }
 
