@@ -251,6 +251,8 @@ static enum token read_punctuation(struct lexer *lexer, char first)
         return left_out(lexer, MATHEX_FEATURES);
     if (!MATHEX_DEFINITIONS && token == TOKEN_DOLLAR)
         return left_out(lexer, MATHEX_DEFINITIONS);
+    if (!MATHEX_C_TEXT && (first == '\'' || (first == '/' && (second == '/' || second == '*'))))
+        return left_out(lexer, MATHEX_C_TEXT);
     lexer->compound = token;
     enum token longer =
         token != TOKEN_INVALID && token < TOKEN_LESS ? TOKEN_ASSIGN : tokens_with_equals[token];
@@ -262,8 +264,6 @@ static enum token read_punctuation(struct lexer *lexer, char first)
         return read_argument(lexer);
     if (token != TOKEN_INVALID)
         return token;
-    if (!MATHEX_C_TEXT && first == '\'')
-        return left_out(lexer, MATHEX_C_TEXT);
     return invalid(lexer, is_printable(first) ? "unexpected '%s'" : "unexpected character U+%x",
                    (unsigned)first);
 }

@@ -60,11 +60,8 @@ void mx_refuse_operand(struct compiler *c)
     enum token before = top && top->kind <= PENDING_BINARY ? top->operation.token : TOKEN_INVALID;
     const char *sign = c->lexer.previous_end - 1;
     bool is_doubled = is_sign(before) && top->place > 0 && sign[-1] == *sign;
-    const char *slash = before == TOKEN_DIVIDE ? sign : c->lexer.start;
-    bool opens_comment =
-        c->lexer.end - slash > 1 && *slash == '/' && (slash[1] == '/' || slash[1] == '*');
-    if (!MATHEX_C_TEXT && (is_doubled || opens_comment))
-        mx_refuse_left_out(c, token_place(c), "MATHEX_C_TEXT");
+    if (!MATHEX_C_TEXT && is_doubled)
+        mx_refuse_left_out(c, top->place, "MATHEX_C_TEXT");
     else if (MATHEX_MESSAGES && before == TOKEN_REMAINDER && *sign == '%')
         mx_refuse_with(c, MATHEX_SYNTAX, top->place, NOT_PERCENT, (struct span){sign, 1}, 0);
     else if (c->lexer.token == TOKEN_OPEN_SQUARE)
