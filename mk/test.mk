@@ -35,14 +35,17 @@ $(EACH_IMAGE): image-%:
 $(EACH_BOARD_TESTS): tests-%: image-%
 	$(MAKE) BOARD=$* EMULATED=1 board-tests
 
-pytest = CROSS_COMPILE='$(CROSS_COMPILE)' $(PYTHON) -m pytest
+# The tests start the launcher hundreds of times, so Python is let keep what it has compiled.
+pytest = CROSS_COMPILE='$(CROSS_COMPILE)' PYTHONDONTWRITEBYTECODE= $(PYTHON) -m pytest
+# A file's tests stay with one worker, so that what they share is built and booted once.
+IN_PARALLEL = -n $(shell nproc) --dist loadfile
 
 ifeq ($(APP_FOLDER),$(CALCULATOR))
 # Tests build what they need; building it all first is only faster.
 test: export OBJECT_CACHE := build/objects
 test: need-test ## run our tests, or APP's transcripts; with ONLY=word, those whose name has it
-	$(if $(ONLY),,$(MAKE) host-tests cortex-m0-tests images $(EACH_BOARD_TESTS))
-	$(pytest) $(if $(ONLY),-k '$(ONLY)',-m 'not slow' -n $(shell nproc))
+	$(if $(ONLY),,$(MAKE) host-tests images tests-virt tests-hifive1)
+	$(pytest) $(if $(ONLY),-k '$(ONLY)',-m 'not slow' $(IN_PARALLEL))
 else
 test: $(if $(ON_MODEL),all hifive1-model,emulated)
 	PYTHONPATH=tools:tests $(PYTHON) tests/apps/run_transcripts.py $(APP_FOLDER)/tests \
@@ -53,7 +56,7 @@ test: $(if $(ON_MODEL),all hifive1-model,emulated)
 endif
 
 test-slow: need-test ## run the long sweeps and further builds that `make test` leaves out
-	$(pytest) -m slow -n $(shell nproc)
+	$(pytest) -m slow $(IN_PARALLEL)
 
 suite: need-build need-qemu ## run the C tests [FILE=tests/PART/NAME.c ON=host|virt ONLY=test]
 	$(if $(FILE)$(ON),,$(foreach board,$(EMULATED_BOARDS), \

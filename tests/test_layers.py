@@ -1,5 +1,6 @@
 """The files of the kernel, the console and lib/mathex use each other in one direction only."""
 
+import functools
 import graphlib
 import re
 from pathlib import Path
@@ -11,15 +12,15 @@ from harness import BUILDS, CROSS_COMPILE, ROOT, image, run
 ONE_FILE = ROOT / "lib/mathex/mathex.c"
 
 
+@functools.cache
 def uses(folder):
     """For each source file, the others in the folder whose symbols it links against."""
     image("virt")
     sources = [path.relative_to(ROOT) for path in (ROOT / folder).rglob("*.[cS]")
                if path != ONE_FILE]
-    symbols = {
-        source: run([f"{CROSS_COMPILE}nm", BUILDS["virt"] / source.with_suffix(".o")]).stdout
-        for source in sources
-    }
+    listing = run([f"{CROSS_COMPILE}nm", *(path.with_suffix(".o") for path in sources)],
+                  cwd=ROOT / BUILDS["virt"]).stdout
+    symbols = dict(zip(sources, re.split(r"(?m)^\S+\.o:$", listing)[1:], strict=True))
     homes = {name: source for source, text in symbols.items()
              for name in re.findall(r" [A-TV-Z] (\S+)", text)}
     return {source: {homes[name] for name in re.findall(r" U (\S+)", text) if name in homes}

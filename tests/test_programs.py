@@ -1,11 +1,23 @@
 """Runs each C test program on every machine that its "Runs on:" line names."""
 
+import re
+
 import pytest
 
+from harness import ROOT
 from suite import programs, run_program
 
 
-@pytest.mark.parametrize(("program", "machine"), list(programs()))
+def is_slow(program, machine):
+    """`make test` keeps to the host, virt and the HiFive1, since each other machine needs a build
+    of its own or repeats what these show. A program may name more in a "Slow on:" line."""
+    named = re.findall(r"(?m)^// Slow on: (.*)", (ROOT / f"{program}.c").read_text())
+    return re.search("narrow|cortex|unleashed|sbi", machine) or machine in " ".join(named).split()
+
+
+@pytest.mark.parametrize(("program", "machine"), [
+    pytest.param(*pair, marks=[pytest.mark.slow] if is_slow(*pair) else []) for pair in programs()
+])
 def test_program(program, machine):
     passed, output = run_program(program, machine)
     assert passed, output

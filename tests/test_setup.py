@@ -50,8 +50,8 @@ def test_the_suite_needs_no_python_package(tmp_path):
     bare = tmp_path / "python"
     bare.write_text(f'#!/bin/sh\nexec {sys.executable} -S "$@"\n')
     bare.chmod(0o755)
-    image("hifive1", "tests/kernel/time")
-    words = ["make", "suite", f"PYTHON={bare}", "FILE=tests/kernel/time.c", "ON=hifive1-icount"]
+    image("hifive1", "tests/kernel/irq", checked=True)
+    words = ["make", "suite", f"PYTHON={bare}", "FILE=tests/kernel/irq.c", "ON=hifive1"]
     assert run(words).stdout.endswith("1 passed, 0 failed\n")
     failing = run([*words, "ONLY=no_such_test"])
     assert failing.returncode != 0 and failing.stdout.endswith("0 passed, 1 failed\n")
@@ -71,12 +71,15 @@ def test_debug_waits_for_gdb():
     assert "Breakpoint 1, main ()" in gdb.stdout
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("flags", "complaint"), [
     ("-Wpadded", "padding struct"), ("-fno-omit-frame-pointer", "stack"),
 ], ids=["warning", "frames"])
 def test_another_compiler_stops_only_a_strict_run(tmp_path, flags, complaint):
     image("hifive1")  # newlib is built before the two runs, so that they say nothing of it
-    words = ["make", "run", "BOARD=hifive1", f"EXTRA_CFLAGS={flags}", f"BUILD={tmp_path}",
+    # The rest is compiled as usual, and so comes from the cache of objects.
+    kernel = f"--eval={tmp_path}/kernel/%.o {tmp_path}/lib/coro/%.o: EXTRA_CFLAGS = {flags}"
+    words = ["make", "run", "BOARD=hifive1", kernel, f"BUILD={tmp_path}",
              f"EMULATED_BUILD={tmp_path}"]
     lenient = run([*words, "STRICT="], input="6*7\n", timeout=900)
     assert (lenient.returncode, lenient.stdout) == (0, "42\n")

@@ -19,12 +19,13 @@ def attempt(folder, *words, **options):
     return run(["make", f"APP={folder}", *words], timeout=900, **options)
 
 
-def build(folder, board, *words):
-    """Returns the image for QEMU."""
-    result = attempt(folder, f"BOARD={board}", "EMULATED=1", *words)
-    assert result.returncode == 0, result.stderr
+def build(folder, board, *words, check_stacks=True):
+    """Returns the image for QEMU. After a small edit, checking its stacks is most of the work."""
     suffix = "-checked" if "CHECKS=1" in words else ""
-    return folder / f"{BUILDS[board]}{suffix}" / f"{folder.name}.elf"
+    elf = folder / f"{BUILDS[board]}{suffix}" / f"{folder.name}.elf"
+    result = attempt(folder, f"BOARD={board}", "EMULATED=1", *words, "all" if check_stacks else elf)
+    assert result.returncode == 0, result.stderr
+    return elf
 
 
 @contextlib.contextmanager

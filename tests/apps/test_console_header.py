@@ -2,6 +2,7 @@
 
 import contextlib
 import re
+import shutil
 import sys
 
 import pytest
@@ -17,9 +18,15 @@ def folder(tmp_path_factory):
     return copy_out("tests/apps/probe", tmp_path_factory.mktemp("outside"))
 
 
+@pytest.fixture(scope="module")
+def unchanged(folder):
+    """A copy of the probe's image, which outlasts the tests that change its source."""
+    return shutil.copy(build(folder, "virt", "CHECKS=1"), folder.parent)
+
+
 @pytest.fixture
-def probe(folder):
-    with Batch("virt-smp", build(folder, "virt", "CHECKS=1")) as console:
+def probe(unchanged):
+    with Batch("virt-smp", unchanged) as console:
         yield console
 
 
@@ -27,7 +34,7 @@ def probe(folder):
 def changed(folder, old, new):
     """The image of the probe with one change to its source."""
     with edited(folder / "main.c", old, new):
-        yield build(folder, "virt", "CHECKS=1")
+        yield build(folder, "virt", "CHECKS=1", check_stacks=False)
 
 
 def test_printing_cuts_nothing_and_sends_no_control_character(probe):
@@ -97,6 +104,7 @@ def test_top_shows_every_task(probe):
     assert [row.split()[-1] for row in rows] == ["console", "watcher", *["sleeper"] * 40]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("old", "new", "complaint"), [
     ('"negate"', '"sqrt"', "two functions are named sqrt"),
     ('"negate"', '"solve"', "two functions are named solve"),
@@ -114,7 +122,7 @@ def test_a_console_that_is_put_together_wrongly_says_so(folder, old, new, compla
     assert result.returncode == 2 and complaint in result.stderr
 
 
-def test_a_definition_that_could_not_be_read_back_is_not_saved(folder, tmp_path):
-    with Flash(tmp_path, "virt").boot(elf=build(folder, "virt", "CHECKS=1")) as console:
+def test_a_definition_that_could_not_be_read_back_is_not_saved(unchanged, tmp_path):
+    with Flash(tmp_path, "virt").boot(elf=unchanged) as console:
         assert "line end outside braces" in console.run(":define", ":save")[0]
         assert console.run(":clear split", ":save") == ["saved"]

@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 
+import pytest
 from harness import CROSS_COMPILE, ROOT, TIMEOUT, run
 from outside import attempt, copy_out
 
@@ -17,6 +18,7 @@ def run_at_a_terminal(folder, *words):
                               capture_output=True, text=True, timeout=5 * TIMEOUT)
 
 
+@pytest.mark.slow
 def test_both_may_lie_anywhere(tmp_path):
     app, board = copy_out("tests/apps/bare", tmp_path), tmp_path / "kettle"
     shutil.copytree(ROOT / "boards/hifive1", board)

@@ -153,6 +153,7 @@ def test_make_test_names_what_is_wrong(folder):
     assert nothing.returncode != 0 and "there is no transcript" in nothing.stderr
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("file", "old", "new", "complaint"), [
     ("stacks.ini", "interrupt = count_pulse", "", "no task or callback .* app/meter:count_pulse"),
     ("stacks.ini", "interrupt =", "interupt =", "no kind of callback 'interupt'"),

@@ -96,6 +96,7 @@ def test_jobs(board):
     assert sorted(board.ask(":kill all")) == sorted(f"[{n + 1}] killed" for n in range(limit))
 
 
+@pytest.mark.slow
 def test_a_calculation_that_cannot_start_says_so(tmp_path):
     """Only the image is made, since the stack check would refuse it first."""
     image("hifive1")

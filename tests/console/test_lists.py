@@ -77,6 +77,7 @@ def test_lists_grow_on_the_hifive1_among_jobs_and_other_lists():
         assert replies == [f"= {i + 1}" for i in range(130)]
 
 
+@pytest.mark.slow
 def test_a_hundred_thousand_elements():
     numbers = [i * 7919 % 100_003 for i in range(100_000)]
     with Batch("virt") as console:
@@ -109,6 +110,7 @@ def test_a_job_makes_and_fills_a_list_for_the_console(batch):
     assert batch.value("n") == "5"
 
 
+@pytest.mark.slow
 def test_jobs_never_see_half_a_number_or_half_a_change(machine):
     """Between any two changes the list adds up to 0. Its numbers differ in every word."""
     pick = random.Random(4)

@@ -119,6 +119,7 @@ def test_a_patch_whose_enable_hook_traps_is_refused(virt):
     assert "enable hook trapped" in replies[0] and "refused" in replies[1] and replies[2] == "= 55"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["formula", "native"])
 def test_a_thousand_patches_under_four_calling_jobs(virt, kind):
     apply = patch_lines("tests/console/patches/negate.c") if kind == "native" else [
@@ -133,6 +134,7 @@ def test_a_thousand_patches_under_four_calling_jobs(virt, kind):
     assert virt.run("go() = 1", ":patches") == ["defined go"] and virt.holdings() == before
 
 
+@pytest.mark.slow
 def test_a_locked_build_has_no_raw_access(fib):
     locked = ["BUILD=build/virt-locked", "LOCKED=1"]
     make(*locked, "build/virt-locked/rvcalc.elf")

@@ -41,6 +41,7 @@ def padded(name, factor):
     return f"{name}(x) = x*{factor}+x*x*1.5-x*x*1.5+x*2.25-x*2.25+(x+1)-(x+1)+0*x+0"
 
 
+@pytest.mark.slow
 def test_the_meter_is_redefined_under_its_jobs_on_the_flashable_image():
     with Batch("hifive1", image("hifive1", emulated=False)) as console:
         console.run(*VARIABLES, *DEFINITIONS, *JOBS)
@@ -167,6 +168,7 @@ def test_the_shares_add_up(console):
     assert shares["jobs"] > 2 * 1024 > shares["other"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("board", ["hifive1", "virt-smp"])
 def test_a_random_mix_returns_to_the_starting_figure(board):
     """The checked build walks the whole pool after every step, and traps if it is not whole."""

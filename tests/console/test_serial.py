@@ -65,6 +65,7 @@ def test_each_line_ending_ends_one_line(console):
     assert output == "1\r\n= 1\r\n> 2\r\n= 2\r\n> 3\r\n= 3\r\n> 4\r\n= 4\r\n> "
 
 
+@pytest.mark.slow
 def test_a_paste_of_10000_lines_arrives_whole(console):
     console.send("n=0\r" + "n=n+1\r" * 10000 + "-n\r")
     output = console.expect(rb"= -\d+\r\n")

@@ -39,6 +39,7 @@ def test_the_cpu_without_atomics_traps_on_one():
     assert "fatal: illegal instruction in task main" in run_without_atomics(program).stdout
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("program", "machine"), [
     (program, machine) for program, machine in programs()
     if program.startswith(("tests/coro/", "tests/kernel/tasks")) and machine.startswith("hifive1")

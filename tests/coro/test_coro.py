@@ -71,6 +71,7 @@ def test_gdb_sees_through_the_trampoline(board):
     assert len(re.findall(through, log)) == log.count("= 0x7357") == 1 + length, log
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("board", "level"), [
     ("virt", "-O0"), ("virt", "-Os"), ("hifive1", "-O0"), ("hifive1", "-O2"),
 ])

@@ -7,6 +7,8 @@ import pytest
 
 from harness import ROOT, run
 
+pytestmark = pytest.mark.slow
+
 # Calls in each run of the model. A chain of two mutexes takes five, and each more costs sevenfold.
 STEPS = int(os.environ.get("MODEL_STEPS", 5))
 

@@ -89,6 +89,7 @@ def test_the_modbus_master_leaves_the_line_quiet_between_frames():
     assert again - sent > 0.010 + (9 + 3.5) * 10 / 9600
 
 
+@pytest.mark.slow
 def test_an_application_uses_the_drivers_and_takes_text_and_lists(tmp_path):
     folder = copy_out("examples/sampler_app", tmp_path)
     built = attempt(folder, "BOARD=hifive1")

@@ -1,6 +1,7 @@
 // Cuts the power at every step of appending to a journal and of erasing it, and again in the calls
 // that follow. No confirmed entry may be lost before its time, or be invented or out of order.
 // Runs on: host
+// Slow on: host
 #include <stdlib.h>
 #include <string.h>
 

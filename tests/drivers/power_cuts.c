@@ -1,6 +1,7 @@
 // Cuts the power at every step of every save, and again in the saves that follow. What comes back
 // must be the last save that was confirmed, or one that has been in flight since.
 // Runs on: host
+// Slow on: host
 #include <stdlib.h>
 #include <string.h>
 

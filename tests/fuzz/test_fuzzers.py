@@ -8,6 +8,7 @@ from harness import ROOT, make, run
 RUNS = 2000
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", sorted(path.stem for path in ROOT.glob("tests/fuzz/*.c")))
 def test_fuzzer(name):
     report = make("fuzz", f"ONLY={name}", f"FUZZ_LIMIT=-runs={RUNS} -seed=1")

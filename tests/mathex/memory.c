@@ -1,5 +1,6 @@
 // Limits hold exactly, memory comes back, and running out of it changes nothing.
 // Runs on: host hifive1
+// Slow on: host
 #include "support/calculator.h"
 #include "tests/check.h"
 

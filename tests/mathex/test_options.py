@@ -44,7 +44,9 @@ def test_every_option_has_its_texts():
     assert OPTIONS == list(NEEDING)
 
 
-@pytest.mark.parametrize("build", BUILDS)
+@pytest.mark.parametrize("build", [
+    pytest.param(build, marks=[pytest.mark.slow] if on else []) for build, on in BUILDS.items()
+])
 def test_a_text_works_or_names_the_option_that_it_needs(tmp_path, fxp, build):
     on, program = BUILDS[build], tmp_path / "reply"
     features = [*ROOT.glob("lib/mathex/*/*.c")] if "FEATURES" in on else []

@@ -80,6 +80,7 @@ def check_pkg_config(prefix, program):
     assert succeed([program]) == "60.97\n"
 
 
+@pytest.mark.slow
 @needs_git
 @pytest.mark.parametrize("fetch", [unpack, clone], ids=["tarball", "git_url"])
 def test_the_installed_package_works_without_its_sources(tmp_path, fetch):

@@ -15,6 +15,7 @@ def test_clang_and_cxx_with_two_folders_copied_out(tmp_path):
     assert succeed([tmp_path / "build/bill"]) == "60.97\n"
 
 
+@pytest.mark.slow
 @needs_git
 def test_a_parent_project_builds_what_it_links_and_installs_ours_only_if_it_asks(tmp_path):
     build = tmp_path / "build"
@@ -28,6 +29,7 @@ def test_a_parent_project_builds_what_it_links_and_installs_ours_only_if_it_asks
     assert "lib/librvcalc_store.a" in files_under(tmp_path / "asked")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("library", ["fxp", "mathex", "store"])
 def test_linking_a_library_raises_an_older_c_to_c11(tmp_path, library):
     (tmp_path / "main.c").write_text("int main(void) { return __STDC_VERSION__ < 201112; }\n")

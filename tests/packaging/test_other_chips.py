@@ -7,6 +7,8 @@ import pytest
 from harness import CROSS_COMPILE, ROOT, succeed
 from releasing import STRICT, cmake_install, files_under, pkg_config
 
+pytestmark = pytest.mark.slow
+
 CORTEX_M0 = "-mcpu=cortex-m0 -mthumb"
 RV32IMC = "-march=rv32imc -mabi=ilp32"
 # The four operations, parse and format, within the limit that bench/limits.toml sets for rv32.
@@ -53,7 +55,6 @@ def test_gcc_for_cortex_m0_and_the_size_of_a_money_program(tmp_path):
     assert int(text) <= MONEY_BYTES and (data, bss) == ("0", "0")
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("target", [
     f"--target=armv6m-none-eabi {CORTEX_M0}", f"--target=riscv32-unknown-elf {RV32IMC}",
 ], ids=["cortex_m0", "rv32imc"])

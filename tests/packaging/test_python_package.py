@@ -44,7 +44,7 @@ def git_url(source):
     return f"git+{source.as_uri()}"
 
 
-@pytest.mark.parametrize("pack", [wheel, git_url])
+@pytest.mark.parametrize("pack", [wheel, pytest.param(git_url, marks=pytest.mark.slow)])
 def test_pip_installs_it(tmp_path, source, pack):
     environment, files = tmp_path / "environment", package_files(source / "tools")
     succeed([sys.executable, "-m", "venv", "--without-pip", "--system-site-packages", environment])

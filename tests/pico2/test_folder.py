@@ -30,6 +30,7 @@ def test_the_kernel_boot_and_the_console_use_no_chips_driver():
     assert [name for name in includes if "/" in name or name in ("clint.h", "fe310.h")] == []
 
 
+@pytest.mark.slow
 def test_a_copy_outside_the_tree_runs_the_meter_and_may_add_a_format(tmp_path):
     board, app = tmp_path / "kettle", tmp_path / "meter_app"
     shutil.copytree(ROOT / "boards/pico2", board)
