@@ -70,7 +70,7 @@ def test_the_ram_routine_may_refer_to_nothing_in_flash(tmp_path, body, status):
     source = f"""const int table[] = {{3, 1, 4}};
         __attribute__((noipa)) int other(void) {{ return 1; }}
         int ram_send(volatile int *p) {{ {body} }}"""
-    flags = [*RV32, "-mcmodel=medany", "-T", "linker.ld", "-Lboards/hifive1"]
+    flags = [*RV32, "-mcmodel=medany", "-T", "linker.ld", "-Lboards/hifive1", "-Lboot"]
     result = check(tmp_path, source, flags, "--no-lrsc")
     assert result.returncode == status
     assert ("reference to flash in ram_send" in result.stderr) == bool(status)
@@ -102,7 +102,7 @@ RESTART_NOTE_BYTES = 24
     ("", 16 * 1024 - RESTART_NOTE_BYTES, "RAM"), ("const", 400 * 1024, "CODE"),
 ])
 def test_hifive1_memory_limits(tmp_path, qualifier, limit, region):
-    flags = [*RV32, "-T", "linker.ld", "-Lboards/hifive1"]
+    flags = [*RV32, "-T", "linker.ld", "-Lboards/hifive1", "-Lboot"]
     assert link(tmp_path, f"{qualifier} char _start[{limit}] = {{0}};", flags).returncode == 0
     result = link(tmp_path, f"{qualifier} char _start[{limit + 1}] = {{0}};", flags)
     assert result.returncode != 0 and f"will not fit in region `{region}'" in result.stderr

@@ -11,18 +11,18 @@ from suite import run_program
 from transcript import follow
 
 TRANSCRIPTS = sorted(ROOT.glob("tests/transcripts/*.txt"))
-LONG = ("loops", "speed")
+LONG = "loops"
 AWAIT_GO = "global go; while(!go, sleep(0.001))"
 
 
-# `make test` has each transcript on one of the two lines, but for those with long loops.
+# `make test` has each transcript on one of the two lines, but for the one that takes a minute.
 @pytest.mark.parametrize(("transcript", "line"), [
     pytest.param(path, line, id=f"{path.stem}-{line}",
-                 marks=[pytest.mark.slow] if (place + turn) % 2 or path.stem in LONG else [])
+                 marks=[pytest.mark.slow] if (place + turn) % 2 or path.stem == LONG else [])
     for place, path in enumerate(TRANSCRIPTS) for turn, line in enumerate(["usb", "uart"])
 ])
 def test_transcript_on_the_pico(transcript, line, monkeypatch):
-    if transcript.stem in LONG:
+    if transcript.stem == LONG:
         monkeypatch.setattr("serial_console.PATIENCE", 1800)
     with Console(f"{FAST}-usb" if line == "usb" else FAST) as console:
         follow(transcript, console.type, PICO)
