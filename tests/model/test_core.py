@@ -98,11 +98,15 @@ def test_the_cache_has_two_ways_of_8_kib(tmp_path, lines, misses):
     assert (cycles_of(tmp_path, code, "--cost=evicts_blindly=0") > 2000) == misses
 
 
-def test_code_that_is_rewritten_runs_as_it_was_until_a_fence(tmp_path):
+def test_code_that_is_written_may_run_only_after_a_fence(tmp_path):
     def write(number):  # c.li a0, number; c.ret
         return f"li t0, {0x80824501 | number << 2}; sw t0, 0(sp)\n"
     call = "jalr sp; call report\n"
-    assert reports(tmp_path, write(1) + call + write(2) + call + "fence.i\n" + call) == [1, 1, 2]
+    fenced = write(1) + "fence.i\n" + call
+    assert reports(tmp_path, fenced + write(2) + "fence.i\n" + call) == [1, 2]
+    for unfenced in (write(1) + call, fenced + write(2) + call):
+        result = run_on_model(tmp_path, unfenced)
+        assert result.returncode != 0 and "no fence.i since it was written" in result.stderr
 
 
 @pytest.mark.parametrize(("code", "causes"), [

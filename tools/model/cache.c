@@ -1,5 +1,5 @@
-// The instruction cache: 16 KiB in two ways. A line keeps the bytes that it was filled with, so
-// code that is rewritten without a fence.i runs as it was, as it would on the chip.
+// The instruction cache: 16 KiB in two ways. On the chip, code that is written without a fence.i
+// may or may not run as it was before. Here that is always found out.
 #include <string.h>
 
 #include "core.h"
@@ -22,8 +22,18 @@ static uint32_t tags[WAY_BYTES / SHORTEST_LINE][WAYS];
 static struct line *recent;
 static uint32_t recent_tag;
 
+// For each halfword of RAM: whether it has been written since the last fence.i.
+static bool is_unfenced[RAM_BYTES / 2];
+
+void cache_note_store(uint32_t address, unsigned size)
+{
+    is_unfenced[(address - RAM_START) / 2] = is_unfenced[(address - RAM_START + size - 1) / 2] =
+        true;
+}
+
 void cache_empty(void)
 {
+    memset(is_unfenced, 0, sizeof is_unfenced);
     memset(tags, 0, sizeof tags);
     recent_tag = 0;
 }
@@ -71,6 +81,9 @@ const struct instruction *cache_fetch(uint32_t address)
         trap_enter(FETCH_FAULT, address);
         return NULL;
     }
+    if (address - RAM_START < RAM_BYTES)
+        chip_expect(!is_unfenced[(address - RAM_START) / 2],
+                    "the code at 0x%08x ran with no fence.i since it was written", address);
     struct line *line = line_of(address);
     if (line == NULL)
         return NULL;

@@ -68,6 +68,7 @@ uint8_t *memory_inspect(uint32_t address, uint32_t size);
 // cache.c. NULL if the fetch has trapped.
 const struct instruction *cache_fetch(uint32_t address);
 void cache_empty(void);
+void cache_note_store(uint32_t address, unsigned size); // to RAM
 
 // predictor.c. Each learns what the instruction at core.pc did, and says if it had foreseen that.
 bool predictor_branch(bool taken, uint32_t target);

@@ -74,11 +74,13 @@ bool memory_store(uint32_t address, unsigned size, uint32_t value)
         return trap(STORE_MISALIGNED, address);
     if (!pmp_allows(address, ACCESS_WRITE) || !(is_ram(address) || chip_has_device(address)))
         return trap(STORE_FAULT, address);
-    if (is_ram(address))
+    if (is_ram(address)) {
         memcpy(ram + (address - RAM_START), &value, size);
-    else if (chip_expect(size == 4, "a store to part of the register 0x%08x is not modelled",
-                         address))
+        cache_note_store(address, size);
+    } else if (chip_expect(size == 4, "a store to part of the register 0x%08x is not modelled",
+                           address)) {
         access_device(address, &value);
+    }
     return true;
 }
 
