@@ -19,6 +19,10 @@ enum pin_pull { PIN_PULL_DOWN = -1, PIN_NO_PULL, PIN_PULL_UP };
 enum device_result pin_write_as(unsigned owner, unsigned pin, bool level, bool is_safe);
 enum device_result pin_input_as(unsigned owner, unsigned pin, enum pin_pull pull);
 
+// As pin_write_as(), but quicker, for a caller that cannot be preempted. It returns the level, or
+// -1.
+int pin_write_unpreempted(unsigned owner, unsigned pin, bool level);
+
 static inline enum device_result pin_write(unsigned pin, bool level)
 {
     return pin_write_as(PIN_OF_APPLICATION, pin, level, false);

@@ -52,6 +52,16 @@ enum device_result pin_write_as(unsigned owner, unsigned pin, bool level, bool i
                                                          : DEVICE_PIN_TAKEN;
 }
 
+// With more harts, only the lock keeps this from undoing a safe level.
+int pin_write_unpreempted(unsigned owner, unsigned pin, bool level)
+{
+    bool is_own =
+        BOARD_HARTS == 1 && BOARD_PINS > 0 && pin < sizeof pins.owners && pins.owners[pin] == owner;
+    bool is_set = (is_own && gpio_try_set_level(pin, level)) ||
+                  pin_write_as(owner, pin, level, false) == DEVICE_OK;
+    return is_set ? level : -1;
+}
+
 enum device_result pin_input_as(unsigned owner, unsigned pin, enum pin_pull pull)
 {
     lock_devices();

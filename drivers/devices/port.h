@@ -20,6 +20,10 @@ extern const uintptr_t gpio_levels_register;
 void gpio_make_output(unsigned pin, bool level);
 enum device_result gpio_make_input(unsigned pin, enum pin_pull pull);
 
+// Sets the level, with no lock, if the pin is a plain output already. Only a board with one hart
+// needs this.
+bool gpio_try_set_level(unsigned pin, bool level);
+
 // Hands an input to the bus that is that owner.
 void gpio_connect(unsigned pin, enum pin_owner bus);
 

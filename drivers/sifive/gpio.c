@@ -46,6 +46,22 @@ void gpio_make_output(unsigned pin, bool level)
         pwm_drop_pulse(pwm, channel);
 }
 
+// These registers take atomic instructions.
+bool gpio_try_set_level(unsigned pin, bool level)
+{
+    uint32_t mask = 1u << pin;
+    if (!is_gpio(pin) || !(gpio_read(GPIO_OUTPUT_ENABLE) & ~gpio_read(GPIO_INVERT) &
+                           ~(BOARD_SHARES_PINS ? gpio_read(GPIO_DEVICE_ENABLE) : 0) & mask))
+        return false;
+    volatile uint32_t *output = (volatile uint32_t *)(BOARD_GPIO + GPIO_OUTPUT);
+    mmio_fence();
+    if (level)
+        __atomic_fetch_or(output, mask, __ATOMIC_RELAXED);
+    else
+        __atomic_fetch_and(output, ~mask, __ATOMIC_RELAXED);
+    return true;
+}
+
 enum device_result gpio_make_input(unsigned pin, enum pin_pull pull)
 {
     uint32_t mask = 1u << pin;
