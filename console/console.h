@@ -50,35 +50,36 @@ extern const struct console_part console_help, // :help
     console_display,                           // :digits :fix :base :eng
     console_names,                             // :list :clear :edit
     console_limits,                            // :limits
-    console_faults,    // reports an interrupt with no handler, and a task that a trap has ended
-    console_bits,      // :bits
-    console_plot,      // :plot
-    console_time,      // :time
-    console_jobs,      // a final &, :jobs :wait :kill :pause :resume :move
-    console_top,       // :top :load
-    console_bytecode,  // :dis, and :asm unless CAPACITY_ASSEMBLY is 0
-    console_patches,   // :patch :unpatch :patches
-    console_native,    // :native, unless CAPACITY_PATCH_AREA is 0 or the build is LOCKED
-    console_system,    // print() printf() fail() sleep() every() uptime() load()
-    console_devices,   // pin() pwm() i2c_read() spi() uart_read() and the rest, :pins :i2c
-    console_watchdog,  // watchdog()
-    console_date,      // now() set_now() :date
-    console_journal,   // record() :records :events; it needs console_store
-    console_peek_poke, // peek8() to poke64(), unless the build is LOCKED
-    console_inspect,   // crc32() csr(), unless the build is LOCKED
-    console_dump,      // :dump, unless the build is LOCKED
-    console_watch,     // :watch
-    console_lists,     // lists, with len() push() sort() mean() and the rest
-    console_extras,    // the functions of mathex_extras
-    console_store,     // :save :saved :erase save(), and restoring at boot
-    console_autostart, // :autostart; it needs console_jobs and console_store
-    console_board,     // :reset :version
-    console_formulas;  // for console_compile()
+    console_faults,       // reports an interrupt with no handler, and a task that a trap has ended
+    console_machine_code, // compiles what is hot; :compile
+    console_bits,         // :bits
+    console_plot,         // :plot
+    console_time,         // :time
+    console_jobs,         // a final &, :jobs :wait :kill :pause :resume :move
+    console_top,          // :top :load
+    console_bytecode,     // :dis, and :asm unless CAPACITY_ASSEMBLY is 0
+    console_patches,      // :patch :unpatch :patches
+    console_native,       // :native, unless CAPACITY_PATCH_AREA is 0 or the build is LOCKED
+    console_system,       // print() printf() fail() sleep() every() uptime() load()
+    console_devices,      // pin() pwm() i2c_read() spi() uart_read() and the rest, :pins :i2c
+    console_watchdog,     // watchdog()
+    console_date,         // now() set_now() :date
+    console_journal,      // record() :records :events; it needs console_store
+    console_peek_poke,    // peek8() to poke64(), unless the build is LOCKED
+    console_inspect,      // crc32() csr(), unless the build is LOCKED
+    console_dump,         // :dump, unless the build is LOCKED
+    console_watch,        // :watch
+    console_lists,        // lists, with len() push() sort() mean() and the rest
+    console_extras,       // the functions of mathex_extras
+    console_store,        // :save :saved :erase save(), and restoring at boot
+    console_autostart,    // :autostart; it needs console_jobs and console_store
+    console_board,        // :reset :version
+    console_formulas;     // for console_compile()
 
 // The parts that hardly any console goes without.
 #define CONSOLE_BASICS                                                                  \
     &console_help, &console_session, &console_display, &console_names, &console_limits, \
-        &console_faults
+        &console_faults, &console_machine_code
 
 // ---- Running ----
 

@@ -155,6 +155,16 @@ coro_time parts_serve_alarm(bool silently)
     return alarm_seconds != 0 ? due : CORO_FOREVER;
 }
 
+const struct mathex_shortcut *parts_find_shortcut(const struct mathex_function *row)
+{
+    EACH_PART(part) {
+        if (part->hooks != NULL && part->hooks->shortcut != NULL &&
+            part->hooks->shortcut->call == row->call)
+            return part->hooks->shortcut;
+    }
+    return NULL;
+}
+
 bool parts_admit(void)
 {
     block_note_compiled();

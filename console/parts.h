@@ -27,6 +27,7 @@ enum console_event {
 enum console_save_place { CONSOLE_BEFORE_NAMES, CONSOLE_AFTER_NAMES, CONSOLE_SAVE_PLACES };
 
 struct calculation;
+struct mathex_shortcut;
 
 enum calculation_end { ENDED_WELL, ENDED_BY_USER, ENDED_IN_FAILURE };
 
@@ -58,6 +59,8 @@ struct console_hooks {
     void (*serve_silently)(void);
     // After any save, after :erase, and just before CONSOLE_RESTORED. It must not print.
     void (*see_store_change)(void);
+    // For those of its functions that machine code can call.
+    const struct mathex_shortcut *shortcut;
     // Why the part cannot work beside those that are listed, or NULL.
     const char *(*objection)(void);
 };
@@ -97,6 +100,8 @@ void parts_serve_silently(void);
 // next is. When it rings silently, what the parts print is dropped, so they must not make room.
 void parts_set_alarm(unsigned seconds);
 coro_time parts_serve_alarm(bool silently);
+
+const struct mathex_shortcut *parts_find_shortcut(const struct mathex_function *row);
 
 bool parts_admit(void);
 void parts_end(struct calculation *calculation, enum calculation_end how);

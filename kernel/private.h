@@ -113,8 +113,9 @@ uintptr_t trap_address(const struct trap_frame *frame, unsigned cause);
 void trap_vector(void);
 void trap_handle(struct trap_frame *frame);
 
-// fault.c: calls the hook of kernel_on_fault(), if there is one.
+// fault.c: these call the hooks of kernel_on_fault() and kernel_on_trap(), if there are any.
 void fault_notify(void);
+uintptr_t fault_recover(uintptr_t pc);
 
 // fatal.c: reports a trap, with its registers unless `frame` is NULL, and stops or restarts the
 // machine.

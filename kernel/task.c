@@ -236,3 +236,8 @@ enum coro_result task_inspect(const struct task *task, struct task_info *info)
     info->stack_used = stack_used(task);
     return CORO_OK;
 }
+
+bool task_preemption_is_due(void)
+{
+    return *(const volatile uint8_t *)&task_self()->coro.deferred != 0;
+}

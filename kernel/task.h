@@ -109,6 +109,13 @@ const struct trap_record *task_take_fault(struct task *task);
 // task_take_fault() or irq_take_stray(). There is one such hook, and console_faults sets it.
 void kernel_on_fault(void (*notify)(void));
 
+// Asks `recover` first about each trap. Unless it returns 0, the code goes on at that address with
+// its registers as they were. There is one such hook, and console_machine_code sets it.
+void kernel_on_trap(uintptr_t (*recover)(uintptr_t pc));
+
+// Whether the caller would have been preempted by now, but for coro_preempt_disable().
+bool task_preemption_is_due(void);
+
 // The caller, which is NULL outside the kernel's tasks, and the task that runs main().
 struct task *task_self(void);
 struct task *task_main(void);

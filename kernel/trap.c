@@ -53,6 +53,11 @@ static void return_into(struct trap_frame *frame, void (*function)(void), const 
 
 OWN_FRAME static void handle_exception(struct trap_frame *frame, unsigned cause)
 {
+    uintptr_t recovery = fault_recover(frame->x[FRAME_PC]);
+    if (recovery != 0) {
+        frame->x[FRAME_PC] = recovery;
+        return;
+    }
     struct trap_record record = {cause, frame->x[FRAME_PC], csr_read(CSR_TVAL)};
 #ifdef BOARD_LACKS_MTVAL
     record.address = trap_address(frame, cause);

@@ -32,6 +32,9 @@ bool check_text(const char *actual, const char *expected, const char *what, cons
 // Adds to the log. The firmware's snprintf has no %lld.
 void check_print(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
+// Inside the firmware: the number after the test's name on the command line, or 0.
+extern unsigned check_number;
+
 // Between check.c and the platform's main(): runs the test called `only`, or all if that is empty.
 int check_run(const char *only);
 void check_write(const char *text);

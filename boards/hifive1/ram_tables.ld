@@ -10,6 +10,5 @@
 *(.rodata.exp_small)
 *(.rodata.fxp_minus_exp_step)
 
-/* For each use of a list's element: the lists' functions, and the console's lock of the pool. */
-*/lists/table.o(.rodata.hooks)
+/* For each use of a list's element or a global: the console's lock of the pool. */
 */console/open.o(.rodata.host)

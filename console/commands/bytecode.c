@@ -103,8 +103,10 @@ static void print_listing(void *context, const char *line)
 
 static bool command_dis(char *arguments)
 {
-    if (mathex_disassemble_function(calculator, arguments, print_listing, NULL))
+    if (mathex_disassemble_function(calculator, arguments, print_listing, NULL)) {
+        mathex_list_machine_code(calculator, arguments, print_listing, NULL);
         return true;
+    }
     if (calculator_is_built_in(arguments)) {
         console_error("'%s' is built-in, and has no bytecode\n", arguments);
         return true;
@@ -122,7 +124,8 @@ static void print_limits(void)
 }
 
 static const struct console_command commands[] = {
-    {"dis", command_dis, "NAME|EXPR", "Lists bytecode.", "pi*r*r"},
+    {"dis", command_dis, "NAME|EXPR", "Lists bytecode, and a hot function's machine code.",
+     "pi*r*r"},
     {"asm", command_asm, "NAME",
      HAS_ROOM ? "Defines a function from the assembly lines up to :end." : NULL, "twice"},
     {"end", command_end, "[]", NULL, ""},

@@ -58,6 +58,9 @@ device_function devices_i2c_read, devices_i2c_write, devices_i2c_setup, devices_
     devices_spi_setup;
 device_function devices_uart_write, devices_uart_read, devices_uart_setup;
 
+// As `on_words` of struct mathex_shortcut.
+int32_t devices_pin_on_words(void *calculation, unsigned count, uint32_t pin, uint32_t level);
+
 bool devices_list_pins(char *arguments);
 bool devices_scan_i2c(char *arguments);
 

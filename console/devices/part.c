@@ -83,6 +83,8 @@ static const struct mathex_help help[] = {
     {0},
 };
 
-static const struct console_hooks hooks = {.admit = take_memory, .end = leave_pins};
+static const struct mathex_shortcut shortcut = {devices_pin, devices_pin_on_words};
+static const struct console_hooks hooks = {
+    .admit = take_memory, .end = leave_pins, .shortcut = &shortcut};
 
 const struct console_part console_devices = {commands, functions, help, .hooks = &hooks};

@@ -38,6 +38,22 @@ OWN_FRAME static fxp read_pin(const struct mathex_call *call)
     return end_at_pin(call, pin, result, level);
 }
 
+OWN_FRAME static int32_t level_of(unsigned pin)
+{
+    bool level;
+    return pin_check(PIN_NOBODY, pin) == DEVICE_OK && pin_read(pin, &level) == DEVICE_OK ? level
+                                                                                         : -1;
+}
+
+int32_t devices_pin_on_words(void *calculation, unsigned count, uint32_t pin, uint32_t level)
+{
+    if (count == 1)
+        return level_of(pin);
+    if (calculation == NULL || level > 1)
+        return -1;
+    return pin_write_unpreempted(devices_owner(calculation), pin, level);
+}
+
 // A bit-banged bus is a loop of these. So small exact arguments go straight to the driver, and the
 // rest of the checks are made only if that refuses.
 fxp devices_pin(const struct mathex_call *call)

@@ -8,6 +8,7 @@ const struct console_part console_peek_poke = {0};
 #else
 
 #include "console/functions/raw.h"
+#include "console/parts.h"
 #include "kernel/own_frame.h"
 
 // The value must be whole, and it or its complement must fit: ~0x80 is -129, and 0x7f.
@@ -62,6 +63,10 @@ static fxp peek_or_poke(const struct mathex_call *call)
 static const struct mathex_function functions[] = {WIDTHS(FUNCTIONS){0}};
 static const struct mathex_help help[] = {WIDTHS(PEEK_HELP) WIDTHS(POKE_HELP){0}};
 
-const struct console_part console_peek_poke = {.functions = functions, .help = help};
+static const struct mathex_shortcut shortcut = {.call = peek_or_poke};
+static const struct console_hooks hooks = {.shortcut = &shortcut};
+
+const struct console_part console_peek_poke = {
+    .functions = functions, .help = help, .hooks = &hooks};
 
 #endif

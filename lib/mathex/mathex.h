@@ -442,6 +442,27 @@ fxp mathex_within(const struct mathex_call *call, fxp value, fxp bound);
 bool mathex_set_within(struct mathex *mathex, const char *name, fxp value, fxp bound);
 bool mathex_get_within(const struct mathex *mathex, const char *name, fxp *value, fxp *bound);
 
+// ---- Machine code ----
+//
+// On RISC-V, list this table and give it memory, and the loops and functions that are hot are
+// compiled to machine code. Every result, bound and message stays the same. On any other processor
+// the table is empty, and all runs in the VM.
+extern const struct mathex_function mathex_machine_code[];
+
+// (owner, once, before any evaluation runs) The memory must be executable, and on a 64-bit machine
+// within 1 GiB of the library. `fence` must make every hart that evaluates see the instructions
+// that were just written there. False if there will be no machine code.
+bool mathex_give_code_memory(struct mathex *mathex, void *memory, size_t size, void (*fence)(void));
+
+// (owner) Compiles what an evaluation has found to be hot, if anything. Call it now and then, such
+// as after each run. Only a MATHEX_DEFINING evaluation does this by itself.
+void mathex_compile_hot(struct mathex *mathex);
+
+// (owner) Lists the machine code that the function has now, as mathex_disassemble() lists bytecode.
+// False if it has none.
+bool mathex_list_machine_code(const struct mathex *mathex, const char *name, mathex_writer *write,
+                              void *context);
+
 // ---- Patches (owner) ----
 //
 // A patch covers functions of any kind, for code compiled earlier too. An evaluation takes up a

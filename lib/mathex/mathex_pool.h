@@ -141,6 +141,44 @@ const char *mathex_find_stale_copy(const struct mathex_evaluation *job,
 const char *mathex_find_comeback(const struct mathex_evaluation *job, const char *name,
                                  const char *saver);
 
+// ---- Machine code ----
+
+// A C function that machine code need not leave for.
+struct mathex_shortcut {
+    fxp (*call)(const struct mathex_call *call); // of its rows
+    // Does the same for one or two whole numbers from 0 to below 2^31, and never waits. With a
+    // result below 0 it has done nothing, and `call` is called instead. If this is NULL, the rows
+    // read or write memory, as many bits as their context says.
+    int32_t (*on_words)(void *user, unsigned count, uint32_t first, uint32_t last);
+};
+
+// What machine code needs of the system. A pool needs all but the last two.
+struct mathex_machine_host {
+    void (*fence)(void); // makes every hart see the instructions that the owner has written
+    // Between these two the task is not preempted. The third says whether it would have been.
+    void (*hold)(void);
+    void (*release)(void);
+    bool (*is_wanted)(void);
+    // In an evaluation's task: has the owner call mathex_compile_hot() soon. If it may wait and
+    // has, it returns true.
+    bool (*call_owner)(struct mathex *mathex, void *user, bool may_wait);
+    void (*make_way)(void); // for other tasks; the owner calls it every so often as it compiles
+    const struct mathex_shortcut *(*find_shortcut)(const struct mathex_function *row);
+};
+
+// (owner) Lets a pool whose config has mathex_machine_code keep that in its free memory.
+void mathex_host_machine_code(struct mathex *mathex, const struct mathex_machine_host *host);
+
+enum mathex_machine_mode { MATHEX_MACHINE_OFF, MATHEX_MACHINE_WHEN_HOT, MATHEX_MACHINE_AT_ONCE };
+
+// (owner) Setting it drops all machine code.
+enum mathex_machine_mode mathex_machine_mode(const struct mathex *mathex);
+void mathex_set_machine_mode(struct mathex *mathex, enum mathex_machine_mode mode);
+
+// (in a trap handler) If a load or a store of machine code has trapped at `pc`, this is where to go
+// on, with all registers as they were. Otherwise it is 0.
+uintptr_t mathex_exit_from(const struct mathex *mathex, uintptr_t pc);
+
 // In bytes. What is not counted here is the pool's own records.
 struct mathex_holdings {
     size_t used[MATHEX_USES];

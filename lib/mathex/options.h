@@ -70,6 +70,16 @@
 #define MATHEX_C_TEXT MATHEX_ALL
 #endif
 
+// The core's side of the table mathex_machine_code. It needs MATHEX_FEATURES, GCC or Clang, and a
+// RISC-V processor with 32 registers that can multiply. Anywhere else that table is empty.
+#ifndef MATHEX_MACHINE_CODE
+#define MATHEX_MACHINE_CODE MATHEX_ALL
+#endif
+#if !(MATHEX_FEATURES && defined(__GNUC__) && defined(__riscv_div) && !defined(__riscv_32e))
+#undef MATHEX_MACHINE_CODE
+#define MATHEX_MACHINE_CODE 0
+#endif
+
 // The core's side of mathex_pool.h. Only rvcalc's console needs it, so MATHEX_ALL leaves it off.
 #ifndef MATHEX_POOL
 #define MATHEX_POOL 0

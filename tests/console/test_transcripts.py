@@ -36,10 +36,19 @@ def test_transcript(transcript, board):
         follow(transcript, console.type, console.board)
 
 
+@pytest.mark.parametrize("mode", ["on", "now"])
 @pytest.mark.parametrize("transcript", TRANSCRIPTS, ids=lambda path: path.stem)
-def test_transcript_breaks_no_invariant(transcript):
+def test_transcript_breaks_no_invariant(transcript, mode):
     with Batch("virt-smp", image("virt", checked=True)) as console:
+        assert console.ask(f":compile {mode}") == []
         follow(transcript, console.ask, "virt")
+
+
+@pytest.mark.parametrize("transcript", TRANSCRIPTS, ids=lambda path: path.stem)
+def test_transcript_with_all_compiled_at_first_use_on_rv32(transcript):
+    with Batch(MODEL) as console:
+        assert console.ask(":compile now") == []
+        follow(transcript, console.ask, console.board)
 
 
 def test_the_flashable_hifive1_image_calculates():

@@ -24,6 +24,7 @@ NEEDING = {
     "LIST_ARGUMENTS": {"w = [3, 4], last(u) = u[len(u)-1], last(w)": "4"},
     "TRY": {"try { 1/0 } catch { 7 }": "7"},
     "C_TEXT": {"2 /* two */ * 3": "6", "c = 1; c++; c": "2", "'A'": "65", "7; // seven": "7"},
+    "MACHINE_CODE": {},
 }
 # The texts of these need other options too.
 BESIDES = {"LIST_ARGUMENTS": {"FEATURES", "DEFINITIONS"}, "TRY": {"STATEMENTS"}}

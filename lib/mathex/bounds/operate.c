@@ -124,7 +124,7 @@ static NOT_INLINE void add_balls(struct mathex_evaluation *e, const parcel *pc, 
                  &e->operand);
     magnitude radius = mx_radius_of(&e->accumulator);
     if (is_smaller(larger_of(size, RADIUS(100000000, -9)), radius) && !is_infinite(radius) &&
-        e->budget - e->steps >= TURNS_OF_A_LOOP)
+        steps_taken(e) >= TURNS_OF_A_LOOP)
         mx_add_note(e, pc, PROBLEM_OUTGROWN);
 }
 

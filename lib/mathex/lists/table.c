@@ -2,8 +2,9 @@
 #include "lists.h"
 
 static const struct list_hooks hooks = {
-    mx_list_parse_name, mx_list_go_on, mx_list_is_assigned, mx_list_try_element, mx_list_step,
-    mx_list_pass,       mx_list_doubt, mx_lists_collect,    mx_list_drop,
+    mx_list_parse_name, mx_list_go_on,          mx_list_is_assigned, mx_list_try_element,
+    mx_list_step,       mx_list_pass,           mx_list_doubt,       mx_lists_collect,
+    mx_list_drop,       mx_list_refuse_numbers,
 };
 
 // A call that is given lists never reaches its row: see OP_LIST_CALL in steps.c.

@@ -48,7 +48,7 @@ static bool move_to_hole(struct mathex *mathex, uint8_t *block, struct hole **li
                          struct in_hand *in_hand)
 {
     size_t size = mx_block_size(block), room = (*link)->size;
-    uint8_t *hole = mx_arena_cut(mathex, link, 0, room), *to = block < hole ? block + room : hole;
+    uint8_t *hole = mx_arena_unlink(mathex, link), *to = block < hole ? block + room : hole;
     if (!mx_move(mathex, block, to)) {
         mx_arena_give(mathex, hole, room);
         return false;

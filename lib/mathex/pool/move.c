@@ -72,6 +72,9 @@ bool mx_move(struct mathex *mathex, uint8_t *from, uint8_t *to)
     size_t size = mx_block_size(from), piece = moves_in_pieces(mathex, from) ? PIECE : size;
     const void *pinnable = code_behind(from);
     find_links(mathex, from, links);
+    mx_claim(mathex, to, size);
+    if (is_code(from))
+        mx_forget_code(mathex, (struct code *)from);
     for (size_t done = 0, start, end; done < size; done += end - start) {
         if (to < from) {
             start = done;

@@ -39,6 +39,12 @@ void mx_apply_prefix(enum opcode opcode, fxp *x)
     x->tag = result.tag;
 }
 
+bool mx_are_equal(const fxp *a, const fxp *b)
+{
+    return !((a->tag | b->tag) & (FXP_TAG_MARKED | FXP_TAG_SPECIAL)) &&
+           fxp_compare(*a, *b) == FXP_EQUAL;
+}
+
 bool mx_has_fraction(const fxp *x)
 {
     return !fxp_is_special(*x) && !fxp_is_whole(mx_plain(x));

@@ -61,10 +61,15 @@ FXP_INLINE fxp centre_of(const fxp *value)
     return (fxp){value->coefficient, (int16_t)value->tag & ~FXP_TAG_MARKED};
 }
 
-// Whether they are the same number with the same bound.
+// Whether they are exact and equal, though they may have different places. In operators.c.
+bool mx_are_equal(const fxp *a, const fxp *b);
+
+// Whether they are the same number with the same bound. Machine code may hand back 1.5 as 1.50.
 static inline bool are_identical(const fxp *a, const fxp *b)
 {
     bool has_bound = a->tag != (int16_t)a->tag;
+    if (MATHEX_MACHINE_CODE && a->tag != b->tag)
+        return mx_are_equal(a, b);
     return a->coefficient == b->coefficient && a->tag == b->tag &&
            (!HAS_PADDING || !has_bound || *padding_of(a) == *padding_of(b));
 }

@@ -37,6 +37,7 @@ FXP_INLINE parcel *extend(struct compiler *c, size_t parcels)
         c->draft_is_full = true;
         return (parcel *)&c->nowhere;
     }
+    mx_claim(mathex, room, parcels * sizeof *room + SPARE);
     mathex->draft_end = (char *)(room + parcels);
     c->unit.length += (unsigned)parcels;
     return room;

@@ -21,6 +21,7 @@ void *mx_arena_cut(struct mathex *mathex, struct hole **link, size_t offset, siz
 {
     struct hole *hole = *link, rest = {hole->next, hole->size - size};
     MX_CHECK(size <= hole->size && (offset == 0 || offset == rest.size));
+    mx_claim(mathex, (char *)hole + offset, size + sizeof *hole);
     if (offset == 0)
         mathex->latest = NULL;
     if (rest.size == 0) {
@@ -46,6 +47,7 @@ void *mx_arena_take(struct mathex *mathex, size_t size)
     if (room < size)
         return NULL;
     mathex->draft_limit -= size;
+    mx_claim(mathex, mathex->draft_limit, size);
     return mathex->draft_limit;
 }
 
@@ -72,6 +74,7 @@ void mx_arena_give(struct mathex *mathex, void *block, size_t size)
     // A block that overlaps a hole has been given back twice, or with the wrong size.
     MX_CHECK(!before || (char *)before + before->size <= (char *)hole);
     MX_CHECK(!*link || (char *)hole + round_to_grain(size) <= (char *)*link);
+    mx_claim(mathex, hole, sizeof *hole);
     *hole = (struct hole){*link, round_to_grain(size)};
     *link = hole;
     join_with_next(hole);
@@ -102,9 +105,7 @@ void mx_arena_open_draft(struct mathex *mathex)
     struct hole **largest = mx_arena_largest(mathex), *hole = *largest;
     if (!hole)
         return;
-    *largest = hole->next;
-    mathex->latest = NULL;
-    mathex->draft_start = mathex->draft_end = (char *)hole;
+    mathex->draft_start = mathex->draft_end = mx_arena_unlink(mathex, largest);
     mathex->draft_limit = (char *)hole + hole->size;
 }
 

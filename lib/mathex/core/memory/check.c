@@ -91,8 +91,23 @@ static void check_blocks(const struct mathex *mathex)
     }
 }
 
+// In a pool it lies within one hole, behind that one's record.
+static void check_machine_code(const struct mathex *mathex)
+{
+#if MATHEX_MACHINE_CODE
+    const struct placement *code = (const void *)LOAD_RELAXED(mathex->machine.newest);
+    bool is_in_hole = !is_pool(mathex) || !code;
+    for (const struct hole *hole = mathex->holes; hole && !is_in_hole; hole = hole->next)
+        is_in_hole = (const uint8_t *)(hole + 1) <= code->start &&
+                     code->end <= (const uint8_t *)hole + hole->size;
+    MX_CHECK(is_in_hole);
+#endif
+    (void)mathex;
+}
+
 void mx_check_arena(const struct mathex *mathex)
 {
+    check_machine_code(mathex);
     check_holes(mathex);
     check_names(mathex);
     check_blocks(mathex);

@@ -91,6 +91,36 @@ struct patch_hooks {
     void (*collect)(struct mathex *mathex);
 };
 
+struct machine_hooks {
+    // In an evaluation's task, whose steps have run out: gives it more, and may run machine code
+    // on e->accumulator and e->registers. Returns the instruction at which the VM goes on.
+    const parcel *(*look_up)(struct mathex_evaluation *e, const parcel *pc, bool is_turn);
+    void (*forget)(struct mathex *mathex, const struct code *code);
+};
+
+// Before code is freed or moved, or with NULL before a call may come to mean something else: drops
+// the machine code that was made of it.
+static inline void mx_forget_code(struct mathex *mathex, const struct code *code)
+{
+#if MATHEX_MACHINE_CODE
+    if (LOAD_RELAXED(mathex->machine.newest))
+        mathex->features.machine->forget(mathex, code);
+#endif
+    (void)mathex, (void)code;
+}
+
+// Before free memory is written. A pool's machine code may be there, and then has to go.
+FXP_INLINE void mx_claim(struct mathex *mathex, const void *start, size_t size)
+{
+#if MATHEX_MACHINE_CODE && MATHEX_POOL
+    const struct placement *code = (const void *)LOAD_RELAXED(mathex->machine.newest);
+    if (UNLIKELY(code && (const uint8_t *)start < code->end &&
+                 (const uint8_t *)start + size > code->start))
+        mathex->features.machine->forget(mathex, NULL);
+#endif
+    (void)mathex, (void)start, (void)size;
+}
+
 // How the start of an operand has been read.
 enum opening {
     OPENING_NONE,    // the token is an ordinary name
@@ -122,6 +152,8 @@ struct list_hooks {
     void (*collect)(struct mathex *mathex);
     // Gives up the list, but leaves its name to be pruned.
     void (*drop)(struct mathex *mathex, struct list *list);
+
+    fxp (*own_call)(const struct mathex_call *call); // tells its rows from others of their names
 };
 
 // ---- arena.c ----
@@ -132,6 +164,14 @@ void *mx_arena_take(struct mathex *mathex, size_t size);
 void mx_arena_give(struct mathex *mathex, void *block, size_t size);
 // Takes bytes from the start or the end of the hole that `link` points to.
 void *mx_arena_cut(struct mathex *mathex, struct hole **link, size_t offset, size_t size);
+// Takes all of it out of the list. The caller claims what it writes.
+static inline void *mx_arena_unlink(struct mathex *mathex, struct hole **link)
+{
+    struct hole *hole = *link;
+    *link = hole->next;
+    mathex->latest = NULL;
+    return hole;
+}
 // The link to the largest hole, or else to none.
 struct hole **mx_arena_largest(struct mathex *mathex);
 size_t mx_arena_free_bytes(const struct mathex *mathex);

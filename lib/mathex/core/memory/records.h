@@ -69,6 +69,9 @@ struct features {
     const struct list_hooks *lists;
     const struct pool_hooks *pool;     // this needs no table: mathex_create_pool() sets it
     const struct patch_hooks *patches; // nor does this: the first patch sets it
+#if MATHEX_MACHINE_CODE
+    const struct machine_hooks *machine;
+#endif
 };
 
 #define HAS_FEATURE(mathex, name) (MATHEX_FEATURES && (mathex)->features.name)
@@ -77,6 +80,19 @@ struct features {
     {.least = offsetof(struct features, name), \
      .unary = mathex_gives_way,                \
      .context = (void *)(hooks)}
+
+// Where a translation to machine code lies. It is the first member of that.
+struct placement {
+    uint8_t *start; // of the oldest, so that all lie between this and the newest one's end
+    uint8_t *end;
+};
+
+// Of machine code. machine/cache.c says how its memory is shared.
+struct machine {
+    const struct mathex_machine_host *host; // fixed before any evaluation runs
+    SHARED(struct translation *) newest;    // the owner writes it
+    SHARED(const void *) wish;              // code that is hot; anybody may set it
+};
 
 struct mathex {
     // Fixed once it is made.
@@ -113,6 +129,8 @@ struct mathex {
     SHARED(bool) may_hide_list;   // a name that has a list has been given a number
     SHARED(bool) has_lost_bounds; // see bounds/variables.c
 
+    SHARED(uint8_t) machine_mode; // enum mathex_machine_mode; the owner sets it
+
     // The rest is the owner's alone.
     bool waives_reserve; // see mathex_keep_reserve()
     bool serves_job;     // a job's list is being enlarged; see reserve.c
@@ -136,6 +154,9 @@ struct mathex {
 
     // Any task that calls rand() counts it up: under the lock in a pool.
     uint32_t random_count;
+#if MATHEX_MACHINE_CODE
+    struct machine machine;
+#endif
 };
 
 // The evaluation's task stores a pin, and the owner loads it.
@@ -168,7 +189,8 @@ struct mathex_evaluation {
     uint32_t budget;
     uint16_t call_depth;
     uint8_t mode;
-    bool is_in_pool; // its record and its stack are borrowed
+    bool is_in_pool : 1;     // its record and its stack are borrowed
+    bool shares_globals : 1; // it runs `formula` and no other; set before it does
 
     // Its stack: frames, any copy of the variables, and registers. The owner sets these pointers,
     // at first and when it is asked for more, and so can read the frames' pins at any time.
@@ -184,17 +206,26 @@ struct mathex_evaluation {
     uint8_t nested_originals;
     uint16_t error_depth; // the frames that were in use when the error was raised
     unsigned generation;  // the latest that it has learnt of
-    uint32_t steps;       // still allowed
+    uint32_t steps;       // still allowed; with machine code, just until the VM next looks up
+#if MATHEX_MACHINE_CODE
+    uint32_t steps_held_back; // the rest of the budget
+#endif
     // What mathex_evaluate() calls. That is the VM, except after a run that left a fault: then it
     // first forgets the fault. So a run that follows a clean one has nothing to clear.
     vm_function *run;
     const struct code *formula;
-    const fxp *arguments;
     fxp *result;
-    bool shares_globals;                  // the owner's: it runs `formula` and no other
-    bool passes_list;                     // the call that the VM is about to make has a list
-    fxp accumulator, operand, *registers; // the VM's, while it calls out
-    struct frame *frame;                  // the first free one
+    bool passes_list;  // the call that the VM is about to make has a list
+    signed misses : 4; // for these three, see machine/look.c
+    unsigned wishes : 4;
+    uint16_t heat;
+    fxp accumulator; // these three are the VM's, while it calls out
+    union {
+        fxp operand;
+        const fxp *arguments; // until the formula's first instruction has taken them
+    };
+    fxp *registers;
+    struct frame *frame; // the first free one
 
     // Anybody may set it to RUN_STOPS, and it orders nothing else. Only a pool's owner uses the
     // rest.

@@ -28,8 +28,11 @@ static bool holds_part_of(const pin *place, const struct code *block)
     return block != NULL;
 }
 
+// Machine code pins everything. In a pool it need not, since the owner makes it leave.
 static bool is_inside(const struct mathex_evaluation *e, const void *block)
 {
+    if (MATHEX_MACHINE_CODE && !is_pool(e->mathex) && LOAD_ACQUIRE(e->entering) == e->mathex)
+        return true;
     if (holds_part_of(&e->entering, block))
         return true;
     for (const struct frame *frame = e->frames; frame < e->frames + e->frame_count; frame++) {

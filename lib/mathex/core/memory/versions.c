@@ -30,6 +30,7 @@ void mx_code_retain_names(struct mathex *mathex, struct code *code)
 
 void mx_code_free(struct mathex *mathex, struct code *code)
 {
+    mx_forget_code(mathex, code);
     EACH_INSTRUCTION(pc, code) {
         struct symbol *symbol = name_in(mathex, pc);
         if (symbol)
@@ -77,6 +78,7 @@ void mx_function_define(struct mathex *mathex, unsigned function, struct code *c
 {
     SHARED(struct code *) *link = mx_link_to_version(mathex, function, NULL);
     struct code *old = LOAD_RELAXED(*link);
+    mx_forget_code(mathex, NULL);
     if (code)
         code->holders++;
     STORE_RELEASE(*link, code);

@@ -53,6 +53,7 @@ static const struct code *choose(struct mathex_evaluation *e, const struct code 
 static void set_stage(struct mathex *mathex, struct patch *patch, enum patch_stage stage)
 {
     MX_CHECK(stage == LOAD_RELAXED(patch->stage) + 1);
+    mx_forget_code(mathex, NULL);
     STORE_RELEASE(patch->stage, stage);
     mx_publish(mathex);
 }

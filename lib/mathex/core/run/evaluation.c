@@ -89,7 +89,7 @@ bool mathex_evaluate(struct mathex_evaluation *evaluation, const struct mathex_f
     e->formula = &formula->code;
     e->arguments = arguments;
     e->result = result;
-    e->steps = e->budget;
+    renew_steps(e);
     if (UNLIKELY(is_interrupted(e)))
         return refuse_to_start(e, pc);
     return e->run(e, pc, e->values);

@@ -87,11 +87,54 @@ FXP_INLINE enum problem reason_to_stop(const struct mathex_evaluation *e)
     return is_interrupted(e) ? PROBLEM_INTERRUPTED : PROBLEM_STEPS;
 }
 
-// Counts a call or a turn of a loop. False if the evaluation has to stop, or to pause.
+// take_step() counts a call or a turn of a loop. It gives false if the evaluation has to stop, or
+// to pause.
+#if MATHEX_MACHINE_CODE
+
+// Most of the budget is held back, so that the VM's one count also tells it when to look up from
+// its work. Until it has, e->steps stays at 0.
+FXP_INLINE bool take_step(struct mathex_evaluation *e)
+{
+    if (UNLIKELY(e->steps == 0))
+        return (e->steps_held_back-- != 0 || e->budget == 0) && !LOAD_RELAXED(e->interrupted);
+    e->steps--;
+    return !LOAD_RELAXED(e->interrupted);
+}
+
+static inline void release_steps(struct mathex_evaluation *e, uint32_t most)
+{
+    e->steps = e->budget == 0 || most < e->steps_held_back ? most : e->steps_held_back;
+    e->steps_held_back -= e->steps;
+}
+
+FXP_INLINE void renew_steps(struct mathex_evaluation *e)
+{
+    e->steps_held_back = e->budget - e->steps;
+}
+
+static inline uint32_t steps_taken(const struct mathex_evaluation *e)
+{
+    return e->budget - e->steps - e->steps_held_back;
+}
+
+#else
+
 FXP_INLINE bool take_step(struct mathex_evaluation *e)
 {
     return (e->steps-- != 0 || e->budget == 0) && !LOAD_RELAXED(e->interrupted);
 }
+
+FXP_INLINE void renew_steps(struct mathex_evaluation *e)
+{
+    e->steps = e->budget;
+}
+
+static inline uint32_t steps_taken(const struct mathex_evaluation *e)
+{
+    return e->budget - e->steps;
+}
+
+#endif
 
 static inline bool has_room(const struct mathex_evaluation *e, const fxp *start, ptrdiff_t bytes)
 {
@@ -292,6 +335,8 @@ void mx_check_xor(struct mathex_evaluation *e, const parcel *pc);
 const parcel *mx_test_slowly(struct mathex_evaluation *e, const parcel *otherwise, int mask);
 // Follows a step of sum or solve, and returns the next instruction.
 const parcel *mx_end_turn(struct mathex_evaluation *e, const parcel *pc, bool goes_on);
+// As the hook look_up, with machine code or without.
+const parcel *mx_look_up(struct mathex_evaluation *e, const parcel *pc, bool is_turn);
 // Carries out one instruction on e->accumulator and e->registers, and returns the next.
 const parcel *mx_step_slowly(struct mathex_evaluation *e, const parcel *pc);
 

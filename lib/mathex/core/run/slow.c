@@ -244,6 +244,16 @@ static NOT_INLINE address step(struct mathex_evaluation *e, address pc)
     return pc;
 }
 
+#if MATHEX_MACHINE_CODE
+address mx_look_up(struct mathex_evaluation *e, address pc, bool is_turn)
+{
+    if (e->mathex->machine.host)
+        return e->mathex->features.machine->look_up(e, pc, is_turn);
+    release_steps(e, UINT32_MAX);
+    return pc;
+}
+#endif
+
 // Lists need much stack, so they are reached without the frame of step().
 address mx_step_slowly(struct mathex_evaluation *e, address pc)
 {

@@ -231,7 +231,7 @@ bool mx_vm_run(struct mathex_evaluation *e, const parcel *pc, fxp *registers)
                 goto fail;
             GET(accumulator, &e->accumulator);
         }
-        DISPATCH();
+        LOOK_UP(false);
 
     // ---- Jumps ----
 
@@ -271,7 +271,8 @@ bool mx_vm_run(struct mathex_evaluation *e, const parcel *pc, fxp *registers)
     OP(LOOP)
         if (UNLIKELY(!take_step(e)))
             goto stop;
-        GO_TO(target_of(pc));
+        pc = target_of(pc);
+        LOOK_UP(true);
 
     // ---- Calls ----
 
@@ -287,7 +288,8 @@ bool mx_vm_run(struct mathex_evaluation *e, const parcel *pc, fxp *registers)
         if (UNLIKELY(!try_enter(e, pc, code, place)))
             goto call_anything;
         registers = place;
-        GO_TO(instructions_of(code));
+        pc = instructions_of(code);
+        LOOK_UP(true);
     OP(CALL_ORIGINAL)
     OP(TAIL_CALL)
         ONLY_IF(MATHEX_DEFINITIONS);
@@ -302,7 +304,8 @@ bool mx_vm_run(struct mathex_evaluation *e, const parcel *pc, fxp *registers)
             PUT((fxp *)source + code->parameters - 1, accumulator);
             for (place = registers; place < registers + code->parameters; place++, source++)
                 store_with_rest(place, load(source), rest_of(source));
-            GO_TO(instructions_of(code));
+            pc = instructions_of(code);
+            LOOK_UP(true);
         }
     call_built_in:
         built_in = LOAD_RELAXED(callee->built_in);
@@ -362,7 +365,8 @@ bool mx_vm_run(struct mathex_evaluation *e, const parcel *pc, fxp *registers)
         SET(accumulator, fxp_whole(0));
         if (code->parameters > 0)
             GET(accumulator, &registers[code->parameters - 1]);
-        GO_TO(instructions_of(code));
+        pc = instructions_of(code);
+        LOOK_UP(true);
     OP(RETURN)
     OP(RETURN_NOW)
         ONLY_IF(MATHEX_DEFINITIONS);
@@ -457,13 +461,22 @@ bool mx_vm_run(struct mathex_evaluation *e, const parcel *pc, fxp *registers)
         PUT(&e->accumulator, accumulator);
     step:
         e->registers = registers;
+        b = *pc == HANDLER(OP_SUM_NEXT);
         pc = BOUNDED ? mx_bounded_step(e, pc) : mx_step_slowly(e, pc);
         if (has_failed(e))
             goto fail;
+        if (MATHEX_MACHINE_CODE && UNLIKELY(e->steps == 0))
+            pc = mx_look_up(e, pc, b);
     go_on:
         registers = e->registers;
         GET(accumulator, &e->accumulator);
         DISPATCH();
+    look_up:
+        ONLY_IF(MATHEX_MACHINE_CODE);
+        PUT(&e->accumulator, accumulator);
+        e->registers = registers;
+        pc = mx_look_up(e, pc, b);
+        goto go_on;
     }
 
 stop:

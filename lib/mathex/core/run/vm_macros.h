@@ -123,6 +123,15 @@ FXP_INLINE void swap(fxp *a, fxp *b)
 // clang-format off
 #define GO_TO(instruction) do { pc = (instruction); DISPATCH(); } while (0)
 #define NEXT(name) GO_TO(pc + SIZE_##name)
+// As DISPATCH(), at a point where machine code may take over.
+#define LOOK_UP(is_turn)                                                              \
+    do {                                                                              \
+        if (MATHEX_MACHINE_CODE && UNLIKELY(e->steps == 0)) {                         \
+            b = (is_turn);                                                            \
+            goto look_up;                                                             \
+        }                                                                             \
+        DISPATCH();                                                                   \
+    } while (0)
 // Leaves out the handler of an instruction that this build never emits.
 #define ONLY_IF(option) do { if (!(option)) goto fail; } while (0)
 
