@@ -12,7 +12,10 @@ int main(void)
                   "  for (i = 0; i < turns; i += 1) { pin(n, level) }\n"
                   "  return pin(n)\n"
                   "}");
+    prompt_type(":compile off");
     prompt_type("pin(2, 0);");
     bench_report("device.pin", prompt_count("hold(2, 1, 1000)", "1"), TURNS);
+    prompt_compile("hold(2, 0, 1000)", "0");
+    bench_report("machine.pin", prompt_count("hold(2, 1, 1000)", "1"), TURNS);
     return 0;
 }

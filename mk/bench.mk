@@ -30,7 +30,8 @@ $(BUILD)/bench/growth_save.elf: LDLIBS += -Wl,--wrap=flash_for_console,--wrap=fl
 # Nothing but main() is a root, so the map lists just what the probe pulls in.
 probed_sources = $(wildcard lib/fxp/*.c lib/store/*.c) $(filter lib/%,$(KERNEL_SOURCES)) \
 	$(if $(filter %.least,$(1)),bench/size/least/library.c, \
-	$(addprefix $(if $(filter %.all,$(1)),,basic/),$(wildcard lib/mathex/core/*/*.c)))
+	$(if $(filter %.machine,$(1)),$(wildcard lib/mathex/machine/*.c lib/mathex/core/*/*.c), \
+	$(addprefix $(if $(filter %.all,$(1)),vm_only/,basic/),$(wildcard lib/mathex/core/*/*.c))))
 $(call objects,bench/size/least/library.c): private OPT = $(FOR_SIZE) -msave-restore
 $(SIZE_PROBES:%=$(BUILD)/%.elf): $(BUILD)/%.elf: $(BUILD)/%.o \
 		$$(call objects,$$(call probed_sources,$$*))

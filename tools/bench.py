@@ -67,6 +67,9 @@ def main() -> None:
     options = parser.parse_args()
     limits, recorded = Limits.parse(LIMITS.read_text()), parse_figures(RECORDED.read_text())
     figures = {row: figure for image in options.images for row, figure in measure(image).items()}
+    for prefix in ("", PREFIXES["rv32"]):
+        if f"{prefix}size.mathex.machine" in figures:
+            figures[f"{prefix}size.mathex.machine"] -= figures[f"{prefix}size.mathex.all"]
     RESULTS.write_text(format_figures(figures))
     show(limits, figures)
     complaints = list(broken_limits(limits, figures, options.partial))

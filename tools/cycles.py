@@ -37,9 +37,11 @@ def programs() -> list[Program]:
     return [*found, Program("sum", [SUM], SUM_ANSWER)]
 
 
-def time_program(image: Path, program: Program, options: Sequence[str]) -> tuple[float, float]:
+def time_program(image: Path, program: Program, options: Sequence[str],
+                 compiled: bool = False) -> tuple[float, float]:
     """Its mean instructions and cycles, by :time."""
     *needed, call = program.lines
+    needed += [f"{call};"] * 2 if compiled else [":compile off"]
     output = run(image, [*needed, *[f":time {call}"] * RUNS], options).stdout
     found = re.findall(r"^(.*)\n.* ms, (\d+) instructions, (\d+) cycles", output, re.MULTILINE)
     if [answer.startswith(program.answer) for answer, _, _ in found] != [True] * RUNS:
@@ -54,6 +56,9 @@ def measure_calculator(image: Path, options: Sequence[str]) -> Figures:
         figures[f"instructions.cycles.{program.name}"] = round(instructions / 1000, 1)
         figures[f"model.cycles.{program.name}"] = round(cycles / 1000, 1)
         figures[f"each.cycles.{program.name}"] = round(cycles / instructions, 2)
+        if program.name != "sum":
+            _, cycles = time_program(image, program, options, compiled=True)
+            figures[f"model.machine.{program.name}"] = round(cycles / 1000, 1)
     saving = run(image, ["x = 1", ":save"], [*options, "--summary"])
     summary = parse_figures(saving.stderr)
     if "saved" not in saving.stdout or summary["flash_suspensions"] == 0:

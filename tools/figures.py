@@ -138,6 +138,20 @@ def headline_columns(limits: Limits, figures: Figures) -> Columns:
     return columns
 
 
+def program_columns(limits: Limits, figures: Figures) -> Columns:
+    """The programs that the peers have run too, in thousands on rv32."""
+    rows = [row for row in limits.tables["machine"] if row.peers]
+    names = [row.name.removeprefix("machine.") for row in rows]
+
+    def column(prefix: str) -> list[str]:
+        return [f"{figures[prefix + name]:.0f}" for name in names]
+
+    return [("Program", [limits.rows[f"program.{name}"].what for name in names]),
+            ("Machine code", column("rv32.machine.")), ("VM", column("rv32.program.")),
+            *((f"{peer}†", [cell(row.peers, peer) for row in rows]) for peer in rows[0].peers),
+            ("Machine code, modelled cycles", column("model.machine."))]
+
+
 def cost_columns() -> Columns:
     costs = re.findall(r'^[A-Z]+\((\w+), (\d+), (?:(\d+), (\d+), )?"(.*)"\)$',
                        COSTS.read_text(), re.M)
@@ -157,6 +171,7 @@ def with_tables(page: str, limits: Limits, figures: Figures) -> str:
     def table(marker: re.Match[str]) -> str:
         name = marker[2]
         return marker[1] + markdown(headline_columns(limits, figures) if name == "headlines"
+                                    else program_columns(limits, figures) if name == "rivals"
                                     else cost_columns() if name == "costs"
                                     else columns_of(limits.tables[name], figures))
 

@@ -38,7 +38,8 @@ def pattern_of(piece: Piece) -> str:
 def heat(image: Path, lines: list[str]) -> Counter[str]:
     """Instructions for each byte, in running the last line but not in compiling it."""
     run, skipped = (
-        by_piece(image, profile_of_run(image, [*lines[:-1], f"on = {on}", f"on && {lines[-1]}"]))
+        by_piece(image, profile_of_run(image, [":compile off", *lines[:-1], f"on = {on}",
+                                               f"on && {lines[-1]}"]))
         ["instructions"] for on in (1, 0))
     return Counter({pattern_of(piece): count // piece.size
                     for piece, count in (run - skipped).items() if count >= HOT * piece.size})

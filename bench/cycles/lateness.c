@@ -1,5 +1,6 @@
 // Finds how late a 1 kHz task of the top priority runs on the model of the HiFive1, while the
-// console compiles and works out a sum whose code fills the cache.
+// console compiles and works out a sum whose code fills the cache, and then while it makes machine
+// code and runs that.
 #include "bench/bench.h"
 #include "bench/prompt/prompt.h"
 #include "board.h"
@@ -50,5 +51,12 @@ int main(void)
     while (turns < TURNS)
         prompt_type("sum(k, 1, 200, exp(-k/700)*sin(k/3)+ln(k)/sqrt(k));");
     bench_report("model.cycles.lateness", latest, CYCLES_A_MICROSECOND);
+
+    // A new definition drops the machine code, so each round compiles again.
+    for (latest = 0; turns < 2 * TURNS;) {
+        prompt_type("deep(n, x) = n < 1 ? x : round(deep(n-1, x)*1.01, 2)");
+        prompt_type("v = [1, 2]; for (i = 0; i < 500; i += 1) { v[i&1] = deep(40, i) };");
+    }
+    bench_report("model.cycles.lateness.machine", latest, CYCLES_A_MICROSECOND);
     return 0;
 }

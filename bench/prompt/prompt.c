@@ -34,9 +34,10 @@ void prompt_open_with(const struct console_part *extra)
     static const struct mathex_function functions[] = {
         {"start_count", 0, 0, .call = start_count}, {"stop_count", 1, 1, .call = stop_count}, {0}};
     static const struct console_part stopwatch = {.functions = functions};
-    enum { EXTRA = 5 };
-    static const struct console_part *parts[EXTRA + 2] = {
-        &console_names, &console_peek_poke, &console_lists, &console_formulas, &stopwatch};
+    enum { EXTRA = 6 };
+    static const struct console_part *parts[EXTRA + 2] = {&console_names,        &console_peek_poke,
+                                                          &console_lists,        &console_formulas,
+                                                          &console_machine_code, &stopwatch};
     parts[EXTRA] = extra;
     console_open(parts);
     coro_set_urgent(coro_self(), true); // as console_run() makes it
@@ -78,4 +79,11 @@ uint32_t prompt_count(const char *expression, const char *answer)
     fxp_format(line.text, sizeof line.text, value);
     require(strcmp(line.text, answer) == 0, expression);
     return counted;
+}
+
+void prompt_compile(const char *expression, const char *answer)
+{
+    prompt_type(":compile on");
+    prompt_count(expression, answer);
+    prompt_count(expression, answer);
 }

@@ -23,4 +23,7 @@ void prompt_define(const char *text);
 // The instructions that an expression takes once it is compiled. It must give exactly `answer`.
 uint32_t prompt_count(const char *expression, const char *answer);
 
+// Switches machine code on, and runs the expression twice so that it is hot.
+void prompt_compile(const char *expression, const char *answer);
+
 #endif

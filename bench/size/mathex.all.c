@@ -1,2 +1,2 @@
-// The same as mathex.c, but linked with the console's build of the library, which has every option.
+// The same as mathex.c, but linked with every option of the console's, less machine code.
 #include "mathex.c" // NOLINT(bugprone-suspicious-include)

@@ -1,0 +1,3 @@
+// The same as mathex.all.c, and with machine code. tools/bench.py reports how much more that is.
+#define MACHINE_CODE
+#include "mathex.c" // NOLINT(bugprone-suspicious-include)
