@@ -37,14 +37,15 @@ $(EACH_BOARD_TESTS): tests-%: image-%
 
 # The tests start the launcher hundreds of times, so Python is let keep what it has compiled.
 pytest = CROSS_COMPILE='$(CROSS_COMPILE)' PYTHONDONTWRITEBYTECODE= $(PYTHON) -m pytest
-# A file's tests stay with one worker, so that what they share is built and booted once.
-IN_PARALLEL = -n $(shell nproc) --dist loadfile
+# A file's tests stay with one worker, so that what they share is built and booted once. There is
+# a worker to spare, since tests often wait for a board that is asleep.
+IN_PARALLEL = -n $$(( $$(nproc) + 1 )) --dist loadfile
 
 ifeq ($(APP_FOLDER),$(CALCULATOR))
 # Tests build what they need; building it all first is only faster.
 test: export OBJECT_CACHE := build/objects
 test: need-test ## run our tests, or APP's transcripts; with ONLY=word, those whose name has it
-	$(if $(ONLY),,$(MAKE) host-tests images tests-virt tests-hifive1)
+	$(if $(ONLY),,$(MAKE) host-tests tests-virt tests-hifive1)
 	$(pytest) $(if $(ONLY),-k '$(ONLY)',-m 'not slow' $(IN_PARALLEL))
 else
 test: $(if $(ON_MODEL),all hifive1-model,emulated)

@@ -1,4 +1,4 @@
-"""What every test shares: compiled objects, a folder for stores, and the closing line."""
+"""What holds for every test: shared objects, a folder for stores, and the closing line."""
 
 import os
 
@@ -6,6 +6,14 @@ import pytest
 
 # See mk/test.mk.
 os.environ.setdefault("OBJECT_CACHE", "build/objects")
+
+
+def pytest_itemcollected(item):
+    """A test that runs on several boards has virt for rv64, so its turn on the Unleashed can wait.
+    Tests of the Unleashed alone stay in `make test`."""
+    parameters = item.callspec.params.values() if hasattr(item, "callspec") else ()
+    if any(str(each).startswith(("unleashed", "unmatched")) for each in parameters):
+        item.add_marker(pytest.mark.slow)
 
 
 # No test may read or write the user's own stores, nor meet those of another test.

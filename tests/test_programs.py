@@ -9,10 +9,10 @@ from suite import programs, run_program
 
 
 def is_slow(program, machine):
-    """`make test` keeps to the host, virt and the HiFive1, since each other machine needs a build
-    of its own or repeats what these show. A program may name more in a "Slow on:" line."""
+    """These machines need a build of their own, or mostly repeat what another shows. A program may
+    name more in a "Slow on:" line, and conftest.py adds the Unleashed."""
     named = re.findall(r"(?m)^// Slow on: (.*)", (ROOT / f"{program}.c").read_text())
-    return re.search("narrow|cortex|unleashed|sbi", machine) or machine in " ".join(named).split()
+    return re.search("narrow|cortex|sbi", machine) or machine in " ".join(named).split()
 
 
 @pytest.mark.parametrize(("program", "machine"), [

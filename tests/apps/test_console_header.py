@@ -12,6 +12,9 @@ from outside import build, copy_out, edited
 from serial_console import Batch
 from store.flash_image import Flash
 
+# In `make test`, the meter stands for applications.
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
@@ -104,7 +107,6 @@ def test_top_shows_every_task(probe):
     assert [row.split()[-1] for row in rows] == ["console", "watcher", *["sleeper"] * 40]
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(("old", "new", "complaint"), [
     ('"negate"', '"sqrt"', "two functions are named sqrt"),
     ('"negate"', '"solve"', "two functions are named solve"),

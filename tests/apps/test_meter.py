@@ -18,7 +18,7 @@ def folder(tmp_path_factory):
     return copy_out("examples/meter_app", tmp_path_factory.mktemp("outside"))
 
 
-@pytest.fixture(params=["virt-smp", "hifive1"])
+@pytest.fixture(params=[pytest.param("virt-smp", marks=pytest.mark.slow), "hifive1"])
 def meter(request, folder):
     with Batch(request.param, build(folder, request.param.split("-")[0])) as console:
         yield console
@@ -81,6 +81,7 @@ def test_the_console_knows_the_additions_and_keeps_them(meter):
     assert meter.run(":clear", "kwh() >= 0") == ["= 1"] and meter.limits()["line bytes"][0] == 120
 
 
+@pytest.mark.slow
 def test_the_tariff_and_the_total_outlast_a_power_cut(folder, tmp_path):
     def boot(board):
         return Batch(board, build(folder, board), store.qemu_options(board, file, stack))
@@ -126,12 +127,13 @@ def make_test(folder, *words):
     return attempt(folder, "test", f"SECONDS={TIMEOUT}", *words)
 
 
-@pytest.mark.parametrize("board", ["virt", "hifive1"])
+@pytest.mark.parametrize("board", [pytest.param("virt", marks=pytest.mark.slow), "hifive1"])
 def test_make_test_runs_its_transcripts(folder, board):
     result = make_test(folder, f"BOARD={board}")
     assert (result.returncode, result.stdout) == (0, "3 passed, 0 failed\n"), result.stderr
 
 
+@pytest.mark.slow
 def test_make_test_names_what_is_wrong(folder):
     transcripts = {
         "own 1.txt": "\ufeff> 1 +\r\nerror: \r\n> x = 5;\r\n> :save \r\nsaved \r\n> :reset\r\n"

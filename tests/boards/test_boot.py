@@ -41,6 +41,7 @@ def test_u_boot_starts_the_bin_with_booti():
         assert console.type("19.99*3") == ["= 59.97"]
 
 
+@pytest.mark.slow
 def test_u_boot_starts_what_make_flash_copied(tmp_path):
     make("BOARD=virt", "FLASH=extlinux", f"DEST={tmp_path}", "flash")
     # U-Boot reads the menu to an address above the default 128 MiB.
@@ -63,6 +64,7 @@ class Unheard(Console):
         pass
 
 
+@pytest.mark.slow
 def test_the_unmatched_image_gets_as_far_as_its_prompt_on_the_fu540(tmp_path):
     # There the UART has another interrupt source, so what its FIFO cannot take stays in the ring.
     ram = tmp_path / "ram"

@@ -93,9 +93,8 @@ def needs(board):
     return {row.split("\t")[0]: int(row.split("\t")[1]) for row in rows}
 
 
-@pytest.mark.parametrize("stack", [
-    "main", *(pytest.param(name, marks=pytest.mark.slow) for name in ("foreground", "boot", "trap"))
-])
+@pytest.mark.slow
+@pytest.mark.parametrize("stack", ["main", "foreground", "boot", "trap"])
 def test_just_enough_passes_and_one_byte_short_fails(stack):
     """A task's stack is read from the image, and is made smaller by a larger guard."""
     need = needs("hifive1")

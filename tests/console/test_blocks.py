@@ -1,5 +1,6 @@
 """Blocks over many lines, global in jobs, and printed text, at the console."""
 
+import pytest
 from serial_console import Batch
 
 COLLATZ = [
@@ -105,6 +106,7 @@ def test_a_line_that_cannot_be_printed_prints_nothing(batch):
     assert batch.ask('printf("so far %x", 1e20)')[0].startswith("error: overflow")
 
 
+@pytest.mark.slow
 def test_no_read_of_a_global_sees_half_a_write(batch):
     """The two values differ in every word. The foreground's code knows nothing of `global`."""
     batch.run("a = 1.5, b = 123456789012e9, x = a, torn = 0",

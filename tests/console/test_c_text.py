@@ -136,6 +136,7 @@ def thermistor(count):
     return [f"{336479 * 0.97 ** (250 * i / count):.1f}" for i in range(count)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("machine", "count", "row"), [
     ("hifive1", 250, "{}"), ("hifive1", 250, "        {},  // a row of the table"),
     ("virt", 5000, "    {},"),

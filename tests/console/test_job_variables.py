@@ -125,6 +125,7 @@ def test_a_job_s_line_sees_the_console_change_a_name_that_its_function_declares(
     assert "[1] = 7" in reply and not count("note", reply)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("total", "step"), [
     ("n", "n += 1"), ("n", "add()"), ("n", "n -= one() - 2"), ("v[1]", "v[1] += 1"),
     ("v[1]", "v[one()] += one()")])

@@ -3,6 +3,7 @@
 import re
 import time
 
+import pytest
 from serial_console import Batch, longer_and_longer
 
 
@@ -46,6 +47,7 @@ def test_commands_take_several_jobs(virt):
     assert virt.ask(":pause all") == ["[3] paused", "[4] paused"]
 
 
+@pytest.mark.slow
 def test_the_console_answers_and_the_load_climbs_beside_a_spinning_job(batch):
     assert re.fullmatch(r"0\.00 0\.00 0\.00 1/1 \d+", batch.ask(":load")[0])
     batch.ask("while(1, 0) &")

@@ -41,6 +41,7 @@ def test_line_length(board):
     assert refused(board, "kept=2", "line bytes")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("row", "continues"), [
     ("# C:\\dir LONG", False), ("# LONG C:\\dir", False), ("# LONG C:\\", False),
     ("\ufeff# LONG \\", False), ("1 + LONG 2 # C:\\", False), ("LONG 0xff# \\", False),
@@ -69,6 +70,7 @@ def test_nesting(board):
         assert refused(board, "kept=" + "(" * depth + "1" + ")" * depth, "nesting")
 
 
+@pytest.mark.slow
 def test_variables_and_functions_are_limited_only_by_memory(board):
     variables, functions = (40, 20) if board.limit is SMALL else (1000, 500)
     assert board.run(*(f"value{n} = {n}" for n in range(variables))) == [

@@ -90,6 +90,7 @@ def test_a_patch_that_traps_or_loops_fails_only_its_calculation(virt, faulty):
     assert virt.run(":unpatch spin", ":patches", "6*7") == ["unpatched spin", "= 42"]
 
 
+@pytest.mark.slow
 def test_a_patch_that_spins_at_the_end_of_its_stack_cannot_hang_the_machine(faulty):
     """The tick that samples the load, every five seconds, takes one lock inside another."""
     with Batch("virt") as console:

@@ -29,13 +29,17 @@ def test_what_a_transcript_accepts(tmp_path, actual, expected, passes):
         follow(tmp_path / "transcript", lambda _: actual, "virt")
 
 
-@pytest.mark.parametrize("board", [*BOARDS, MODEL])
-@pytest.mark.parametrize("transcript", TRANSCRIPTS, ids=lambda path: path.stem)
+@pytest.mark.parametrize(("transcript", "board"), [
+    pytest.param(path, board, id=f"{path.stem}-{board}",
+                 marks=[pytest.mark.slow] if path.stem == "loops" and board != "virt" else [])
+    for path in TRANSCRIPTS for board in [*BOARDS, MODEL]
+])
 def test_transcript(transcript, board):
     with Console(board if board.startswith("hifive1") else f"{board}-smp") as console:
         follow(transcript, console.type, console.board)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("mode", ["on", "now"])
 @pytest.mark.parametrize("transcript", TRANSCRIPTS, ids=lambda path: path.stem)
 def test_transcript_breaks_no_invariant(transcript, mode):

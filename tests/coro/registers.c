@@ -1,5 +1,6 @@
 // Tasks that never yield hold a pattern in every register through 100,000 preemptions.
 // Runs on: virt-icount hifive1-icount
+// Slow on: virt-icount
 #include "tests/coro/support/pattern.h"
 #include "tests/coro/support/tasks.h"
 

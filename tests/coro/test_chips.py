@@ -8,6 +8,8 @@ from harness import CROSS_COMPILE, ROOT, machine_command, make, run, run_image
 from rvcalc.machines import hifive1_has_chips_timer
 from suite import programs
 
+pytestmark = pytest.mark.slow
+
 # An rv32imc, like the ESP32-C3's core. It takes the place of the HiFive1's.
 WITHOUT_ATOMICS = ["-cpu", "lowrisc-ibex"]
 SOURCES = sorted(ROOT.glob("lib/coro/*.c")) + sorted(ROOT.glob("lib/coro/riscv/*.S"))
@@ -39,7 +41,6 @@ def test_the_cpu_without_atomics_traps_on_one():
     assert "fatal: illegal instruction in task main" in run_without_atomics(program).stdout
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(("program", "machine"), [
     (program, machine) for program, machine in programs()
     if program.startswith(("tests/coro/", "tests/kernel/tasks")) and machine.startswith("hifive1")

@@ -84,6 +84,7 @@ def test_registers_survive_at_other_levels_of_optimisation(board, level):
     assert "tests run: 1, failed: 0" in result.stderr, result.stdout + result.stderr
 
 
+@pytest.mark.slow
 def test_a_task_of_1_khz_keeps_its_deadlines_on_a_slow_hifive1():
     """An instruction takes 16 ns."""
     command = machine_command("hifive1-icount", image("hifive1", "tests/coro/programs/deadlines"))

@@ -84,6 +84,7 @@ def test_a_fault_is_named_and_the_bus_works_afterwards(fault, message):
 
 # The fault begins at each of several bits of a read. I2C has no checksum, so a glitch on a line may
 # go unseen.
+@pytest.mark.slow
 @pytest.mark.parametrize("fault", ["nack", "sda", "scl", "arbitration", "jam"])
 @pytest.mark.parametrize("lasts", [0.003, 1])
 def test_a_fault_in_the_middle_of_a_transfer_never_outlasts_its_cause(fault, lasts):

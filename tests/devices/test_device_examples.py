@@ -36,6 +36,7 @@ def test_the_bme280_gives_the_data_sheets_results():
         assert "has not measured" in error(board, "measure()")
 
 
+@pytest.mark.slow
 def test_the_thermostat_holds_the_room():
     with Wired("--attach=room") as board:
         board.paste("examples/thermostat.calc")
@@ -48,6 +49,7 @@ def test_the_thermostat_holds_the_room():
             assert wanted + 0.1 < float(board.value("high")) < wanted + 0.35
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("fault", ["nack", "sda", "scl", "arbitration", "skip"])
 def test_a_sensor_that_fails_turns_the_heater_off_until_it_is_back(fault):
     with Wired("--attach=room", f"--fault={fault}@101+50") as board:

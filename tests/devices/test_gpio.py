@@ -96,6 +96,7 @@ def test_pulses_are_counted_for_each_pin_while_the_console_is_idle(board):
     assert board.value(f"pulses({B})") == "0"
 
 
+@pytest.mark.slow
 def test_two_jobs_never_undo_each_others_writes(board):
     board.ask("toggle(n) = sum(i, 1, 30000, pin(n, i & 1) != pin(n))")
     board.run("lost = [9, 9, 9];", f"lost[0] = toggle({A}); &", f"lost[1] = toggle({B}); &",

@@ -47,6 +47,7 @@ def test_seeded_cases_on_the_host(name):
 
 
 # The host has 64-bit limbs like virt, so only the HiFive1 tries the 32-bit ones.
+@pytest.mark.slow
 @pytest.mark.parametrize(("board", "count"), [("virt", 250), ("hifive1", 2000)])
 def test_seeded_cases_on_a_board(board, count, tmp_path):
     ask = functools.partial(on_board, board, tmp_path)

@@ -83,6 +83,7 @@ def test_a_stray_interrupt_is_kept_for_a_program_that_has_no_hook():
     assert run_image("virt", program("virt"), "stray").returncode == 11
 
 
+@pytest.mark.slow
 def test_time_is_kept_at_32768_counts_a_second():
     result = run_image("hifive1-icount", image("hifive1", "tests/kernel/time", emulated=False))
     assert re.search(r"tests run: [1-9]\d*, failed: 0", result.stderr), result.stderr

@@ -1,6 +1,6 @@
 // Time and load over long spans, which pass at once on a clock that counts instructions.
 // Runs on: virt-icount virt-sbi-icount virt-smp-icount hifive1-icount
-// Slow on: virt-smp-icount
+// Slow on: virt-smp-icount hifive1-icount
 #include "kernel/time.h"
 #include "board.h"
 #include "kernel/hart.h"

@@ -90,6 +90,7 @@ def test_every_kind_of_variable_stays(board, file):
     assert sorted(state(board)) == sorted(NEW_STATE + kept)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("ending", "reason"), [
     (":save\n1 +\n", "new.calc:5: "), ("save(); 1", "new.calc:4: the flash cannot be changed"),
     ("f(x) = {\n1", "new.calc:4: the file ends before"), ("old(1)", "unknown function"),

@@ -70,6 +70,7 @@ def test_saved_and_erased_are_not_output(tmp_path):
         0, "saved\nerased\n", "")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("mistake", "saving"), [
     ("g(x) = x +", ":save"), ("typo", "save()"), ("typo", "save() &"), (":nothing", ":erase"),
     (") 1", ":save"), ("1" * 2000, ":save"), ("typo &\n:wait", ":save"),
@@ -142,6 +143,7 @@ def test_a_file_of_1_1_gets_a_blank_journal(tmp_path, board, added_before_a_kill
     assert crc32((tmp_path / "s").read_bytes()) == crc32(whole)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("place", [512, (31 << 20) + (320 << 10), (31 << 20) + (991 << 10)])
 def test_other_data_in_the_unleasheds_file_is_kept(tmp_path, place):
     file_of_1_1(tmp_path / "s", "unleashed")
@@ -170,6 +172,7 @@ def test_a_file_that_is_no_store_is_left_alone(tmp_path):
     assert status == 2 and "No such file" in errors
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGKILL])
 def test_a_second_user_is_refused_until_the_first_has_been_killed(tmp_path, ending):
     store = ["--store", tmp_path / "s"]

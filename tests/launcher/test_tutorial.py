@@ -96,6 +96,7 @@ def test_the_first_calculation():
         reader.leave(":quit\r")
 
 
+@pytest.mark.slow
 def test_the_thermostat_outlasts_a_power_cut_on_the_model(folder):
     model_command(image("hifive1", emulated=False))
     _, boot = commands(2)  # tests/packaging runs `make install`
@@ -147,6 +148,7 @@ class Pico:
                     board.kill()
 
 
+@pytest.mark.slow
 def test_the_thermostat_outlasts_a_power_cut_on_the_pico_2(folder):
     flash, install, set_and_save, fetch = commands(6)
     pico = Pico(flash, folder)

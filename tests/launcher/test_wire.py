@@ -39,6 +39,7 @@ def test_the_bridge_loses_a_paste_that_is_left_to_the_driver():
         assert eventually(lambda: bridge.dropped)
 
 
+@pytest.mark.slow
 @drivers
 def test_2000_pasted_lines_all_arrive(obeys):
     lines = ["n=n+1" if n % 500 else "sleep(1), n=n+1" for n in range(2000)]

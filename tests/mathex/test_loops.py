@@ -6,6 +6,7 @@ from serial_console import Batch
 
 
 # A bound that grows by a hundredth on each turn has lost eight digits after so many.
+@pytest.mark.slow
 @pytest.mark.parametrize("board", ["virt", "hifive1"])
 def test_control_loops_run_to_their_end_within_their_bounds(board):
     with Batch(board) as console:

@@ -427,7 +427,8 @@ def program(rng):
         yield from ((f"{name}[{i}]", value) for i, value in enumerate(elements))
 
 
-@pytest.mark.parametrize("seed", [0, pytest.param(1, marks=pytest.mark.slow)])
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(2))
 def test_mathex_on_the_host_agrees_with_a_tree_walk(seed):
     rng = random.Random(seed)
     cases = [case for _ in range(1200) for case in program(rng)]

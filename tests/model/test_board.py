@@ -43,6 +43,7 @@ def test_the_launcher_says_what_is_wrong(arguments, status, message):
     assert result.returncode == status and message in result.stderr
 
 
+@pytest.mark.slow
 def test_a_paste_of_any_length_arrives_and_ctrl_c_gets_past_xoff():
     with Batch(MODEL) as console:
         assert console.run(*(f"{n}*2" for n in range(500))) == [f"= {n * 2}" for n in range(500)]
@@ -121,6 +122,7 @@ def test_a_press_of_reset_is_recorded_as_the_cause(store):
     assert "7 256" in session(store, lines, "--reset-at=1").stdout
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("event", ["--cut-at", "--reset-at"])
 def test_no_confirmed_save_is_lost_in_any_step_of_the_next(store, event):
     """The save that is cut follows one that was, so it starts with an erase."""

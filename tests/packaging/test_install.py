@@ -16,6 +16,7 @@ def calculates(launcher, board, *options):
     return succeed(command, cwd=launcher.parent) == "59.97\n"
 
 
+@pytest.mark.slow
 def test_a_staged_install_can_be_moved_linked_to_and_removed(tmp_path):
     stage = tmp_path / "a stage"
     make("install", f"DESTDIR={stage}", "PREFIX=/opt/my tools")

@@ -7,6 +7,7 @@ from harness import ROOT, run, succeed
 from releasing import CONSUMER, STRICT, cmake, cmake_install, files_under, needs_git, tarball
 
 
+@pytest.mark.slow
 def test_clang_and_cxx_with_two_folders_copied_out(tmp_path):
     for library in ("fxp", "mathex"):
         shutil.copytree(ROOT / "lib" / library, tmp_path / library)

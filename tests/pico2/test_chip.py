@@ -113,6 +113,7 @@ def test_saving_and_recording_from_either_core_while_the_other_runs_from_flash(t
         assert [line.split(",")[-1] for line in console.ask(":records")] == ["0", "1"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("erase_ms", "loses"), [(45, False), (120, True)])
 def test_a_paste_on_the_uart_outlasts_a_usual_erase_and_a_loss_is_reported(erase_ms, loses):
     paste = "s += 1;  # some more to send\n" * 70 + "s + 0.5\n"

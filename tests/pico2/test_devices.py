@@ -124,6 +124,7 @@ def test_a_kill_leaves_a_pwm_at_its_safe_level_and_lets_go_of_another_pin(board)
         "20 low", "20 pwm", "14 high", "14 input", "20 low"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("failure", ["crash()", "watchdog(0.02), sleep(inf)"])
 def test_a_fatal_trap_or_a_watchdog_makes_pins_safe_while_the_other_core_drives_one(failure):
     """The log does not show a reset, so each last state is the driver's work."""

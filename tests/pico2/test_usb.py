@@ -207,6 +207,7 @@ def test_a_host_that_sleeps_closes_the_port_or_is_unplugged_stalls_nothing(both)
     uart.expect(rb"restarting")
 
 
+@pytest.mark.slow
 def test_a_long_paste_loses_nothing_while_the_console_is_busy():
     lines = [f"s += {i};  # {'padding ' * 10}" for i in range(200)]
     with boot(machine=f"{FAST}-usb") as console:

@@ -78,6 +78,7 @@ def test_a_program_uses_every_name_of_1_0(released):
     assert names(released) - names(HERE / f"{released.stem}.c") == set()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("program", "libraries"), [
     ("fxp", ["fxp"]), ("mathex", ["fxp", "mathex"]),
 ])

@@ -60,6 +60,7 @@ def run_jobs(console, period):
     return {int(job): (mark, Decimal(value)) for job, mark, value in results}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("machine", "period"), [(MODEL, 1), ("virt-smp", 0.001)])
 def test_three_jobs_keep_their_totals(tmp_path, machine, period):
     assert TURNS % TURNS_A_SAVE == 0

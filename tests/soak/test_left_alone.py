@@ -6,6 +6,7 @@ import os
 import re
 from decimal import Decimal
 
+import pytest
 from harness import MODEL, ROOT
 from store.flash_image import Flash
 from store.journal_image import Entry, build_journal, read_events, read_records, store_with
@@ -114,12 +115,14 @@ def after_each_cut(folder, *lines):
         yield cut, [record.serial for record in found]
 
 
+@pytest.mark.slow
 def test_a_cut_while_appending(tmp_path):
     for cut, found in after_each_cut(tmp_path, APPEND):
         assert found[-1] - len(OLD) - len(cut.pins) in (0, 1)
         assert found == list(range(found[0], found[-1] + 1)) and len(found) >= 14400
 
 
+@pytest.mark.slow
 def test_a_cut_while_erasing(tmp_path):
     for _, found in after_each_cut(tmp_path, ":records erase"):
         assert found == [] or (found == list(range(found[0], FIRST)) and len(found) >= 14400)

@@ -9,6 +9,7 @@ import random
 import re
 from decimal import Decimal
 
+import pytest
 from harness import CROSS_COMPILE, ROOT, image, make, run
 from serial_console import Batch
 
@@ -161,6 +162,7 @@ def realtime_counts(console, elf):
     return [int(console.value(f"peek32({int(address, 16) + 4 * i})")) for i in range(7)]
 
 
+@pytest.mark.slow
 def test_soak():
     elf = image("virt", "soak")
     make("patch", "SRC=examples/patch_fib.c", "PATCH_IMAGE=build/virt/soak.elf",

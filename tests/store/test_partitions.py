@@ -23,6 +23,7 @@ def partitioned(folder, partitions, header=1, entries=2, count=128):
     return flash
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("table", [
     {"partitions": [*BOOT, ("rootfs", 10536, 65494)]},  # as U-Boot's manual has it
     {"partitions": [("rootfs", 10536, STORE_FIRST)]},
@@ -39,6 +40,7 @@ def test_anothers_partition_is_not_written_but_an_old_save_in_it_is_restored(tmp
     assert flash.path.read_bytes() == before
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rest", [
     [("rootfs", 10536, STORE_FIRST - 1), ("more", STORE_LAST + 1, 65494)],
     [("rvcalc", STORE_FIRST, STORE_LAST)],

@@ -86,6 +86,7 @@ def restart(console):
     console.ask(":kill all")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("machine", ["virt", MODEL])
 @pytest.mark.parametrize("state", range(STATES))
 def test_a_random_state_comes_back_whole(tmp_path, machine, state):
@@ -112,6 +113,7 @@ def filler(pick, number):
     }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("state", range(STATES))
 def test_a_full_hifive1_comes_back_whole(tmp_path, state):
     """A save has another order than the typing had, and must not need more memory for that."""

@@ -359,6 +359,7 @@ def test_a_line_that_could_not_be_read_back_is_not_saved(virt):
     assert set(virt.read()) == {0xff}
 
 
+@pytest.mark.slow
 def test_too_much_leaves_the_last_save(virt):
     with virt.boot() as console:
         console.run("x = 1", ":save")

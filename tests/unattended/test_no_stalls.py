@@ -108,6 +108,7 @@ def test_with_a_serial_line_that_takes_nothing(tmp_path):
     assert assert_accounted_for(output.decode(), 400) > 200
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("work", "line"), [
     ("record(n); save()", "while (1) { }"), ("save()", "sum(k, 1, 1e9, k)"),
     ("record(n); save()", 'while (1) { print("a line") }'), ("record(n)", ":top"),

@@ -81,6 +81,7 @@ def test_a_failed_script_cannot_erase_the_records(tmp_path):
         assert serials(console, ":records") == [1, 2, 3]
 
 
+@pytest.mark.slow
 def test_a_busy_logger_turns_the_ring_keeps_ten_days_and_spares_the_events(tmp_path):
     count = 159 * IN_A_SECTOR - 50
     with holding(tmp_path, "virt", count).boot() as console:
