@@ -4,12 +4,13 @@ import contextlib
 import re
 import shutil
 import sys
+import time
 
 import pytest
 
 from harness import ROOT, TIMEOUT, run
 from outside import build, copy_out, edited
-from serial_console import Batch
+from serial_console import Batch, longer_and_longer
 from store.flash_image import Flash
 
 # In `make test`, the meter stands for applications.
@@ -73,6 +74,21 @@ def test_a_task_never_sees_the_variables_of_half_a_line(probe):
     probe.run(*(f"a = {n}/7, sleep(0.001), b = -a" for n in range(200)))
     balanced, unbalanced = map(int, probe.ask(":balance")[0].split())
     assert balanced > before and unbalanced == 0
+
+
+def test_a_tasks_formula_gets_machine_code_while_nobody_types(folder):
+    """That takes two turns of the console's, and the line that asks gives it only one."""
+    evaluates = """for (fxp x = fxp_from_int64(5), y; coro_pause(), true;)
+        for (int i = 0; i < 300; i++, coro_sleep(time_from(200, TIME_US)))
+            console_evaluate(&rule, &x, &y, NULL);"""
+    with edited(folder / "main.c", "&console_top", "&console_bytecode"), \
+            changed(folder, "coro_pause();", evaluates) as elf, Batch("virt", elf) as console:
+        for pause in longer_and_longer():
+            console.run("rule(x) = sum(i, 1, 9, i*x)", ":wake")
+            time.sleep(pause)
+            if any("machine code, " in line for line in console.ask(":dis rule")):
+                break
+        assert console.ask(":rule 7") == ["315"]
 
 
 def test_a_task_that_traps_is_reported_once_and_stays_in_top(probe):
