@@ -2,6 +2,7 @@
 //
 // A program has a style, so that it stays exact for long enough to be compiled. In a template, E is
 // an expression, C a condition, S a statement, N a name to assign, K a constant and B a bit count.
+// R is what takes the registers in a crowded program.
 #include "programs.h"
 
 #include <stdbool.h>
@@ -18,11 +19,13 @@ static size_t length;
 static enum style style;
 static enum scope scope;
 static unsigned loops;
+static bool is_crowded; // long numbers take most of the registers, so the others live in memory
 
 void programs_seed(uint32_t seed)
 {
     state = seed * 0x9e3779b9u + 1;
     style = (enum style)programs_below(STYLES);
+    is_crowded = programs_below(4) == 0;
 }
 
 uint32_t programs_below(uint32_t limit)
@@ -57,6 +60,7 @@ static const char *const whole[] = {"(E+E)", "(E-E)", "(E*E)", "(E+K)", "(E-K)",
     "abs(E)", "min(E, E)", "max(E, K)", "(C)", "!E", "(C ? E : E)", "sum(k, 1, 3, E*k)",
     "sum(k, E&1, i, k+E)", "v[E&3]", "v[i%len(v)]", "tick(E&15)"};
 static const char *const decimal[] = {"(E+E)", "(E-E)", "(E*K)", "(E*E)", "(E/4)", "(E/0.5)", "(E/E)",
+    "(E*4.5/1200)", "(E*3/0.6)",
     "(E/5*E)", "round(E, 2)", "round(E*K, 2)", "round(E)", "floor(E, 1)", "ceil(E)", "trunc(E, 3)",
     "(E%K)", "mod(E, 0.25)", "abs(E)", "max(E, E)", "clamp(E, K, E)", "clamp(E, 0, 100)", "(C ? E : K)", "v[i%4]"};
 static const char *const rare[] = {"sqrt(E)", "out(E)", "v[E]", "(E**2)", "gcd(E, 12)", "(E<<E)",
@@ -72,6 +76,7 @@ static const char *const compounds[] = {"if (C) { S }", "if (C) { S } else { S }
     "if (C) { N = 0.5 }", "if (i == 4) { N = K }", "N = N + (E-N)/10", "if (C) { v = [E, 1, 2, 3] }"};
 static const char *const functions_g[] = {"E", "{ t = E; S; return t+E }", "a < 1 ? b : g(a%4-1, E)",
     "a < 1 ? E : g(a%4-1, b)+E", "C ? h(v, a) : E", "a < 1 ? b : k2(a%8-1, E)"};
+static const char *const crowd = sizeof(void *) == 4 ? "o|p|q|r; " : "o|p|q|r|s|m|n|d; ";
 // clang-format on
 
 static void put(const char *piece, size_t size)
@@ -135,6 +140,9 @@ static void expand(const char *template, unsigned depth)
         case 'K':
             expand(constant(3), 0);
             break;
+        case 'R':
+            expand(is_crowded ? crowd : "", 0);
+            break;
         case 'B':
             expand(ONE_OF(bit_counts), 0);
             break;
@@ -159,7 +167,8 @@ const char *programs_definitions(void)
     length -= body[0] == '{' ? strlen("return ") : 0;
     expand(body, 2);
     begin(IN_F,
-          " }\nf(a, b, c) = { global u; t = K; for (i = 0; i < 6; i += 1) { S; S }; return E }", 2);
+          " }\nf(a, b, c) = { global u; Rt = K; for (i = 0; i < 6; i += 1) { S; S }; return E }",
+          2);
     return text;
 }
 
@@ -168,6 +177,10 @@ const char *programs_arguments(void)
     static const unsigned edges_in_16[] = {0, 0, 2, 8};
     unsigned share = ONE_OF(edges_in_16);
     length = 0;
+    for (const char *name = crowd; is_crowded && *name != ' '; name += 2) {
+        put(name, 1);
+        put(" = 1<<40; ", strlen(" = 1<<40; "));
+    }
     for (const char *template = "i = 0; u = #; w = #; x = #; y = #; z = #; v = [#, #, #, #]";
          *template; template ++) {
         const char *number = *template == '#' ? constant(share) : NULL;
@@ -180,7 +193,8 @@ const char *programs_line(void)
 {
     length = loops = 0;
     begin(AT_PROMPT,
-          programs_below(3) ? "f(x, y, z)" : "{ global u; for (i = 0; i < 6; i += 1) { S; S }; E }",
+          programs_below(3) ? "f(x, y, z)"
+                            : "{ global u; Rfor (i = 0; i < 6; i += 1) { S; S }; E }",
           2);
     return text;
 }
