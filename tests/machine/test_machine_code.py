@@ -76,6 +76,9 @@ def test_compile_switches_it_and_a_save_keeps_that(tmp_path):
     ("for (i = 0; i < 2000; i += 1) { t += total(v) }", 3),
     ("for (i = 0; i < 20000; i += 1) { if (i%1000 == 0) { x = sqrt(i) }; t += i&7 }", 6),
     ("for (i = 0; i < 1000; i += 1) { x = sqrt(i); for (j = 0; j < 50; j += 1) { t += j } }", 3),
+    ("for (i = 0; i < 9000; i += 1) { t += round(i*4.5/1200, 2) }", 3),
+    ("for (i = 0; i < 9000; i += 1) { v[i&3] = v[i+1&3]>>1 ^ 0xEDB88320 }", 4),
+    ("for (i = 0; i < 9000; i += 1) { v[i&3] = (v[i+1&3]>>1) - i }", 4.5),
     ("for (i = 0; i < 3000; i += 1) { t += gcd(i, 12); v[0] = t; push(v, 1); pop(v) }", 0.85),
     ("for (i = 0; i < 3000; i += 1) { x = sqrt(i) + i/7 }", 0.85),
 ])
@@ -88,6 +91,20 @@ def test_what_a_loop_at_the_prompt_gains(model, line, gain):
         counts.append(instructions(model, line))
         results.append(model.run("t", "x", "v"))
     assert counts[0] > gain * counts[1] and results[0] == results[1]
+
+
+def test_short_calls_of_a_loop_that_gains_nothing_stop_having_it_compiled(model):
+    model.run("f(b) = { for (m = 0; m < 360; m += 1) {",
+              "  d = round(b*4.6/1200, 2); b += d-1266.71 }; return b }", ":compile off")
+    in_vm = instructions(model, "f(250000)")
+    model.ask(":compile on")
+    counts = [instructions(model, "f(250000)") for _ in range(14)]
+    assert max(counts[-5:]) < 1.1 * in_vm
+
+
+def test_bits_takes_its_range_from_its_own_arguments(model):
+    model.run(":compile now", "f(x) = bits(x, 7, idiv(3, 4))+0")
+    assert model.value("f(255)") == "255" and listing(model, "f")
 
 
 def test_numbers_that_outgrow_a_word_and_then_63_bits_stay_exact(board):
@@ -135,6 +152,26 @@ def test_a_job_is_compiled_and_can_be_paused_redefined_patched_and_killed(board)
     board.ask(":patch step() = 1000000")
     board.poll("turns > 1e7", lambda reply: reply == ["= 1"])
     assert board.ask(":kill 1") == ["[1] killed"]
+
+
+@pytest.mark.parametrize(("change", "complaint"), [
+    (":clear v", "unknown variable 'v'"), ("v = 5", "holds a number"), ("pop(v)", "bad index 1"),
+])
+def test_a_job_in_machine_code_finds_that_its_list_has_changed(board, change, complaint):
+    board.run("v = [0, 0]", "f() = { while (1) { t = v[1] } }", "f() &")
+    await_machine_code(board, "f")
+    board.hear(complaint, board.ask(change))
+
+
+def test_a_list_that_a_job_hides_is_gone_at_once_for_one_on_another_hart():
+    with Batch("virt-smp") as virt:
+        for _ in range(3):
+            virt.run("v = [0]; done = 0; late = 0",
+                     "f() = { global done, late; while (1) { d = done; t = v[0]; late += d } }",
+                     "f() &")
+            await_machine_code(virt, "f")
+            virt.run("{ global v, done; sleep(0.05); v = 5; done = 1; sleep(0.05) } &", ":wait")
+            assert virt.value("late") == "0"
 
 
 def test_jobs_in_machine_code_share_a_hart_move_and_lose_no_count():

@@ -165,10 +165,11 @@ static void grant_wish(struct mathex *mathex, const struct code *code)
         return;
     drop(mathex, code, true);
     if (!translation || translation->reopenings == MOST_REOPENINGS) {
-        uint8_t *limit;
+        uint8_t *limit, restarts = translation ? (uint8_t)(translation->restarts + 1) : 0;
         if (!(translation = make_room(mathex, sizeof *translation, &limit)))
             return;
         mx_survey(mathex, translation, code);
+        translation->restarts = restarts;
     }
     translation->tries++;
     translate_anew(mathex, translation);

@@ -30,10 +30,12 @@ static void unlock(const struct stay *stay)
         stay->locker->unlock();
 }
 
-// Under the lock: whether each list is still where it was at the entry.
+// Under the lock: whether each list is still where it was at the entry. Another task can hide
+// one by assigning a number to its name, which moves no generation until the owner frees the list.
 FXP_INLINE bool has_stayed(const struct stay *stay)
 {
-    return LOAD_RELAXED(stay->mathex->generation) == stay->generation;
+    return LOAD_RELAXED(stay->mathex->generation) == stay->generation &&
+           !LOAD_RELAXED(stay->mathex->may_hide_list);
 }
 
 // Under the lock. NULL if the VM must see to it.
@@ -94,8 +96,13 @@ uint64_t mx_help_get_whole(struct stay *stay, unsigned how, uint64_t x, uint64_t
 {
     const fxp *element =
         stay->locker ? NULL : element_of(stay, stay->slots[how >> HOW_SLOT].list, (uintptr_t)x);
-    if (element && element->tag == 0 && element->coefficient >> 31 == 0)
-        return element->coefficient;
+    if (element && element->coefficient >> 32 == 0) {
+        uint32_t word = (uint32_t)element->coefficient;
+        if (element->tag == 0 && (word >> 31 == 0 || (how & (KIND_FILLS | KIND_LONG))))
+            return word;
+        if (element->tag == FXP_TAG_NEGATIVE && word >> 31 == 0 && (how & KIND_SIGNED))
+            return -(uint64_t)word;
+    }
     return mx_help_read(stay, how, x, y);
 }
 
@@ -106,8 +113,9 @@ uint64_t mx_help_set_whole(struct stay *stay, unsigned how, uint64_t x, uint64_t
                        : element_of(stay, stay->slots[how >> HOW_SLOT].list, (uintptr_t)x);
     if (!element)
         return mx_help_write(stay, how | KIND_BOXED << HOW_EXPECTED, x, y);
-    element->coefficient = (uintptr_t)y;
-    element->tag = 0;
+    bool is_negative = (how & KIND_SIGNED) && (intptr_t)y < 0;
+    element->coefficient = is_negative ? -(uintptr_t)y : (uintptr_t)y;
+    element->tag = is_negative ? FXP_TAG_NEGATIVE : 0;
     return 0;
 }
 

@@ -337,6 +337,7 @@ const parcel *mx_translate_instruction(struct translator *t)
     case OP_CALL:
     case OP_TAIL_CALL:
         mx_translate_call(t, pc);
+        t->pushed = -1; // that was this call's argument, and is not the next one's
         break;
     case OP_RETURN:
     case OP_RETURN_NOW:

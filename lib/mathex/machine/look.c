@@ -166,7 +166,8 @@ static bool has_good_entry(const struct translation *translation)
 }
 
 // The values may have changed since an entry was closed, so it gets another chance, and so do the
-// slow steps behind it. If nothing comes of that, the translation starts again from nothing.
+// slow steps behind it. If nothing comes of that, the translation starts again from nothing. Each
+// such restart takes a longer evaluation than the last, or short calls would pay for them for ever.
 static void reopen(struct mathex_evaluation *e, struct translation *translation,
                    struct checkpoint *entry)
 {
@@ -175,8 +176,9 @@ static void reopen(struct mathex_evaluation *e, struct translation *translation,
     e->misses = -QUICK_LOOKS;
     if (entry)
         entry->score = CLOSED / 2;
-    if (e->wishes < MOST_WISHES && translation->reopenings < MOST_REOPENINGS &&
-        !has_good_entry(translation) && ++translation->reopenings == MOST_REOPENINGS)
+    if (e->wishes < MOST_WISHES && e->wishes > 4 * translation->restarts &&
+        translation->reopenings < MOST_REOPENINGS && !has_good_entry(translation) &&
+        ++translation->reopenings == MOST_REOPENINGS)
         translation->is_stale = true;
 }
 

@@ -74,25 +74,30 @@ void mx_divide(struct translator *t, struct value *a, struct value *b, unsigned 
     }
 }
 
-// A divisor that has no factors but 2 and 5 always divides, with a few more places. But a whole
-// number is first tried as it is, since n /= 2 in a loop would gain places at each turn.
+// A divisor's factors 2 and 5 always divide, with a few more places, so only the rest of it needs a
+// check. But a whole number is first tried as it is, since n /= 2 in a loop would gain places at
+// each turn.
 void mx_divide_exactly(struct translator *t, struct value *a, struct value *b)
 {
     enum { MOST_GAIN = 9 };
-    if (b->is_constant && !b->range.is_signed && b->range.bits > 0 && b->range.bits < 31 &&
-        (a->range.places > 0 || mx_level(t) > 0)) {
-        for (unsigned gain = b->range.places; gain <= MOST_GAIN; gain++) {
-            uint32_t power = (uint32_t)fxp_powers_of_ten[gain], divisor = (uint32_t)b->constant;
-            if (power % divisor == 0) {
-                uint8_t places = (uint8_t)(gain - b->range.places);
-                mx_set_integer(b, power / divisor, false);
-                b->range.places = places;
-                mx_multiply(t, a, b);
-                return;
-            }
-        }
+    if (!b->is_constant || b->range.is_signed || b->range.bits == 0 || b->range.bits >= 31 ||
+        b->range.places > MOST_GAIN || (a->range.places == 0 && mx_level(t) == 0)) {
+        mx_divide(t, a, b, EXACT_QUOTIENT);
+        return;
     }
-    mx_divide(t, a, b, EXACT_QUOTIENT);
+    uint32_t rest = (uint32_t)b->constant, factor = 1;
+    unsigned gain = 0, places = b->range.places;
+    for (; gain < MOST_GAIN && (rest % 2 == 0 || rest % 5 == 0 || gain < places); gain++) {
+        uint32_t common = (rest % 2 == 0 ? 2u : 1u) * (rest % 5 == 0 ? 5u : 1u);
+        rest /= common;
+        factor *= 10 / common;
+    }
+    mx_set_integer(b, rest, false);
+    if (rest > 1)
+        mx_divide(t, a, b, EXACT_QUOTIENT);
+    mx_set_integer(b, factor, false);
+    b->range.places = (uint8_t)(gain - places);
+    mx_multiply(t, a, b);
 }
 
 #endif

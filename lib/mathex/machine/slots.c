@@ -144,8 +144,7 @@ void mx_write_shared(struct translator *t, unsigned slot, struct value *index, s
 {
     unsigned kind = is_just_zero(value->range) ? 0 : mx_kind_for(value->range);
     unsigned how = find_shared(t, slot, index) << HOW_SLOT | kind;
-    bool is_whole =
-        index && !expected && (kind & ~(unsigned)(HAS_PAIRS ? KIND_FILLS : KIND_LONG)) == 0;
+    bool is_whole = index && !expected && !(kind & KIND_PLACES) && !mx_is_pair(value->range);
     if (expected) {
         decline_if(t, expected->range.shape != NUMBER);
         how |= mx_kind_for(expected->range) << HOW_EXPECTED;

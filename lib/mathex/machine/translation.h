@@ -100,8 +100,8 @@ struct translation {
     uint8_t routine_count, first_register, slots;
     uint8_t checkpoint_count, entry_count;
     uint8_t observation_room; // one more than it was made from, if it may be made again
-    uint8_t tries;
-    bool keeps_lock; // it uses lists so often that each slice takes the lock just once
+    uint8_t tries, restarts;  // see reopen() in look.c for the second
+    bool keeps_lock;          // it uses lists so often that each slice takes the lock just once
     uint8_t homes[MOST_SLOTS];
 
     // The rest, the entries' scores and the observations are hints for the next try. Evaluations
@@ -183,7 +183,7 @@ enum { HOW_SLOT = 8, HOW_EXPECTED = 16 };
 machine_helper mx_help_read; // element x, or the shared variable
 // Writes y to that if it holds the number in the accumulator's slot, or if KIND_BOXED is expected.
 machine_helper mx_help_write;
-// The same two for an element that has no places, and for the second no sign and one word.
+// The same two for an element that has no places, and for the second just one word.
 machine_helper mx_help_get_whole, mx_help_set_whole;
 machine_helper mx_help_length;
 
