@@ -4,8 +4,9 @@ import pytest
 
 from serial_console import Batch, Console, Terminal
 
-# The largest board, on four harts, and the smallest.
-MACHINES = ["virt-smp", "hifive1"]
+# The largest board, on four harts, and the smallest. The console's code is the same on both, and
+# `make test` meets the largest through the transcripts and the fixture `virt`.
+MACHINES = [pytest.param("virt-smp", marks=pytest.mark.slow), "hifive1"]
 
 
 @pytest.fixture(params=MACHINES)

@@ -48,7 +48,10 @@ def test_transcript_breaks_no_invariant(transcript, mode):
         follow(transcript, console.ask, "virt")
 
 
-@pytest.mark.parametrize("transcript", TRANSCRIPTS, ids=lambda path: path.stem)
+@pytest.mark.parametrize("transcript", [
+    pytest.param(path, id=path.stem, marks=[pytest.mark.slow] if path.stem == "loops" else [])
+    for path in TRANSCRIPTS
+])
 def test_transcript_with_all_compiled_at_first_use_on_rv32(transcript):
     with Batch(MODEL) as console:
         assert console.ask(":compile now") == []

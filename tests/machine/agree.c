@@ -1,4 +1,5 @@
 // Runs on: virt hifive1
+// Slow on: virt hifive1
 // Random programs must do just the same with machine code as in the VM: their values, marks,
 // bounds, messages and carets, what they leave in variables, and their effects in order.
 #include <string.h>

@@ -133,6 +133,7 @@ def test_a_peek_that_traps_repeats_no_poke_and_can_be_caught(board):
     assert re.match("error: bad address 0x.*fault", board.ask("g()")[0]) and listing(board, "g")
 
 
+@pytest.mark.slow
 def test_ctrl_c_stops_it_and_the_variables_are_left_as_they_were(board):
     board.send("for (i = 0; 1; i += 1) { twice = 2*i }\n")
     board.expect(rb"\.\.\r\n")
@@ -174,6 +175,7 @@ def test_a_list_that_a_job_hides_is_gone_at_once_for_one_on_another_hart():
             assert virt.value("late") == "0"
 
 
+@pytest.mark.slow
 def test_jobs_in_machine_code_share_a_hart_move_and_lose_no_count():
     with Batch("virt-smp") as virt:
         virt.run("n = 0; v = [0]", "go = 0",
@@ -202,6 +204,7 @@ def test_recursion_has_the_same_limit_and_a_tail_call_none(board):
     assert replies[0] == replies[1] and replies[0][0] == "= 60" and replies[0][-1] == "= 0"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("state", [":resume 1", ":pause 1"])
 def test_as_much_fits_beside_a_job_in_machine_code(state):
     lengths = []
@@ -302,6 +305,7 @@ def test_compiling_costs_a_job_none_of_its_periods(model):
     assert len(listing(model, "f")) > 200
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("flags", [
     ["-march=rv32im", "-mabi=ilp32"], ["-march=rv32i", "-mabi=ilp32"],
     ["-march=rv64imac", "-mabi=lp64", "-DMATHEX_ALL=0", "-DMATHEX_FEATURES=1",

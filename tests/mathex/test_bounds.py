@@ -68,6 +68,7 @@ def test_whole_numbers_are_exact_on_the_way_past_2_to_the_64(driver):
                 if reply.mark != "=" or Decimal(reply.value) != whole]
 
 
+@pytest.mark.slow
 def test_the_hifive1_finds_the_same_bounds_as_the_host(driver):
     """On rv32 a bound is in a value's padding, which any careless copy would drop."""
     programs = [Maker(seed).program() for seed in range(600)]

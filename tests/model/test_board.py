@@ -106,6 +106,7 @@ def test_jobs_run_on_and_interrupts_are_served_during_an_erase(store):
     assert total(result, "longest_masked_us") < 700
 
 
+@pytest.mark.slow
 def test_a_timed_cut_tears_the_erase_that_it_falls_in(store):
     """The save has to erase the zeros. For a quarter of that time a cut leaves random bytes."""
     def is_torn_after(seconds):

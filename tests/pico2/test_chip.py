@@ -124,6 +124,7 @@ def test_a_paste_on_the_uart_outlasts_a_usual_erase_and_a_loss_is_reported(erase
     assert ("error: " in said) == loses and said.endswith("= 70.5") != loses, said
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("hang", "event"), [
     (":reset", "after :reset"), ("watchdog(0.05); sleep(9)", "watchdog"),
     # With mtimecmp at its highest no timer interrupt comes, so the chip's own watchdog must act.

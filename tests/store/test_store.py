@@ -383,6 +383,7 @@ def test_the_unleashed_touches_only_its_own_blank_region(tmp_path):
     assert not flash.read(64 * 4096, 16 * 4096).strip(b"\xff")
 
 
+@pytest.mark.slow
 def test_killing_qemu_loses_nothing_that_was_confirmed(virt):
     """KILLS=100 is the full run. Each save is over 10 KB, so the ring turns every two dozen."""
     chance = random.Random(1)

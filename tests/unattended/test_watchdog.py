@@ -21,6 +21,7 @@ def flash(tmp_path):
     return Flash(tmp_path, MODEL)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("hang", ["while (1) { }", "sleep(1e6)"])
 @pytest.mark.parametrize("machine", MACHINES)
 def test_a_healthy_job_does_not_hide_a_hung_one_and_the_next_boot_names_it(machine, hang):
@@ -107,6 +108,7 @@ def test_a_bad_time_is_refused(flash, seconds, error):
     assert causes(stay) == []
 
 
+@pytest.mark.slow
 def test_the_chip_catches_a_hang_with_interrupts_off(flash):
     stay = leave(flash, ":save", f"{HEAT}; watchdog(0.2); freeze() &", seconds=2,
                  elf=crashing(MODEL, emulated=False))
@@ -119,6 +121,7 @@ def autostarting(folder, job):
     return Flash(folder, MODEL, build(f":autostart {job}\n"))
 
 
+@pytest.mark.slow
 def test_the_pauses_grow_and_spare_the_flash(tmp_path):
     flash = autostarting(tmp_path, "pin(20, 1); watchdog(0.5); fail(1)")
     stay = leave(flash, seconds=86400)
