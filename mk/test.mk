@@ -35,15 +35,15 @@ $(EACH_IMAGE): image-%:
 $(EACH_BOARD_TESTS): tests-%: image-%
 	$(MAKE) BOARD=$* EMULATED=1 board-tests
 
-# The tests start the launcher hundreds of times, so Python is let keep what it has compiled.
+# The tests start the launcher hundreds of times, so Python must be free to keep its bytecode.
 pytest = CROSS_COMPILE='$(CROSS_COMPILE)' PYTHONDONTWRITEBYTECODE= $(PYTHON) -m pytest
 # A file's tests stay with one worker, so that what they share is built and booted once. There is
 # a worker to spare, since tests often wait for a board that is asleep.
 IN_PARALLEL = -n $$(( $$(nproc) + 1 )) --dist loadfile
 
 ifeq ($(APP_FOLDER),$(CALCULATOR))
-# Tests build what they need; building it all first is only faster.
-test: export OBJECT_CACHE := build/objects
+test test-slow: export OBJECT_CACHE := build/objects
+# Tests build what they need; building it first is only faster.
 test: need-test ## run our tests, or APP's transcripts; with ONLY=word, those whose name has it
 	$(if $(ONLY),,$(MAKE) host-tests tests-virt tests-hifive1)
 	$(pytest) $(if $(ONLY),-k '$(ONLY)',-m 'not slow' $(IN_PARALLEL))
@@ -57,6 +57,7 @@ test: $(if $(ON_MODEL),all hifive1-model,emulated)
 endif
 
 test-slow: need-test ## run the long sweeps and further builds that `make test` leaves out
+	$(MAKE) host-tests cortex-m0-tests images $(EACH_BOARD_TESTS)
 	$(pytest) -m slow $(IN_PARALLEL)
 
 suite: need-build need-qemu ## run the C tests [FILE=tests/PART/NAME.c ON=host|virt ONLY=test]
