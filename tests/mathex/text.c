@@ -98,8 +98,9 @@ TEST(length_letters_and_characters_are_those_of_c)
 {
     char expected[100];
     start();
-    snprintf(expected, sizeof expected, "%hhd %hhu %02hhX %hd %hx %lu %lld %zu", 200, -1, -2, 40000,
-             -1, 4000000000UL, -5LL, (size_t)7);
+    snprintf(expected, sizeof expected, "%hhd %hhu %02hhX %hd %hx %lu %lld %zu", (signed char)200,
+             (unsigned char)-1, (unsigned char)-2, (short)40000, (unsigned short)-1, 4000000000UL,
+             -5LL, (size_t)7);
     compare("%hhd %hhu %02hhX %hd %hx %lu %lld %zu", "200, -1, -2, 40000, -1, 4e9, -5, 7",
             expected);
     snprintf(expected, sizeof expected, "%lf\t%c|%3c|%-3c|", 1.5, 'A', ' ', '~');
