@@ -65,7 +65,7 @@ struct checkpoint *mx_add_checkpoint(struct translator *t, enum reason reason)
     checkpoint->position = (uint16_t)mx_position(t, t->pc);
     checkpoint->address = (uint16_t)t->code.size;
     checkpoint->routine = t->routine & 15;
-    checkpoint->reason = reason;
+    checkpoint->reason = reason & 15;
     checkpoint->site = (uint8_t)t->site;
     checkpoint->distance = (uint8_t)t->distance;
     t->has_checkpoint = reason == AT_CHECK;
