@@ -46,9 +46,11 @@ static const struct mathex_machine_host host = {
     parts_find_shortcut,
 };
 
+// A stray poke may have spoilt `calculator`, and a trap in the trap handler would never be
+// reported.
 static uintptr_t find_exit(uintptr_t pc)
 {
-    return mathex_exit_from(calculator, pc);
+    return pc - (uintptr_t)calculator < CAPACITY_ARENA ? mathex_exit_from(calculator, pc) : 0;
 }
 
 static void open_machine_code(void)
