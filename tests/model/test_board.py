@@ -64,8 +64,9 @@ def test_time_shows_cycles_at_256_mhz():
 def test_the_profile_finds_the_cycles_that_time_shows_in_the_function_that_ran():
     line = "for (i = 0; i < 20000; i += 1) { t = i }"
     with Batch(MODEL) as console:
+        console.ask(":compile off")
         timed = re.search(r"(\d+) instructions, (\d+) cycles", console.ask(f":time {line}")[-1])
-    _, first, *_ = run(["make", "profile"], input=line).stdout.splitlines()
+    _, first, *_ = run(["make", "profile"], input=f":compile off\n{line}").stdout.splitlines()
     cycles, instructions, *_, function = first.split()
     assert function.startswith("lib/mathex/bounds/vm:")
     assert [int(instructions), int(cycles)] == pytest.approx([*map(int, timed.groups())], rel=0.05)
@@ -96,6 +97,7 @@ def store(tmp_path):
 
 def test_jobs_run_on_and_interrupts_are_served_during_an_erase(store):
     result = session(store, [
+        ":compile off",  # or the wait for the job's machine code would count as the erase's
         "gap = 0; start = 1e9",
         "{ global gap, start; t = uptime(); while (1) {"
         " u = uptime(); if (t > start) { gap = max(gap, u - t) }; t = u } } &",

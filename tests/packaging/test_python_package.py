@@ -1,13 +1,12 @@
 """pip installs the package from a wheel, and from a git URL. Nothing here uses the network."""
 
-import os
 import shutil
 import sys
 
 import pytest
 from harness import ROOT, image, make, run, succeed
 from releasing import imports_and_calculates, package_files
-from rvcalc import VERSION, Failure, images
+from rvcalc import VERSION, Failure, boards, images
 
 OFFLINE = ["--no-index", "--no-deps", "--no-build-isolation", "--no-cache-dir"]
 
@@ -45,7 +44,7 @@ def git_url(source):
 
 
 @pytest.mark.parametrize("pack", [wheel, pytest.param(git_url, marks=pytest.mark.slow)])
-def test_pip_installs_it(tmp_path, source, pack):
+def test_pip_installs_it(tmp_path, source, pack, monkeypatch):
     environment, files = tmp_path / "environment", package_files(source / "tools")
     succeed([sys.executable, "-m", "venv", "--without-pip", "--system-site-packages", environment])
     python = environment / "bin/python"
@@ -55,16 +54,16 @@ def test_pip_installs_it(tmp_path, source, pack):
     (site,) = environment.glob("lib/python3*/site-packages")
     assert package_files(site) == files and "py.typed" in files
     assert succeed([environment / "bin/rvcalc", "--version"]) == f"rvcalc {VERSION}\n"
-    assert imports_and_calculates(python, f"image='{image('virt')}'")
 
     make("install", f"PREFIX={tmp_path}/.local", "INSTALL_BOARDS=virt")
-    at_home = os.environ | {"HOME": str(tmp_path)}
-    assert run([environment / "bin/rvcalc", "--timeout=inf", "-e", "6*7"], env=at_home).stdout == (
-        "42\n")
+    monkeypatch.setenv("HOME", str(tmp_path))
+    assert imports_and_calculates(python, f"image='{image('virt')}'")
+    assert run([environment / "bin/rvcalc", "--timeout=inf", "-e", "6*7"]).stdout == "42\n"
 
 
 def test_with_no_firmware_an_emulator_says_what_to_do(tmp_path, monkeypatch):
-    monkeypatch.setattr(images, "PARENT", tmp_path)
-    monkeypatch.setattr(images, "PREFIXES", [tmp_path])
+    monkeypatch.setattr(boards, "IS_CHECKOUT", False)
+    monkeypatch.setattr(boards, "PARENT", tmp_path)
+    monkeypatch.setattr(boards, "PREFIXES", [tmp_path])
     with pytest.raises(Failure, match="does not include: run `make install"):
         images.find()
