@@ -57,7 +57,7 @@ def test_pip_installs_it(tmp_path, source, pack, monkeypatch):
 
     make("install", f"PREFIX={tmp_path}/.local", "INSTALL_BOARDS=virt")
     monkeypatch.setenv("HOME", str(tmp_path))
-    assert imports_and_calculates(python, f"image='{image('virt')}'")
+    assert imports_and_calculates(python, f"image='{image('virt')}'", HOME=str(tmp_path))
     assert run([environment / "bin/rvcalc", "--timeout=inf", "-e", "6*7"]).stdout == "42\n"
 
 
