@@ -129,7 +129,8 @@ def from_ram(*commands):
         {''.join(f'li t0, {byte}; sw t0, 0x48(s0);' for byte in command)}
         li t0, 99; 1: addi t0, t0, -1; bnez t0, 1b; sw zero, 0x18(s0)\n""" for command in commands)
     return f"""li s0, 0x10014000; la t0, 5f; la t1, 6f; mv t2, sp
-        1: lh a0, 0(t0); sh a0, 0(t2); addi t0, t0, 2; addi t2, t2, 2; bne t0, t1, 1b; jalr sp; j 6f
+        1: lh a0, 0(t0); sh a0, 0(t2); addi t0, t0, 2; addi t2, t2, 2; bne t0, t1, 1b
+        fence.i; jalr sp; j 6f
         5: sw zero, 0x60(s0); {sends} li t0, 1; sw t0, 0x60(s0); ret; 6:"""
 
 
