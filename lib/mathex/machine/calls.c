@@ -104,6 +104,8 @@ static void call_and_return(struct translator *t, const parcel *call, unsigned r
     struct assembler *code = &t->code;
     unsigned frame = halfword_at(call + CALL_FIRST), first = mx_slot_of_register(t, frame);
     decline_if(t, frame > MOST_SLOTS * VALUE_SIZE);
+    // A frame's first value holds its return address, so two frames cannot start at one place.
+    decline_if(t, frame == 0 && t->routine != 0);
     mx_poll(t, routine, frame, true);
     if (t->is_declined)
         return;
