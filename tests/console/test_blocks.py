@@ -118,3 +118,9 @@ def test_no_read_of_a_global_sees_half_a_write(batch):
     batch.run(":kill all", ":wait")
     batch.run("{ global x, torn; while (1) { torn += is_torn(x) } } &")
     assert batch.run(for_a_second % "flip()" + "; torn") == ["= 0"]
+
+
+def test_a_function_with_no_parameters_returns_from_its_first_call_in_machine_code(batch):
+    """The two functions' frames start at the same place."""
+    batch.run("x = 3", "twice(v) = 2*v", "both() = twice(x) + twice(x+1)")
+    assert batch.run("sum(i, 1, 20000, both())") == ["= 280000"]
