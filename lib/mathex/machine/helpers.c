@@ -114,7 +114,8 @@ uint64_t mx_help_set_whole(struct stay *stay, unsigned how, uint64_t x, uint64_t
     if (!element)
         return mx_help_write(stay, how | KIND_BOXED << HOW_EXPECTED, x, y);
     bool is_negative = (how & KIND_SIGNED) && (intptr_t)y < 0;
-    element->coefficient = is_negative ? -(uintptr_t)y : (uintptr_t)y;
+    uintptr_t magnitude = is_negative ? -(uintptr_t)y : (uintptr_t)y;
+    element->coefficient = magnitude;
     element->tag = is_negative ? FXP_TAG_NEGATIVE : 0;
     return 0;
 }
