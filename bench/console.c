@@ -4,9 +4,9 @@
 // go in through the 16550's loopback mode, so they raise the real interrupt. Only virt has that.
 #include "bench/bench.h"
 #include "board.h"
-#include "boot/csr.h"
 #include "boot/platform.h"
 #include "capacities.h"
+#include "drivers/csr.h"
 #include "kernel/task.h"
 #include "kernel/time.h"
 

@@ -4,7 +4,7 @@
 // takes it. The operands are seeded, and lean to the longest coefficients and farthest exponents.
 #include "bench/bench.h"
 #include "bench/operands.h"
-#include "boot/csr.h"
+#include "drivers/csr.h"
 #include "internal/estimate.h"
 #include "tests/fxp/support/operations.h"
 

@@ -2,8 +2,8 @@
 #include "boot/emulator.h"
 
 #include "board.h"
-#include "boot/csr.h"
 #include "boot/semihost.h"
+#include "drivers/csr.h"
 #include "drivers/mmio.h"
 #include "drivers/tty_line.h"
 

@@ -1,5 +1,5 @@
 // Makes a semihosting call. With no host the ebreak traps, so the call brings its own trap vector.
-#include "mode.h"
+#include "drivers/mode.h"
 
     .section .text.semihost_call, "ax"
     .globl semihost_call

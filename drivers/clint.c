@@ -33,10 +33,11 @@ void harts_init(void)
 {
 }
 
-bool harts_start(unsigned hart, void (*entry)(void))
+bool harts_start(unsigned hart, void (*entry)(void), void *stack_end)
 {
     (void)hart;
     (void)entry;
+    (void)stack_end;
     return false;
 }
 

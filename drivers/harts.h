@@ -7,8 +7,8 @@
 // Each hart calls it once, before the kernel starts there.
 void harts_init(void);
 
-// Sends a stopped hart to `entry`, which needs no stack. False if it does not go.
-bool harts_start(unsigned hart, void (*entry)(void));
+// Sends a stopped hart to `entry`, with its sp at `stack_end`. False if it does not go.
+bool harts_start(unsigned hart, void (*entry)(void), void *stack_end);
 
 // Raises the software interrupt of a hart, and lowers the caller's own. The second is called on
 // every such interrupt, with interrupts off.

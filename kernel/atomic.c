@@ -1,7 +1,7 @@
 // What the compiler calls to change an atomic word on a chip without the A extension. Such a chip
 // has one hart, so it is enough to hold interrupts off.
 #include "board.h"
-#include "boot/csr.h"
+#include "drivers/csr.h"
 
 #ifndef __riscv_atomic
 

@@ -1,7 +1,7 @@
 // Gives the scheduler what it asks of a board: a clock, an alarm, signals and an idle wait.
 #include "board.h"
-#include "boot/csr.h"
 #include "boot/platform.h"
+#include "drivers/csr.h"
 #include "drivers/timer.h"
 #include "kernel/hart.h"
 #include "kernel/private.h"

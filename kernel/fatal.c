@@ -1,8 +1,8 @@
 // Reports a trap that the program cannot survive. It trusts no lock, scheduler or C library, and
 // needs next to no stack.
-#include "boot/csr.h"
 #include "boot/platform.h"
 #include "boot/xlen.h"
+#include "drivers/csr.h"
 #include "drivers/pins.h"
 #include "kernel/hart.h"
 #include "kernel/private.h"

@@ -2,8 +2,8 @@
 #include "kernel/hart.h"
 
 #include "board.h"
-#include "boot/csr.h"
 #include "boot/platform.h"
+#include "drivers/csr.h"
 #include "kernel/irq.h"
 #include "kernel/private.h"
 #include "kernel/time.h"

@@ -5,8 +5,8 @@
 // Unlocked entries could follow the others if tasks ran with mstatus.MPRV set, but that would put
 // every load and store through a mode that has not been tried on a chip.
 #include "board.h"
-#include "boot/csr.h"
 #include "boot/platform.h"
+#include "drivers/csr.h"
 #include "kernel/private.h"
 
 #if BOARD_PMP_ENTRIES

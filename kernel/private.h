@@ -2,7 +2,7 @@
 #ifndef KERNEL_PRIVATE_H
 #define KERNEL_PRIVATE_H
 
-#include "boot/csr.h"
+#include "drivers/csr.h"
 #include "kernel/check.h"
 #include "kernel/task.h"
 

@@ -1,5 +1,5 @@
 // Finds out whether a hart has the Sstc extension, and so can set its alarm without a call to SBI.
-#include "mode.h"
+#include "drivers/mode.h"
 
 #if MODE_SUPERVISOR
 // Without Sstc the write traps, past the instruction that says yes.

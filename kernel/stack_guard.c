@@ -8,8 +8,8 @@
 // never moves are also read-only, and a store there traps. Otherwise, or if a frame leaps them, an
 // overflow is found after the event.
 #include "boot/boot.h"
-#include "boot/csr.h"
 #include "boot/platform.h"
+#include "drivers/csr.h"
 #include "kernel/hart.h"
 #include "kernel/private.h"
 

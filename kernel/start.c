@@ -1,7 +1,7 @@
 // Takes each hart from reset to its scheduler, and runs main() as the first task.
 #include "boot/boot.h"
-#include "boot/csr.h"
 #include "boot/platform.h"
+#include "drivers/csr.h"
 #include "kernel/hart.h"
 #include "kernel/irq.h"
 #include "kernel/own_frame.h"

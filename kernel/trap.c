@@ -3,8 +3,8 @@
 // No trap leaves a spinlock held. One is held only while interrupts are off, and code that traps
 // then is never abandoned: after overflowing into a guard page it goes on, and anything else stops
 // the machine.
-#include "boot/csr.h"
 #include "boot/xlen.h"
+#include "drivers/csr.h"
 #include "kernel/irq.h"
 #include "kernel/own_frame.h"
 #include "kernel/private.h"

@@ -1,7 +1,7 @@
 // The trap vector. The scheduler takes its own two interrupts; every other trap goes to
 // trap_handle(), on the hart's trap stack, which ends where tp points.
 #include "boot/xlen.h"
-#include "mode.h"
+#include "drivers/mode.h"
 
 #define FRAME (32 * XLEN_BYTES)
 

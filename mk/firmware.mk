@@ -6,7 +6,7 @@ OBJDUMP := $(CROSS_COMPILE)objdump
 
 # The old ISA spec admits CSR instructions and still selects the matching libgcc.
 ARCH_FLAGS := -march=$(MARCH) -mabi=$(MABI) -misa-spec=2.2 -mcmodel=medany -mstrict-align
-FIRMWARE_CPPFLAGS = -I$(BOARD_FOLDER) -Iboot/$(MODE) -idirafter $(NEWLIB)/include \
+FIRMWARE_CPPFLAGS = -I$(BOARD_FOLDER) -idirafter $(NEWLIB)/include \
 	$(addprefix -include ,$(wildcard $(APP_FOLDER)/settings.h)) $(if $(EMULATED),$(QEMU_CFLAGS)) \
 	$(if $(filter machine,$(MODE)),-DCORO_MACHINE_MODE $(if $(SEVERAL_HARTS),,-DCORO_ONE_HART)) \
 	$(if $(CHECKS),-DRVCALC_CHECKS) $(if $(filter 1,$(LOCKED)),-DCONSOLE_LOCKED) $(DEFINES)

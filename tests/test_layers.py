@@ -1,4 +1,4 @@
-"""The files of the kernel, the console and lib/mathex use each other in one direction only."""
+"""The folders, and the files of the larger ones, use each other in one direction only."""
 
 import functools
 import graphlib
@@ -32,6 +32,17 @@ def test_no_files_use_each_other_in_a_circle(folder):
     graph = uses(folder)
     assert sum(map(len, graph.values())) > len(graph)
     graphlib.TopologicalSorter(graph).prepare()
+
+
+@pytest.mark.parametrize(("folder", "below"), [
+    ("kernel", {"boot", "drivers"}), ("boot", {"drivers"}), ("boards", {"boot", "drivers"}),
+    ("drivers", set()),
+])
+def test_a_folder_includes_only_those_below_it(folder, below):
+    included = {(str(path.relative_to(ROOT)), other) for path in (ROOT / folder).rglob("*.[chS]")
+                for other in re.findall(r'#include "(\w+)/', path.read_text())}
+    assert included
+    assert {pair for pair in included if pair[1] not in {folder, *below}} == set()
 
 
 def test_each_file_of_the_mathex_core_uses_only_those_that_are_listed_before_it():

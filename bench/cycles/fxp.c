@@ -1,6 +1,6 @@
 // Counts the cycles of lib/fxp's arithmetic and of soft double's, on the model of the HiFive1.
 #include "bench/bench.h"
-#include "boot/csr.h"
+#include "drivers/csr.h"
 
 #include <stdio.h>
 

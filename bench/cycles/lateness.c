@@ -4,7 +4,7 @@
 #include "bench/bench.h"
 #include "bench/prompt/prompt.h"
 #include "board.h"
-#include "boot/csr.h"
+#include "drivers/csr.h"
 #include "kernel/private.h"
 #include "kernel/time.h"
 

@@ -2,8 +2,8 @@
 #include "boot/platform.h"
 
 #include "boot/boot.h"
-#include "boot/csr.h"
 #include "boot/emulator.h"
+#include "drivers/csr.h"
 #include "drivers/harts.h"
 #include "drivers/mmio.h"
 #include "drivers/reset.h"
@@ -30,7 +30,8 @@ void platform_set_alarm(uint64_t time)
 bool platform_start_hart(unsigned hart)
 {
     mmio_fence();
-    return BOARD_HARTS > 1 && harts_start(hart, start_later_hart);
+    return BOARD_HARTS > 1 && harts_start(hart, start_later_hart,
+                                          boot_stacks[hart - BOARD_FIRST_HART] + BOOT_STACK_SLOT);
 }
 
 void platform_send_ipi(unsigned hart)

@@ -2,7 +2,7 @@
 // later each hart that platform_start_hart() starts.
 #include "board.h"
 #include "boot/guard.h"
-#include "mode.h"
+#include "drivers/mode.h"
 
 #define BOOT_STACK (GUARD_BYTES + BOARD_BOOT_STACK_BYTES)
 
@@ -53,16 +53,12 @@ enter_kernel:
     li ra, 0                    // ends a debugger's backtrace
     tail kernel_main
 
+    // It comes with its sp set.
     .globl start_later_hart
 start_later_hart:
 #if BOARD_HARTS > 1
     prepare_hart
     csrr s0, mhartid
-    addi t0, s0, 1 - BOARD_FIRST_HART
-    li t1, BOOT_STACK
-    mul t0, t0, t1
-    la sp, boot_stacks
-    add sp, sp, t0
     j enter_kernel
 #endif
 

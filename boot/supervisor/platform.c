@@ -1,9 +1,9 @@
 // Time, harts and power through the Supervisor Binary Interface, version 0.3 or later.
 #include "boot/platform.h"
 
-#include "boot/csr.h"
 #include "boot/emulator.h"
 #include "boot/supervisor/sbi.h"
+#include "drivers/csr.h"
 #include "drivers/mmio.h"
 
 extern const char _start[];

@@ -1,7 +1,7 @@
 // Takes each hart from OpenSBI or U-Boot, with its id in a0, to kernel_main().
 #include "board.h"
 #include "boot/supervisor/sbi.h"
-#include "mode.h"
+#include "drivers/mode.h"
 
 #define STATUS_FS 0x6000
 

@@ -1,12 +1,12 @@
 // :time, which measures a calculation.
 #include "kernel/time.h"
-#include "boot/csr.h"
 #include "console/console.h"
 #include "console/run/calculation.h"
 #include "console/run/evaluate.h"
 #include "console/run/result.h"
 #include "console/terminal/out.h"
 #include "console/words.h"
+#include "drivers/csr.h"
 
 // Unless it runs with -icount, QEMU fills the instruction counter from the host's clock.
 static bool counter_is_true(void)

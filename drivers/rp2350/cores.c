@@ -3,8 +3,8 @@
 
 #include <stdatomic.h>
 
-#include "boot/boot.h"
-#include "boot/csr.h"
+#include "board.h"
+#include "drivers/csr.h"
 #include "drivers/harts.h"
 #include "drivers/timer.h"
 
@@ -69,10 +69,10 @@ static bool is_echoed(uint32_t word)
 
 // The boot ROM wants 0, 0 and 1, and then an mtvec, an sp and a pc. It echoes each, and any other
 // answer means to start again. Interrupts are off, or the mailbox's would take the answers.
-bool harts_start(unsigned hart, void (*entry)(void))
+bool harts_start(unsigned hart, void (*entry)(void), void *stack_end)
 {
     enum { WORDS = 6, ATTEMPTS = 4 };
-    uintptr_t pc = (uintptr_t)entry, sp = (uintptr_t)boot_stacks + sizeof boot_stacks;
+    uintptr_t pc = (uintptr_t)entry, sp = (uintptr_t)stack_end;
     const uint32_t words[WORDS] = {0, 0, 1, csr_read(mtvec), sp, pc};
     if (hart != 1 || has_two_cores)
         return false;

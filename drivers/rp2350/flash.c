@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "board.h"
-#include "boot/csr.h"
+#include "drivers/csr.h"
 #include "drivers/flash_chip.h"
 #include "drivers/rp2350/cores.h"
 #include "drivers/rp2350/watchdog.h"

@@ -4,7 +4,7 @@
 
 #include <stdatomic.h>
 
-#include "boot/csr.h"
+#include "drivers/csr.h"
 #include "drivers/rp2350/cores.h"
 
 // The enables and the forced interrupts are arrays. A write names one window of 16 sources in its

@@ -5,7 +5,7 @@
 #include <limits.h>
 #include <string.h>
 
-#include "boot/csr.h"
+#include "drivers/csr.h"
 #include "lib/coro/scheduler.h"
 
 static enum coro_result result;

@@ -2,7 +2,7 @@
 // The linker wraps two of the board's functions (mk/coro.mk), so that this file owns the timer.
 // Runs on: virt-icount virt-sbi-icount hifive1-icount
 // Slow on: hifive1-icount
-#include "boot/csr.h"
+#include "drivers/csr.h"
 #include "tests/coro/support/pattern.h"
 #include "tests/coro/support/tasks.h"
 

@@ -1,6 +1,6 @@
 // Does as a second hart would, which a one-hart build must refuse.
-#include "boot/csr.h"
 #include "boot/semihost.h"
+#include "drivers/csr.h"
 #include "kernel/task.h"
 #include "lib/coro/scheduler.h"
 

@@ -1,7 +1,7 @@
 // The functions of pattern.h. The register lists are written out afresh: one that is missing from
 // the port's must not be missing here.
 #include "boot/xlen.h"
-#include "mode.h"
+#include "drivers/mode.h"
 
 #define KEPT 8,9,18,19,20,21,22,23,24,25,26,27
 #define OTHERS_BUT_T0 1,6,7,10,11,12,13,14,15,16,17,28,29,30,31

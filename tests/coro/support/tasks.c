@@ -1,7 +1,7 @@
 // Starts the tests' tasks on a pool of stacks, and keeps a trace of the order in which they run.
 #include "tests/coro/support/tasks.h"
 
-#include "boot/csr.h"
+#include "drivers/csr.h"
 
 #include <stdatomic.h>
 

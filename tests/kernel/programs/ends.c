@@ -1,7 +1,7 @@
 // Ends in the way that its command line names, for test_kernel.py.
 #include "board.h"
-#include "boot/csr.h"
 #include "boot/semihost.h"
+#include "drivers/csr.h"
 #include "drivers/intc.h"
 #include "drivers/mmio.h"
 #include "kernel/hart.h"

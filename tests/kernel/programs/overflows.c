@@ -1,7 +1,7 @@
 // Overflows the stack that its command line names, for test_kernel.py. It is for machine mode.
 #include "board.h"
-#include "boot/csr.h"
 #include "boot/semihost.h"
+#include "drivers/csr.h"
 #include "drivers/mmio.h"
 #include "kernel/borrowed.h"
 #include "kernel/irq.h"

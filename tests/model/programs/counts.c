@@ -1,8 +1,8 @@
 // Prints how many instructions some real work takes with interrupts off, and what it gave.
 #include <stdio.h>
 
-#include "boot/csr.h"
 #include "boot/semihost.h"
+#include "drivers/csr.h"
 #include "fxp.h"
 #include "kernel/hart.h"
 #include "kernel/task.h"

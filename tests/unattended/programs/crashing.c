@@ -1,7 +1,7 @@
 // A console that can do what no formula can: crash() is a fatal trap, and freeze() hangs with
 // interrupts off.
-#include "boot/csr.h"
 #include "console/console.h"
+#include "drivers/csr.h"
 
 KERNEL_MAIN_STACK(CAPACITY_CONSOLE_STACK);
 

@@ -1,10 +1,10 @@
 // Reads and writes control and status registers, by their own names or those of mode.h.
-#ifndef BOOT_CSR_H
-#define BOOT_CSR_H
+#ifndef DRIVERS_CSR_H
+#define DRIVERS_CSR_H
 
 #include <stdint.h>
 
-#include "mode.h"
+#include "drivers/mode.h"
 
 // A second level, so that a name from mode.h is expanded before it is quoted.
 #define CSR_NAME(name) CSR_QUOTE(name)
