@@ -169,7 +169,9 @@ def test_the_command(file):
     def run(*arguments, **options):
         return rvcalc("--harts", 1, *arguments, board="virt", **options)
 
-    assert run("--install", "-", input=f"{OLD}:asm one\nhalt\n:end\n1/0;\n")[0] == 0
+    status, output, errors = run("--install", "-", input=f"{OLD}:asm one\nhalt\n:end\n1/0;\n")
+    assert (status, output) == (0, "")
+    assert errors.endswith("rvcalc: installed <stdin>, and restarted the board\n")
     status, _, errors = run("--install", file("1\nlimit = )"), "-e", "never")
     assert status == 1 and "new.calc:2: error: " in errors and "never" not in errors
 
@@ -180,8 +182,9 @@ def test_the_command(file):
         status, _, errors = ending(launcher)
     assert status == -signal.SIGINT and "interrupted. The board is back at its last save" in errors
 
-    status, output, _ = run("--install", file("limit += 1;"), "-e", ":list")
-    assert status == 0 and output.splitlines()[:-1] == ["limit = 41", "total = 7"]
+    status, output, _ = run("--install", file("limit += 1"), "-e", ":list", "-e", "limit")
+    lines = [line for line in output.splitlines() if not line.startswith("ans = ")]
+    assert (status, lines) == (0, ["limit = 41", "total = 7", "41"])
 
 
 @pytest.mark.parametrize(("text", "more", "status", "reason"), [

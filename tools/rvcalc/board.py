@@ -15,7 +15,7 @@ from .install import Installation
 from .link import Link
 from .port import open_port
 from .replies import Reply, raise_first_error, to_number
-from .script import NO_PLACE, Line, Script, from_file, lines, printable
+from .script import NO_PLACE, Line, Script, from_file, lines, name_of
 from .session import Session
 
 DEFAULT_TIMEOUT = 15.0
@@ -124,7 +124,7 @@ class Board:
         """Replaces the board's program, saves and restarts. If any line fails, the board goes back
         to its last save."""
         program = list(from_file(os.fspath(file))(wait_until_readable))
-        name = "<stdin>" if file == "-" else printable(os.fspath(file))
+        name = name_of(os.fspath(file))
         if not any(line.text.strip() for line in program):
             raise Failure(f"{name} is empty, so it was not installed")
         with self._call():

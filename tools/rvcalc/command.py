@@ -14,7 +14,7 @@ from .board import DEFAULT_TIMEOUT, Board
 from .link import Link, PoweredOff
 from .port import open_port
 from .replies import MESSAGE_KINDS
-from .script import Script, from_expression, from_file, printable
+from .script import Script, from_expression, from_file, name_of, printable
 
 GDB_ADDRESS = "127.0.0.1:1234"
 
@@ -138,6 +138,7 @@ class Report:
     def __init__(self, marks: bool, output: TextIO) -> None:
         self.marks, self.output = marks, output
         self.clean = True
+        self.shows_values = True
 
     def show(self, reply: Reply) -> None:
         if reply.kind in MESSAGE_KINDS:
@@ -145,7 +146,7 @@ class Report:
             self.clean &= reply.kind == "note"
         elif reply.kind == "quote":
             print(reply.text, file=sys.stderr)
-        elif reply.kind != "status":
+        elif reply.kind == "output" or reply.kind == "value" and self.shows_values:
             text = reply.line if self.marks and reply.kind == "value" else reply.text
             print(text, file=self.output, flush=True)
 
@@ -156,6 +157,15 @@ def check_output_is_wanted() -> None:
     output.register(sys.stdout, select.POLLERR)
     if any(events & select.POLLERR for _, events in output.poll(0)):
         raise BrokenPipeError
+
+
+def install(board: Board, file: str, report: Report) -> None:
+    """A program's settings are no results, so only what it prints is shown."""
+    report.shows_values = False
+    board.install(file)
+    report.shows_values = True
+    report.clean = True  # status 1 is to mean that it was not installed
+    print(f"rvcalc: installed {name_of(file)}, and restarted the board", file=sys.stderr)
 
 
 def use_board(board: Board, scripts: list[Script], options: argparse.Namespace) -> bool:
@@ -183,8 +193,7 @@ def run(options: argparse.Namespace) -> int:
         if scripts or options.dump or options.install:
             with Board(link, options.timeout, report.show, check_output_is_wanted) as board:
                 if options.install:
-                    board.install(options.install[0])
-                    report.clean = True  # status 1 is to mean that it was not installed
+                    install(board, options.install[0], report)
                 wants_prompt = use_board(board, scripts, options) and options.interactive
         if wants_prompt:
             terminal.relay(link)

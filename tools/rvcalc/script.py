@@ -39,12 +39,16 @@ def clean(raw: str, place: str) -> str:
 def lines(name: str, source: Iterable[str]) -> Iterator[Line]:
     """Reads no further ahead than it must, so a program can hold a conversation through pipes."""
     for number, raw in enumerate(source, 1):
-        place = f"{printable(name)}:{number}"
+        place = f"{name}:{number}"
         yield Line(place, clean(raw, place))
 
 
 def printable(name: str) -> str:
     return CONTROL.sub("?", name)
+
+
+def name_of(file: str) -> str:
+    return "<stdin>" if file == "-" else printable(file)
 
 
 def from_expression(text: str, number: int) -> Script:
@@ -85,4 +89,4 @@ def from_file(name: str) -> Script:
     A pipe is not tried, since closing it would end its writer."""
     if name != "-" and not Path(name).is_fifo():
         open(name, "rb").close()
-    return lambda wait: lines("<stdin>" if name == "-" else name, read_file(name, wait))
+    return lambda wait: lines(name_of(name), read_file(name, wait))
