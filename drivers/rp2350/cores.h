@@ -11,7 +11,7 @@
 #define MAILBOX_STATUS (RP2350_SIO + 0x50)
 #define MAILBOX_WRITE (RP2350_SIO + 0x54)
 #define MAILBOX_READ (RP2350_SIO + 0x58)
-enum { MAILBOX_HAS_WORD = 1, MAILBOX_HAS_ROOM = 2 };
+enum { MAILBOX_HAS_WORD = 1, MAILBOX_HAS_ROOM = 2, MAILBOX_ERRORS = 0xc };
 
 void rp2350_empty_mailbox(void);
 

@@ -60,7 +60,7 @@ unsigned intc_claim(void)
     if (next / 4 != RP2350_SOURCE_MAILBOX)
         return next < 0 ? 0 : (unsigned)next / 4;
     rp2350_empty_mailbox();
-    mmio_write32(MAILBOX_STATUS, 0); // clears its error flags, which interrupt too
+    mmio_write32(MAILBOX_STATUS, MAILBOX_ERRORS); // clears them, since they interrupt too
     mmio_fence();
     write_enables();
     return 0;
