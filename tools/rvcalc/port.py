@@ -4,14 +4,16 @@ Linux's driver for the HiFive1 swallows XOFF and sends on. Drivers that do obey 
 with everything else. So the driver is told nothing, and is never given more than a few bytes.
 """
 
+import errno
 import os
 import termios
 import time
 from contextlib import ExitStack, suppress
-from typing import Any
+from typing import Any, Optional
 
 from . import Failure
 from .link import CTRL_C, XOFF, XON, Link
+from .session import BANNER_END
 
 BAUD = 115200
 # When the HiFive1 sends XOFF it has room for 128 more bytes. At this pace they last 56 ms, which is
@@ -21,7 +23,9 @@ BURST_BYTES, BURST_SECONDS = 16, 0.008
 NEEDS_FOLLOWER = b"\t\x1b"
 # The console's last words before :reset, and its first after any boot.
 RESTARTING, BOOTED = b"restarting\r\n", b"\x1b[?2004h"
-RETURN_SECONDS, RETURN_POLL_SECONDS = 15, 0.02
+STAND_IN_BANNER = BOOTED + f"\r\n{BANNER_END}, or :events for why the board restarted.\r\n".encode()
+# How long the port may be away after :reset, and after a restart or a pulled cable with no warning.
+RETURN_SECONDS, UNANNOUNCED_RETURN_SECONDS, RETURN_POLL_SECONDS = 15, 5, 0.02
 
 
 class Port(Link):
@@ -42,7 +46,7 @@ class Port(Link):
         super().send(data)
 
     def until_next_write(self) -> float:
-        if self.stopped or not self.unsent:
+        if self.stopped or not self.unsent or not self.port.is_open:
             return float("inf")
         return self.next_burst - time.monotonic()
 
@@ -51,15 +55,20 @@ class Port(Link):
         self.write(BURST_BYTES + (last in NEEDS_FOLLOWER))
         self.next_burst = time.monotonic() + BURST_SECONDS
 
+    def wait(self, seconds: Optional[float], *others: int) -> list[int]:
+        if not self.port.is_open:
+            raise self.why_closed()
+        return super().wait(seconds, *others)
+
     def receive(self) -> bytes:
         """A board that is its own USB device, as the Pico 2 is, goes away while it restarts. What
-        it says before the port is open again is lost, so this gives the sign of a boot for it."""
+        it says before the port is open again is lost, so this gives a banner in its place."""
         try:
             text = super().receive()
         except Failure:
-            if not (self.is_restarting and self.reopen()):
+            if not self.reopen():
                 raise
-            text = BOOTED
+            text = STAND_IN_BANNER
         seen = self.recent + text
         if RESTARTING in seen or BOOTED in seen:
             self.is_restarting = seen.rfind(RESTARTING) > seen.rfind(BOOTED)
@@ -70,7 +79,9 @@ class Port(Link):
         """It is closed at once, or Linux would give the board another name. A pty never comes back:
         the next with its name is somebody else's."""
         self.port.close()
-        deadline = time.monotonic() + (0 if self.name.startswith("/dev/pts/") else RETURN_SECONDS)
+        self.unsent.clear()  # the rest of a line must not run without its start
+        seconds = RETURN_SECONDS if self.is_restarting else UNANNOUNCED_RETURN_SECONDS
+        deadline = time.monotonic() + (0 if self.name.startswith("/dev/pts/") else seconds)
         while not self.port.is_open and time.monotonic() < deadline:
             time.sleep(RETURN_POLL_SECONDS)
             with suppress(OSError, termios.error):
@@ -96,5 +107,7 @@ def open_port(device: str, stack: ExitStack) -> Link:
         reason = os.strerror(error.errno) if error.errno else "not a serial port"
         if isinstance(error.__context__, BlockingIOError):
             reason = "another program has it open"
+        elif error.errno == errno.EACCES:
+            reason += "; on Debian, join the group dialout and log in again"
         raise Failure(f"cannot open {device}: {reason}") from None
     return Port(device, port)

@@ -16,6 +16,7 @@ CANNOT_QUIT = "error: this board cannot power itself off"
 CANNOT_BATCH = "error: a script cannot use :batch"
 COMPLAINT = re.compile(r"(fatal|error): .*")
 RESTARTING = "restarting"
+RESET = re.compile(r"\s*:\s*reset\s*")
 CANNOT_RESTART = "error: this board cannot restart itself"
 RESTORING, RESTORING_SECONDS = "Hold Ctrl-X", 4
 BANNER_END = "Type :help"
@@ -187,12 +188,15 @@ class Session:
     def replies(self, line: Line) -> Iterator[str]:
         self.link.send(line.text.encode() + b"\n")
         while not (end := REPLY_END.fullmatch(reply := self.read_line(line.place))):
-            yield from self.end_if_restarted(reply, line.place)
+            # A USB port that goes away can take the word "restarting" with it.
+            has_reset = RESET.fullmatch(line.text) and BOOTED.search(reply)
+            if not has_reset:
+                yield from self.end_if_restarted(reply, line.place)
             if reply == CANNOT_QUIT:
                 raise PoweredOff
             if reply == CANNOT_BATCH:
                 raise Failure(f"{line.place}: {reply.removeprefix('error: ')}")
-            if reply == RESTARTING and self.await_restart(line.place):
+            if has_reset or (reply == RESTARTING and self.await_restart(line.place)):
                 self.connect()
                 yield RESTARTING
                 yield from self.begin(line.place)
