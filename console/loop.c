@@ -36,8 +36,10 @@ static bool is_being_greeted;
 
 static void serve_news(void)
 {
+    terminal.is_prompting = !terminal.batch;
     if (!is_being_greeted)
         parts_serve(editor_hide);
+    terminal.is_prompting = false;
 }
 
 // A part that finds a Ctrl-C waiting puts its work off, and so is called again after the answer.
@@ -97,6 +99,7 @@ static coro_time idle(void)
         parts_serve_silently();
         return alarm;
     }
+    editor_show(); // so that no part's work holds up a key's echo
     if (terminal.batch)
         serve_news();
     else

@@ -225,6 +225,14 @@ bool tty_take_ctrl_c(void)
     return waiting;
 }
 
+bool tty_has_input(void)
+{
+    acquire();
+    bool has_input = input.count > 0;
+    release();
+    return has_input;
+}
+
 // Only the reader takes bytes out, so those that have been counted stay put without the lock.
 bool tty_has_byte(int byte)
 {

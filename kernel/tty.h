@@ -26,8 +26,9 @@ int tty_read(void);
 // behind as many as BOARD_TTY_INPUT_BYTES; behind more, it waits its turn if the sender does.
 bool tty_take_ctrl_c(void);
 
-// For the kernel and the console. The first tells whether that byte is among those waiting to be
-// read. The second sends XOFF, and XON once each `true` has had its `false`.
+// For the kernel and the console. The first two tell whether any byte is waiting to be read, and
+// whether that one is. The third sends XOFF, and XON once each `true` has had its `false`.
+bool tty_has_input(void);
 bool tty_has_byte(int byte);
 void tty_hold_sender(bool held);
 

@@ -10,7 +10,7 @@ $(HOST_BUILD)/tests/mathex/replies: $(HOST_BUILD)/tests/mathex/support/calculato
 FOR_SIZE := -Os -malign-data=natural -fno-move-loop-invariants -fno-jump-tables
 MATHEX_HOT := vm evaluation
 MATHEX_WARM := call forget slow value look run kinds helpers \
-	$(if $(filter -O2,$(OPT)),lexer parser generate draft scope versions arena)
+	$(if $(filter -O2,$(OPT)),formula lexer parser generate draft scope versions arena)
 FXP_COLD := $(addprefix lib/fxp/,precise precise_functions)
 all_but = $(filter-out $(patsubst %,\%/%.c,$(2)),$(filter $(1),$(LIBRARY_SOURCES)))
 MATHEX_SMALL := $(call all_but,lib/mathex/%,$(MATHEX_HOT))

@@ -2,8 +2,10 @@
 #include "console/parts.h"
 #include "console/run/calculation.h"
 #include "console/run/calculator.h"
+#include "console/terminal/terminal.h"
 #include "kernel/hart.h"
 #include "kernel/time.h"
+#include "kernel/tty.h"
 #include "mathex_pool.h"
 
 #include <string.h>
@@ -32,25 +34,34 @@ static bool call_console(struct mathex *mathex, void *calculation, bool may_wait
     return may_wait && calculation != NULL;
 }
 
+static bool is_key_waiting(void)
+{
+    return terminal.is_prompting && tty_has_input();
+}
+
 // The console runs ahead of the jobs, and compiling takes it some milliseconds on a small chip. A
-// job's periods must not have to wait that long.
-static void let_jobs_run(void)
+// job's periods must not have to wait that long, and nor must the echo of a key.
+static bool make_way(void)
 {
     enum { NAP_US = 200 };
-    if (calculation_next_job(NULL) != NULL)
-        coro_sleep(time_from(NAP_US, TIME_US));
+    coro_time end = time_after(NAP_US, TIME_US);
+    bool was_woken = false;
+    while (!is_key_waiting() && calculation_next_job(NULL) != NULL &&
+           coro_pause_until(end) != CORO_TIMEOUT)
+        was_woken = true;
+    if (was_woken) // for work that the console has still to see to
+        console_wake();
+    return !is_key_waiting();
 }
 
 static const struct mathex_machine_host host = {
-    hart_fence_instructions, hold, release, task_preemption_is_due, call_console, let_jobs_run,
+    hart_fence_instructions, hold, release, task_preemption_is_due, call_console, make_way,
     parts_find_shortcut,
 };
 
-// A stray poke may have spoilt `calculator`, and a trap in the trap handler would never be
-// reported.
 static uintptr_t find_exit(uintptr_t pc)
 {
-    return pc - (uintptr_t)calculator < CAPACITY_ARENA ? mathex_exit_from(calculator, pc) : 0;
+    return mathex_exit_from(calculator, CAPACITY_ARENA, pc);
 }
 
 static void open_machine_code(void)

@@ -6,10 +6,11 @@
 #include <stdbool.h>
 
 struct terminal {
-    bool batch;     // a program: no echo, prompt or escape code
-    bool script;    // batch mode for lines that the program did not write; see docs/console.md
-    bool answers;   // it has told its size, so it understands escape codes
-    bool restoring; // the lines come from the store, so Ctrl-C and news must wait
+    bool batch;        // a program: no echo, prompt or escape code
+    bool script;       // batch mode for lines that the program did not write; see docs/console.md
+    bool answers;      // it has told its size, so it understands escape codes
+    bool restoring;    // the lines come from the store, so Ctrl-C and news must wait
+    bool is_prompting; // the parts are being served while a person may be typing
     // The console is taking no job's lines just now. Jobs read this, for a guess at how long they
     // may have to wait.
     atomic_bool is_silent;

@@ -162,7 +162,9 @@ struct mathex_machine_host {
     // In an evaluation's task: has the owner call mathex_compile_hot() soon. If it may wait and
     // has, it returns true.
     bool (*call_owner)(struct mathex *mathex, void *user, bool may_wait);
-    void (*make_way)(void); // for other tasks; the owner calls it every so often as it compiles
+    // Lets other tasks run; the owner calls it every so often as it compiles. If it returns false,
+    // the compiling is put off until an evaluation asks again.
+    bool (*make_way)(void);
     const struct mathex_shortcut *(*find_shortcut)(const struct mathex_function *row);
 };
 
@@ -176,8 +178,9 @@ enum mathex_machine_mode mathex_machine_mode(const struct mathex *mathex);
 void mathex_set_machine_mode(struct mathex *mathex, enum mathex_machine_mode mode);
 
 // (in a trap handler) If a load or a store of machine code has trapped at `pc`, this is where to go
-// on, with all registers as they were. Otherwise it is 0.
-uintptr_t mathex_exit_from(const struct mathex *mathex, uintptr_t pc);
+// on, with all registers as they were. Otherwise it is 0. It reads nothing of the pool's memory,
+// which a stray poke may have spoilt.
+uintptr_t mathex_exit_from(const void *pool, size_t size, uintptr_t pc);
 
 // In bytes. What is not counted here is the pool's own records.
 struct mathex_holdings {

@@ -148,7 +148,7 @@ static void open_arena(enum setting setting)
     static const struct mathex_machine_host machine_host = {fence, .call_owner = call_owner,
                                                             .find_shortcut = find_shortcut};
     struct mathex_config config = {
-        tables + (setting == EMBEDDED_WITHOUT_BOUNDS), fxp_pow, 16, 8 + 6 * BIG, 4, CALL_DEPTH};
+        tables + (setting == EMBEDDED_WITHOUT_BOUNDS), fxp_pow, 16, 8 + 6 * BIG, 5, CALL_DEPTH};
     if (setting < EMBEDDED) {
         mathex = mathex_create_pool(memory, sizeof memory, &config, &host);
         mathex_host_machine_code(mathex, &machine_host);

@@ -80,7 +80,7 @@ def test_compile_switches_it_and_a_save_keeps_that(tmp_path):
     ("for (i = 0; i < 9000; i += 1) { v[i&3] = v[i+1&3]>>1 ^ 0xEDB88320 }", 4),
     ("for (i = 0; i < 9000; i += 1) { v[i&3] = (v[i+1&3]>>1) - i }", 4.5),
     ("for (i = 0; i < 3000; i += 1) { t += gcd(i, 12); v[0] = t; push(v, 1); pop(v) }", 0.85),
-    ("for (i = 0; i < 3000; i += 1) { x = sqrt(i) + i/7 }", 0.85),
+    ("for (i = 0; i < 3000; i += 1) { x = sqrt(i) + i/7 }", 0.95),
 ])
 def test_what_a_loop_at_the_prompt_gains(model, line, gain):
     """One that has only slow steps must lose next to nothing."""
@@ -91,6 +91,34 @@ def test_what_a_loop_at_the_prompt_gains(model, line, gain):
         counts.append(instructions(model, line))
         results.append(model.run("t", "x", "v"))
     assert counts[0] > gain * counts[1] and results[0] == results[1]
+
+
+@pytest.mark.parametrize("call", [
+    "round(i*0.37, 1)", "floor(i*0.37)", "ceil(i*0.37)", "trunc(i*0.37)", "abs(i-9)", "min(i, 9)",
+    "max(i, 9)", "clamp(i, 3, 900)", "idiv(i, 7)", "mod(i, 7)", "bits(i, 5, 2)", "u8(i)", "i16(i)",
+    "len(v)"])
+def test_each_function_that_the_manual_calls_fast_is_so(model, call):
+    model.run("v = [1, 2]", f"f() = sum(i, 1, 3000, {call})", ":compile off")
+    in_vm = instructions(model, "f()")
+    model.run(":compile on", "f()", "f()")
+    assert 4 * instructions(model, "f()") < in_vm
+
+
+def test_a_loop_that_could_gain_nothing_is_never_compiled(model):
+    model.run("f(n) = sum(k, 1, n, sqrt(k)*ln(k))", "g(n) = sum(k, 1, n, k%99 ? k : ln(k))",
+              "f(500)", "g(500)")
+    assert listing(model, "g") and not listing(model, "f")
+
+
+@pytest.mark.parametrize("rate", ["0.3", "0.00375", "1.004167", "0.99999999"])
+def test_a_long_product_is_rounded_to_cents_at_each_edge(model, rate):
+    """The last amounts give more than 2^31 cents."""
+    model.run(":compile now", "f(a, r) = { for (i = 0; i < 2; i += 1) { c = round(a*r, 2) }; c }")
+    for text in ["-9000000.01", "0", "1.01", "-0.05", "42949.67", "-655.36", "250000", "-13333.34",
+                 "21474836.47", "-21474836.47", "-21474836.48", "42949672.96", "9999999999.99"]:
+        product = Decimal(text) * Decimal(rate)
+        assert Decimal(model.value(f"f({text}, {rate})")) == product.quantize(Decimal("0.01"),
+                                                                              ROUND_HALF_UP)
 
 
 def test_short_calls_of_a_loop_that_gains_nothing_stop_having_it_compiled(model):

@@ -122,8 +122,8 @@ def test_a_job_writes_the_flash_on_time_whatever_the_prompt_does(flash, work, li
 
 def test_the_line_at_the_prompt_is_none_the_worse(flash):
     stay = leave(flash, WARM_UP, "t = 0", "for (n = 0; n < 3 && every(0.01); n += 1) { save() } &",
-                 "for (k = 1; k <= 200000; k += 1) { t += k }; t")
-    assert stay.lines.index("[1] = 0") < stay.lines.index(f"= {200000 * 200001 // 2}")
+                 "for (k = 1; k <= 4000000; k += 1) { t += k }; t")
+    assert stay.lines.index("[1] = 0") < stay.lines.index(f"= {4000000 * 4000001 // 2}")
 
 
 @pytest.mark.parametrize("jobs", [2, 3])

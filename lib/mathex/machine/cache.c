@@ -146,7 +146,7 @@ static void translate_anew(struct mathex *mathex, struct translation *translatio
         is_frugal = !LOAD_RELAXED(machine->newest);
         drop(mathex, NULL, false);
     }
-    translation->is_stale = false;
+    translation->tries += !translation->is_stale;
     if (translation->code_size > 0)
         machine->host->fence();
     struct translation *older = LOAD_RELAXED(machine->newest);
@@ -161,7 +161,9 @@ static void translate_anew(struct mathex *mathex, struct translation *translatio
 static void grant_wish(struct mathex *mathex, const struct code *code)
 {
     struct translation *translation = mx_find_translation(mathex, code);
-    if (translation && !translation->is_stale)
+    if (translation
+            ? !translation->is_stale
+            : mathex_machine_mode(mathex) == MATHEX_MACHINE_WHEN_HOT && !mx_may_gain(mathex, code))
         return;
     drop(mathex, code, true);
     if (!translation || translation->reopenings == MOST_REOPENINGS) {
@@ -171,7 +173,6 @@ static void grant_wish(struct mathex *mathex, const struct code *code)
         mx_survey(mathex, translation, code);
         translation->restarts = restarts;
     }
-    translation->tries++;
     translate_anew(mathex, translation);
 }
 
@@ -227,9 +228,9 @@ void mathex_set_machine_mode(struct mathex *mathex, enum mathex_machine_mode mod
 }
 
 // Nothing else in a pool is ever run.
-uintptr_t mathex_exit_from(const struct mathex *mathex, uintptr_t pc)
+uintptr_t mathex_exit_from(const void *pool, size_t size, uintptr_t pc)
 {
-    return pc - (uintptr_t)mathex < mathex->capacity ? (uintptr_t)mx_machine_exit : 0;
+    return pc - (uintptr_t)pool < size ? (uintptr_t)mx_machine_exit : 0;
 }
 
 #endif

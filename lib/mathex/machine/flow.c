@@ -9,14 +9,15 @@
 
 enum { MOST_LABELS = 200 };
 
-void mx_let_others_run(struct translator *t)
+bool mx_let_others_run(struct translator *t)
 {
     enum { EFFORT_OF_INSTRUCTION = 8, MOST_EFFORT = 48 };
     const struct mathex_machine_host *host = t->mathex->machine.host;
-    if ((t->effort += EFFORT_OF_INSTRUCTION) < MOST_EFFORT || !host->make_way)
-        return;
-    t->effort = 0;
-    host->make_way();
+    if ((t->effort += EFFORT_OF_INSTRUCTION) >= MOST_EFFORT && host->make_way) {
+        t->effort = 0;
+        t->translation->is_stale |= !host->make_way();
+    }
+    return !t->translation->is_stale;
 }
 
 unsigned mx_position(const struct translator *t, const parcel *pc)
@@ -67,7 +68,7 @@ static void add_labels_of_routine(struct translator *t)
         if (layout_of(pc)->b != FIELD_JUMP)
             continue;
         struct label *label = add_label(t, FIRST_POSITION + mx_position(t, target_of(pc)));
-        label->is_entry |= t->routine == 0 && (opcode == OP_LOOP || opcode == OP_SUM_NEXT);
+        label->is_entry |= t->routine == 0 && is_loop(pc);
         if (opcode == OP_TRY)
             label->try_start = (uint16_t)mx_position(t, mx_next(pc));
     }
@@ -199,7 +200,8 @@ static void find_live_slots(struct translator *t)
         for (char *end = t->labels_end - t->label_size; end != t->labels;) {
             struct label *label = (void *)(end -= t->label_size);
             unsigned key = (uint16_t)label->key;
-            mx_let_others_run(t);
+            if (!mx_let_others_run(t))
+                return;
             t->routine = label->key >> ROUTINE_SHIFT;
             const struct code *code = routine_in_hand(t);
             uint32_t live = variables | 1 << ACCUMULATOR;

@@ -179,8 +179,7 @@ static void access_memory(struct translator *t, unsigned bits, struct value *add
 static void translate_shortcut(struct translator *t, const struct mathex_function *row,
                                unsigned count, struct value *first, struct value *last)
 {
-    const struct mathex_machine_host *host = t->mathex->machine.host;
-    const struct mathex_shortcut *shortcut = host->find_shortcut ? host->find_shortcut(row) : NULL;
+    const struct mathex_shortcut *shortcut = mx_shortcut_of(t->mathex, row);
     decline_if(t, !shortcut || count < row->least || count > row->most || count > 2);
     if (t->is_declined)
         return;
@@ -207,7 +206,7 @@ void mx_translate_built_in(struct translator *t, const parcel *call)
     mx_read_slot(t,
                  count == 1 ? ACCUMULATOR : mx_slot_of_register(t, halfword_at(call + CALL_FIRST)),
                  &first, false);
-    if (rule_of(row) != RULE_NONE)
+    if (is_of_library(row))
         translate_maths(t, call, row, &first, &last);
     else
         translate_shortcut(t, row, count, &first, &last);

@@ -10,9 +10,8 @@
 enum { QUICK_LOOKS = 8, MOST_MISSES = 5, WAIT_WHILE_OFF = 4096 };
 // Translating costs as much as a few hundred steps. An evaluation that keeps asking waits longer.
 enum { HOT = 200, HEAT_OF_STAY = 6, MOST_WISHES = 15 };
-// Going in and out costs as much as so many of the VM's instructions. An entry's score is what it
-// has gained lately, and at the least it is closed.
-enum { COST_OF_STAY = 30, GAIN_OF_STEP = 8, CLOSED = -100 };
+// An entry's score is what it has gained lately, and at the least it is closed.
+enum { CLOSED = -100 };
 
 // What one look has found.
 struct look {

@@ -3,6 +3,8 @@
 
 #if MATHEX_MACHINE_CODE
 
+enum { HALF = 16 };
+
 // A divisor below 0 is left to the VM, so that the check for 0 covers the one quotient that
 // overflows too.
 static void divide_words(struct translator *t, struct value *a, struct value *b, unsigned wanted,
@@ -39,6 +41,57 @@ static void divide_by_power_of_two(struct translator *t, struct value *a, unsign
     mx_shift_right(t, a, &count);
 }
 
+// The twos that must go for the constant to have 16 bits, or -1 if it has too few.
+static int count_surplus_twos(const struct value *divisor)
+{
+    unsigned twos = divisor->range.bits > HALF ? divisor->range.bits - HALF : 0;
+    return twos < HALF && ((uint32_t)divisor->constant & ((1u << twos) - 1)) == 0 ? (int)twos : -1;
+}
+
+// Gives `to` the bits of the two registers from bit `count` of the lower on.
+static void shift_across(struct assembler *code, unsigned to, unsigned high, unsigned low,
+                         int count)
+{
+    mx_rv_immediate(code, RV_SRL, FLAG, low, count);
+    mx_rv_immediate(code, RV_SLL, to, high, WORD_BITS - count);
+    mx_rv_registers(code, RV_OR, to, to, FLAG);
+}
+
+// Rounding a long product to cents divides it by a power of ten, and mostly leaves a word. That
+// is a long division with two digits of 16 bits, on the magnitude.
+static void divide_pair_to_word(struct translator *t, struct value *a, struct value *b, int twos)
+{
+    struct assembler *code = &t->code;
+    mx_load_value(t, a, true);
+    unsigned sign = a->range.is_signed ? mx_compute_with(t, RV_SRA, a->high, WORD_BITS - 1) : ZERO;
+    unsigned low = mx_fresh(t), high = mx_fresh(t), divisor = mx_fresh(t);
+    mx_rv_registers(code, RV_XOR, FLAG, a->low, sign);
+    mx_rv_registers(code, RV_SUB, low, FLAG, sign);
+    mx_rv_registers(code, RV_SLTU, FLAG, low, FLAG);
+    mx_rv_registers(code, RV_XOR, high, a->high, sign);
+    mx_rv_registers(code, RV_ADD, high, high, FLAG);
+    if (twos > 0) {
+        shift_across(code, low, high, low, twos);
+        mx_rv_immediate(code, RV_SRL, high, high, twos);
+    }
+    mx_rv_constant(code, divisor, (intptr_t)((uint32_t)b->constant >> twos));
+    mx_check(t, when(high, IS_NOT_BELOW, divisor));
+    shift_across(code, high, high, low, HALF);
+    mx_rv_immediate(code, RV_SLL, low, low, HALF);
+    mx_rv_registers(code, RV_REMU, FLAG, high, divisor);
+    mx_rv_registers(code, RV_DIVU, high, high, divisor);
+    mx_rv_registers(code, RV_OR, low, low, FLAG); // the next dividend, with its halves swapped
+    shift_across(code, low, low, low, HALF);
+    mx_rv_registers(code, RV_DIVU, low, low, divisor);
+    mx_rv_immediate(code, RV_SLL, high, high, HALF);
+    mx_rv_registers(code, RV_OR, low, low, high);
+    mx_check(t, when(low, IS_LESS, ZERO));
+    mx_rv_registers(code, RV_XOR, low, low, sign);
+    mx_rv_registers(code, RV_SUB, low, low, sign);
+    a->low = (uint8_t)low;
+    t->work += 2 * WORD_BITS;
+}
+
 void mx_divide(struct translator *t, struct value *a, struct value *b, unsigned wanted)
 {
     mx_rescale(t, a, b->range.places);
@@ -58,7 +111,15 @@ void mx_divide(struct translator *t, struct value *a, struct value *b, unsigned 
     else if (wanted != REMAINDER && is_sure)
         result.bits = (uint8_t)(result.bits >= b->range.bits ? result.bits - b->range.bits + 1 : 1);
     bool is_signed = a->range.is_signed || b->range.is_signed;
-    if (mx_load_alike(t, a, b, false)) {
+    int twos = is_sure && wanted == QUOTIENT && mx_level(t) == 0 ? count_surplus_twos(b) : -1;
+    if (!mx_load_alike(t, a, b, false)) {
+        divide_words(t, a, b, wanted, is_signed, is_sure);
+        a->range = result;
+    } else if (HAS_PAIRS && twos >= 0) {
+        divide_pair_to_word(t, a, b, twos);
+        a->range = result;
+        a->range.bits = result.bits < WORD_BITS ? result.bits : WORD_BITS - 1;
+    } else {
         struct value dividend = *a;
         a->range = result;
         mx_call_helper(t, mx_help_pair, wanted | (is_signed ? KIND_SIGNED : 0), &dividend, b, a);
@@ -68,9 +129,6 @@ void mx_divide(struct translator *t, struct value *a, struct value *b, unsigned 
                              IS_UNEQUAL, result.is_signed ? sign : ZERO));
             a->range.bits = WORD_BITS - 1;
         }
-    } else {
-        divide_words(t, a, b, wanted, is_signed, is_sure);
-        a->range = result;
     }
 }
 

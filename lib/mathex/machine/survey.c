@@ -61,7 +61,7 @@ const struct mathex_function *mx_row_called(const struct mathex *mathex, const p
 
 bool mx_is_library_row(const struct mathex_function *row, const char *name)
 {
-    return row && rule_of(row) != RULE_NONE && strcmp(row->name, name) == 0;
+    return row && is_of_library(row) && strcmp(row->name, name) == 0;
 }
 
 unsigned mx_wrap_called(const struct mathex *mathex, const parcel *call)
@@ -72,6 +72,53 @@ unsigned mx_wrap_called(const struct mathex *mathex, const parcel *call)
         for (const char *digit = row->name + 1; *digit >= '0' && *digit <= '9'; digit++)
             bits = 10 * bits + (unsigned)(*digit - '0');
     return bits;
+}
+
+const struct mathex_shortcut *mx_shortcut_of(const struct mathex *mathex,
+                                             const struct mathex_function *row)
+{
+    const struct mathex_machine_host *host = mathex->machine.host;
+    return host->find_shortcut ? host->find_shortcut(row) : NULL;
+}
+
+// What machine code saves on the instruction, or 0 for a call that it never makes itself.
+static unsigned gain_of(const struct mathex *mathex, const parcel *pc)
+{
+    const struct mathex_function *row = mx_row_called(mathex, pc);
+    if (!row)
+        return is_loop(pc) ? GAIN_OF_STEP : 1;
+    if (strcmp(row->name, "len") == 0)
+        return 1;
+    return rule_of(row) <= RULE_CHOICE || mx_is_library_row(row, "abs") ||
+                   mx_is_library_row(row, "clamp") || mx_shortcut_of(mathex, row)
+               ? GAIN_OF_STEP
+               : 0;
+}
+
+// Adds to the gain so far what the loop's next turn saves, until it meets a slow call that no jump
+// leads round.
+static bool next_turn_may_gain(const struct mathex *mathex, const parcel *loop, unsigned gain)
+{
+    for (const parcel *pc = target_of(loop), *skipped_to = pc; pc < loop; pc = mx_next(pc)) {
+        if (gain_of(mathex, pc) == 0 && pc >= skipped_to)
+            return gain >= COST_OF_STAY;
+        gain += gain_of(mathex, pc);
+        if (layout_of(pc)->b == FIELD_JUMP && target_of(pc) > skipped_to && target_of(pc) <= loop)
+            skipped_to = target_of(pc);
+    }
+    return true;
+}
+
+bool mx_may_gain(const struct mathex *mathex, const struct code *code)
+{
+    unsigned gain = 0;
+    EACH_INSTRUCTION(pc, code) {
+        gain = gain_of(mathex, pc) > 0 ? gain + gain_of(mathex, pc) : 0;
+        if (gain >= COST_OF_STAY || code_called(mathex, pc) ||
+            (is_loop(pc) && next_turn_may_gain(mathex, pc, gain)))
+            return true;
+    }
+    return false;
 }
 
 static void note_instruction(const struct mathex *mathex, struct translation *translation,

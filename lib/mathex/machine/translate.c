@@ -103,7 +103,8 @@ static void translate_routine(struct translator *t)
             next = mx_next(pc);
             continue;
         }
-        mx_let_others_run(t);
+        if (!mx_let_others_run(t))
+            return;
         unsigned start = t->settled_size = t->code.size;
         t->demand = 0;
         mx_free_since(t, 0, &t->accumulator);
@@ -129,7 +130,8 @@ static void make_pass(struct translator *t)
     translation->checkpoint_count = 0;
     translation->unpolled_steps = 0;
     mx_rv_jump_far(&t->code, ZERO, FLAG, (uintptr_t)mx_machine_exit);
-    for (t->routine = 0; t->routine < translation->routine_count; t->routine++)
+    for (t->routine = 0; t->routine < translation->routine_count && !translation->is_stale;
+         t->routine++)
         translate_routine(t);
     mx_choose_homes(t);
 }
@@ -168,6 +170,7 @@ bool mx_translate(struct mathex *mathex, struct translation *translation, uint8_
     translation->code = translation->memory.end = t->code.start = code;
     translation->entry_count = translation->checkpoint_count = 0;
     translation->code_size = 0;
+    translation->is_stale = false;
     if (translation->observation_count == 0 || !is_within_reach(code))
         return true;
     limit = limit - code > MOST_BYTES ? code + MOST_BYTES : limit;
@@ -180,14 +183,17 @@ bool mx_translate(struct mathex *mathex, struct translation *translation, uint8_
     translation->memory.end = (uint8_t *)t->labels;
     mx_choose_homes(t);
     unsigned passes = 0;
-    do
+    while (!translation->is_stale) {
         make_pass(t);
-    while (t->has_changed && ++passes < MOST_PASSES && t->code.room > 0);
-    add_entries(t);
+        if (!t->has_changed || ++passes == MOST_PASSES || t->code.room == 0)
+            break;
+    }
+    if (!translation->is_stale)
+        add_entries(t);
 
     size_t size = translation->checkpoint_count * checkpoint_size(translation);
     bool fits = t->code.size <= t->code.room;
-    if (!fits || passes == MOST_PASSES) {
+    if (!fits || passes == MOST_PASSES || translation->is_stale) {
         translation->entry_count = translation->checkpoint_count = 0;
         translation->memory.end = code;
         return fits;

@@ -70,7 +70,7 @@ struct checkpoint {
     uint8_t routine : 4, reason : 4;
     union {
         uint8_t site; // of a check: its bit in `wider`
-        int8_t score; // of an entry: see run.c
+        int8_t score; // of an entry: see look.c
     };
     uint8_t distance;  // the fewest instructions of the VM's that lead here from an entry
     uint8_t low, high; // the accumulator's registers
@@ -82,6 +82,9 @@ struct observation {
     uint16_t position;
     uint8_t kinds[];
 };
+
+// In the VM's instructions: what it costs to go in and out, and what a call or a loop's turn saves.
+enum { COST_OF_STAY = 30, GAIN_OF_STEP = 8 };
 
 enum { MOST_OBSERVATIONS = 6, MOST_TRIES = 12, MOST_REOPENINGS = 4, LEVELS = HAS_PAIRS ? 2 : 1 };
 
@@ -203,11 +206,14 @@ void mx_machine_exit(void);
 
 // ---- survey.c and translate.c ----
 
+// False if the code would have to leave too often for any stay to repay its cost.
+bool mx_may_gain(const struct mathex *mathex, const struct code *code);
 // Starts a translation of the code, which has no observations and no machine code yet.
 void mx_survey(const struct mathex *mathex, struct translation *translation,
                const struct code *code);
 // Makes its code from its observations, in the memory up to `limit`. False if that is too little;
-// it then has no entries. A frugal one has only the loop of its latest observation.
+// it then has no entries. A frugal one has only the loop of its latest observation. One that the
+// host has put off has no entries either, and is still stale.
 bool mx_translate(struct mathex *mathex, struct translation *translation, uint8_t *limit,
                   bool is_frugal);
 

@@ -102,6 +102,16 @@ static inline const struct code *routine_in_hand(const struct translator *t)
     return t->translation->routines[t->routine];
 }
 
+static inline bool is_of_library(const struct mathex_function *row)
+{
+    return rule_of(row) != RULE_NONE || row->context == RULE(NONE);
+}
+
+static inline bool is_loop(const parcel *pc)
+{
+    return opcode_of(pc) == OP_LOOP || opcode_of(pc) == OP_SUM_NEXT;
+}
+
 static inline void decline_if(struct translator *t, bool condition)
 {
     t->is_declined |= condition;
@@ -123,6 +133,9 @@ unsigned mx_routine_called(const struct mathex *mathex, const struct translation
 const struct mathex_function *mx_row_called(const struct mathex *mathex, const parcel *call);
 // Whether that is the library's own function of that name.
 bool mx_is_library_row(const struct mathex_function *row, const char *name);
+// The host's way to call the row from machine code, or NULL.
+const struct mathex_shortcut *mx_shortcut_of(const struct mathex *mathex,
+                                             const struct mathex_function *row);
 // The bits to which a call of u8() to i64() wraps, or else 0.
 unsigned mx_wrap_called(const struct mathex *mathex, const parcel *call);
 
@@ -139,8 +152,9 @@ unsigned mx_position(const struct translator *t, const parcel *pc);
 // It looks so many instructions ahead, or with 0 as far as need be. What is open by then counts
 // too.
 uint32_t mx_live_at(struct translator *t, const parcel *pc, unsigned reach);
-// Counts an instruction's effort, and every so often has the host make way for other tasks.
-void mx_let_others_run(struct translator *t);
+// Counts an instruction's effort, and every so often has the host make way for other tasks. False
+// once the host has put the translation off.
+bool mx_let_others_run(struct translator *t);
 // A guess at t->demand. If it is too low, the site ends up among the unwrapped.
 unsigned mx_demand_after(const struct translator *t, const parcel *pc);
 

@@ -61,7 +61,7 @@ static const char *const whole[] = {"(E+E)", "(E-E)", "(E*E)", "(E+K)", "(E-K)",
     "sum(k, E&1, i, k+E)", "v[E&3]", "v[i%len(v)]", "tick(E&15)"};
 static const char *const decimal[] = {"(E+E)", "(E-E)", "(E*K)", "(E*E)", "(E/4)", "(E/0.5)", "(E/E)",
     "(E*4.5/1200)", "(E*3/0.6)",
-    "(E/5*E)", "round(E, 2)", "round(E*K, 2)", "round(E)", "floor(E, 1)", "ceil(E)", "trunc(E, 3)",
+    "(E/5*E)", "round(E*1.004167, 2)", "floor(E*0.00375)", "round(E, 2)", "round(E*K, 2)", "round(E)", "floor(E, 1)", "ceil(E)", "trunc(E, 3)",
     "(E%K)", "mod(E, 0.25)", "abs(E)", "max(E, E)", "clamp(E, K, E)", "clamp(E, 0, 100)", "(C ? E : K)", "v[i%4]"};
 static const char *const rare[] = {"sqrt(E)", "out(E)", "v[E]", "(E**2)", "gcd(E, 12)", "(E<<E)",
     "roundeven(E, 1)", "round(E, -1)", "peek32(port+(E&1))", "tick(E)", "(N = E)", "mean(v)"};
@@ -111,7 +111,7 @@ static const char *expression(unsigned depth)
     if (roll == 5 && style == ANY)
         return ONE_OF(rare);
     if (roll < 8 && scope >= IN_F)
-        return roll % 2 ? "g(E, E)" : "h(v, E)";
+        return programs_below(8) == 0 ? "g0()" : roll % 2 ? "g(E, E)" : "h(v, E)";
     unsigned family = style == ANY ? roll % 3 : roll % 3 == 0 ? WHOLE : style;
     return family == ON_BITS ? ONE_OF(on_bits) : family == WHOLE ? ONE_OF(whole) : ONE_OF(decimal);
 }
@@ -162,7 +162,7 @@ const char *programs_definitions(void)
 {
     length = loops = 0;
     begin(IN_H, "h(l, a) = { global u; for (i = 0; i < 2; i += 1) { a = E }; return a }\n", 1);
-    begin(IN_G, "k2(a, b) = g(a, b+1)\ng(a, b) = { global u; i = 1; return ", 0);
+    begin(IN_G, "g0() = g(u, 2)+1\nk2(a, b) = g(a, b+1)\ng(a, b) = { global u; i = 1; return ", 0);
     const char *body = ONE_OF(functions_g);
     length -= body[0] == '{' ? strlen("return ") : 0;
     expand(body, 2);

@@ -6,6 +6,24 @@
 
 enum { MOST_CODE_BYTES = INT16_MAX }; // a jump's distance is a signed 16-bit number
 
+enum { SPARE = 6 }; // bytes past an instruction that mx_emit() may write
+enum { MOST_INSTRUCTION_BYTES = 4 * sizeof(fxp) }; // with its PAGE, its cell and those
+
+static NOT_INLINE parcel *drop_machine_code(struct mathex *mathex, parcel *result)
+{
+    mx_forget_code(mathex, NULL);
+    return result;
+}
+
+// The room for each instruction is claimed at the end of the one before. There that is a tail call,
+// and so mx_emit() needs no frame.
+FXP_INLINE parcel *claim_ahead(struct mathex *mathex, parcel *result)
+{
+    return mx_has_machine_code_in(mathex, mathex->draft_end, MOST_INSTRUCTION_BYTES)
+               ? drop_machine_code(mathex, result)
+               : result;
+}
+
 // Cells are aligned by their address, so the draft starts where it would in a block of its own.
 void mx_unit_begin(struct compiler *c, enum block_kind kind, unsigned function, unsigned origin)
 {
@@ -23,9 +41,8 @@ void mx_unit_begin(struct compiler *c, enum block_kind kind, unsigned function, 
                             .origin = (uint16_t)origin,
                             .unsaved = NO_REGISTER,
                             .mirror = NO_REGISTER};
+    claim_ahead(mathex, NULL);
 }
-
-enum { SPARE = 6 }; // bytes past an instruction that mx_emit() may write
 
 // Returns room for that many parcels, and some to spare. A full draft is reported when its unit is
 // finished.
@@ -37,7 +54,7 @@ FXP_INLINE parcel *extend(struct compiler *c, size_t parcels)
         c->draft_is_full = true;
         return (parcel *)&c->nowhere;
     }
-    mx_claim(mathex, room, parcels * sizeof *room + SPARE);
+    MX_CHECK(!mx_has_machine_code_in(mathex, room, parcels * sizeof *room + SPARE));
     mathex->draft_end = (char *)(room + parcels);
     c->unit.length += (unsigned)parcels;
     return room;
@@ -68,7 +85,7 @@ parcel *mx_emit(struct compiler *c, enum opcode opcode, int a, int b, unsigned p
     pc[size - placed] = (parcel)place;
     unit->mirror_before = unit->mirror;
     unit->mirror = NO_REGISTER;
-    return unit->last = pc;
+    return claim_ahead(c->mathex, unit->last = pc);
 }
 
 // The cell goes in between the other fields and the place.
@@ -81,7 +98,7 @@ union cell *mx_emit_cell(struct compiler *c, enum opcode opcode, int b, unsigned
         return &c->nowhere;
     if (mx_layouts[opcode].placed)
         end[-1] = (parcel)(place - c->unit.origin);
-    return (union cell *)cell_of(pc);
+    return (union cell *)cell_of(claim_ahead(c->mathex, pc));
 }
 
 void mx_unemit(struct compiler *c)

@@ -109,16 +109,23 @@ static inline void mx_forget_code(struct mathex *mathex, const struct code *code
     (void)mathex, (void)code;
 }
 
-// Before free memory is written. A pool's machine code may be there, and then has to go.
-FXP_INLINE void mx_claim(struct mathex *mathex, const void *start, size_t size)
+FXP_INLINE bool mx_has_machine_code_in(const struct mathex *mathex, const void *start, size_t size)
 {
 #if MATHEX_MACHINE_CODE && MATHEX_POOL
     const struct placement *code = (const void *)LOAD_RELAXED(mathex->machine.newest);
-    if (UNLIKELY(code && (const uint8_t *)start < code->end &&
-                 (const uint8_t *)start + size > code->start))
-        mathex->features.machine->forget(mathex, NULL);
-#endif
+    return UNLIKELY(code && (const uint8_t *)start < code->end &&
+                    (const uint8_t *)start + size > code->start);
+#else
     (void)mathex, (void)start, (void)size;
+    return false;
+#endif
+}
+
+// Before free memory is written. A pool's machine code may be there, and then has to go.
+FXP_INLINE void mx_claim(struct mathex *mathex, const void *start, size_t size)
+{
+    if (mx_has_machine_code_in(mathex, start, size))
+        mx_forget_code(mathex, NULL);
 }
 
 // How the start of an operand has been read.

@@ -4,8 +4,6 @@
 // The variable or function that an instruction mentions, or NULL.
 static struct symbol *name_in(const struct mathex *mathex, const parcel *pc)
 {
-    if (layout_of(pc)->a < FIELD_NEAR_VARIABLE)
-        return NULL;
     if (layout_of(pc)->a == FIELD_CALLEE)
         return function_at(mathex, callee_of(pc))->name;
     int offset = variable_in(pc);
@@ -14,8 +12,10 @@ static struct symbol *name_in(const struct mathex *mathex, const parcel *pc)
 
 void mx_code_retain_names(struct mathex *mathex, struct code *code)
 {
-    EACH_INSTRUCTION(pc, code) {
-        struct symbol *symbol = name_in(mathex, pc);
+    const parcel *end = end_of_instructions(code);
+    for (const parcel *pc = instructions_of(code), *next; pc < end; pc = next) {
+        next = next_inline(pc); // every compilation comes through here
+        struct symbol *symbol = layout_of(pc)->a < FIELD_NEAR_VARIABLE ? NULL : name_in(mathex, pc);
         if (!symbol)
             continue;
         mx_symbol_retain(symbol);
