@@ -73,11 +73,11 @@ FXP_INLINE bool takes_part(const struct translation *translation, unsigned slot,
     return kind != KIND_UNUSED && translation->homes[slot] != NO_HOME;
 }
 
-// Returns the first slot that does not fit the entry, or NO_SLOT.
-static unsigned unbox_all(struct stay *stay, const struct checkpoint *entry)
+// Returns the first slot that does not fit the entry, or NO_SLOT. It changes nothing of the VM's,
+// and so leaves a bit for each register whose number must take the place of its value.
+static unsigned unbox_all(struct stay *stay, const struct checkpoint *entry, uint32_t *in_place)
 {
     const struct translation *translation = stay->translation;
-    uint32_t in_place = 0;
     uint64_t number;
     for (unsigned slot = 0; slot < translation->slots; slot++) {
         unsigned wanted = entry->kinds[slot], found, home = translation->homes[slot];
@@ -96,16 +96,18 @@ static unsigned unbox_all(struct stay *stay, const struct checkpoint *entry)
         } else if (slot < translation->first_register) {
             stay->slots[slot].number = number;
         } else {
-            in_place |= (uint32_t)1 << (slot - translation->first_register);
+            *in_place |= (uint32_t)1 << (slot - translation->first_register);
         }
     }
-    // Only now that all fit may any take the place of the VM's value.
-    for (unsigned i = 0; in_place != 0; i++, in_place >>= 1) {
-        fxp *place = &stay->e->registers[i];
-        if (in_place & 1)
-            mx_unbox(place, entry->kinds[translation->first_register + i], &place->coefficient);
-    }
     return NO_SLOT;
+}
+
+static void unbox_in_place(const struct stay *stay, const struct checkpoint *entry, uint32_t bits)
+{
+    const uint8_t *kind = &entry->kinds[stay->translation->first_register];
+    for (fxp *place = stay->e->registers; bits != 0; place++, kind++, bits >>= 1)
+        if (bits & 1)
+            mx_unbox(place, *kind, &place->coefficient);
 }
 
 // ---- Coming out ----
@@ -225,10 +227,13 @@ const struct checkpoint *mx_stay(struct stay *stay, const struct checkpoint *ent
     struct mathex_evaluation *e = stay->e;
     unsigned depth = prepare_calls(stay), slices = 0;
     intptr_t slice = next_slice(stay, depth);
+    uint32_t in_place = 0;
     *misfit = NO_SLOT;
+    // From a cold cache the way in is slow, and another task may have come due meanwhile.
     if (slice == 0 || translation->variables_end > e->variables_end ||
-        (*misfit = unbox_all(stay, entry)) != NO_SLOT)
+        (*misfit = unbox_all(stay, entry, &in_place)) != NO_SLOT || !may_stay(stay))
         return NULL;
+    unbox_in_place(stay, entry, in_place);
     for (unsigned slot = FIRST_VARIABLE; slot < translation->first_register; slot++)
         stay->is_unassigned[slot] = true;
     stay->registers[ZERO] = stay->registers[FLAG] = 0;
