@@ -66,6 +66,16 @@ static void redefine(void)
         prompt_type("price(x) = { global rate; return x*rate + table[1] + %d - %d }", i, i);
 }
 
+// Each definition drops the machine code, so each round compiles again.
+static void compile_and_run(void)
+{
+    for (int i = 0; i < 5; i++) {
+        prompt_type("grown(n, x) = n < 1 ? x : round(grown(n-1, x)*1.01, 2)");
+        prompt_type("v = [1, 2]; for (i = 0; i < 2000; i += 1) { v[i&1] = grown(4, i) };");
+    }
+    prompt_type(":clear grown v i");
+}
+
 static void add_variables(void)
 {
     for (int i = 0; i < VARIABLES; i += 10)
@@ -109,6 +119,8 @@ int main(void)
     report("deadline.grow");
     redefine();
     report("deadline.define");
+    compile_and_run();
+    report("deadline.machine");
     add_variables();
     report("deadline.variables");
     return 0;
