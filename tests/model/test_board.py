@@ -103,7 +103,9 @@ def test_jobs_run_on_and_interrupts_are_served_during_an_erase(store):
         "start = uptime(); save(); print(7, uptime() - start, gap)",
     ], "--cost=erase_us=300000")
     taken, gap = map(float, re.search(r"^7 (\S+) (\S+)", result.stdout, re.MULTILINE).groups())
-    assert taken > 0.3 and gap < 0.04  # the console's share is 20 ms at a time, and a tick 10
+    # The console may lead by two ticks of 10 ms and finish a third. The line's own task is the
+    # job's equal, and may then have a turn first.
+    assert taken > 0.3 and gap < 0.05
     assert total(result, "longest_masked_us") < 700
 
 
