@@ -30,7 +30,7 @@
 
 // The release of rvcalc that this is from.
 #define CORO_VERSION_MAJOR 1
-#define CORO_VERSION_MINOR 1
+#define CORO_VERSION_MINOR 2
 
 #ifdef __cplusplus
 extern "C" {

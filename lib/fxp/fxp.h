@@ -25,7 +25,7 @@
 
 // The release of rvcalc that this is from.
 #define FXP_VERSION_MAJOR 1
-#define FXP_VERSION_MINOR 1
+#define FXP_VERSION_MINOR 2
 
 #ifdef __cplusplus
 extern "C" {

@@ -18,7 +18,7 @@
 
 // The release of rvcalc that this is from.
 #define MATHEX_VERSION_MAJOR 1
-#define MATHEX_VERSION_MINOR 1
+#define MATHEX_VERSION_MINOR 2
 
 #ifdef __cplusplus
 extern "C" {

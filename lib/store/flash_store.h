@@ -11,7 +11,7 @@
 
 // The release of rvcalc that this is from.
 #define FLASH_STORE_VERSION_MAJOR 1
-#define FLASH_STORE_VERSION_MINOR 1
+#define FLASH_STORE_VERSION_MINOR 2
 
 #ifdef __cplusplus
 extern "C" {

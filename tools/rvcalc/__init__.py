@@ -17,4 +17,4 @@ __all__ = [
 ]
 
 # The one place that states the release. After a change, run tools/stamp_version.py.
-VERSION = "1.1"
+VERSION = "1.2"
