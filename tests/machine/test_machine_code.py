@@ -143,6 +143,17 @@ def test_numbers_that_outgrow_a_word_and_then_63_bits_stay_exact(board):
     assert board.value(f"grow(1, {turns})") == str(x)
 
 
+def test_a_local_past_64_bits_loses_its_digits_just_as_in_the_vm(board):
+    """An evaluation keeps all digits of just two such numbers, and a*a takes the place of b."""
+    board.ask("g(a, b) = u8(b) + (a*a + a & 0xffffffff) + u8(b)")
+    replies = {}
+    for mode in ("off", "now"):
+        board.ask(f":compile {mode}")
+        replies[mode] = [board.ask("g(0x7000000000000001, 0x8000000000000001*0x80000003)")
+                         for _ in range(4)]
+    assert replies["now"] == replies["off"] and listing(board, "g")
+
+
 def test_an_error_in_machine_code_has_its_caret(board):
     board.run("v = [1, 2, 3]", "f(n) = { for (i = 0; i < n; i += 1) { t = v[idiv(i, 500)] } }")
     replies = [board.run(f":compile {mode}", "f(2000)") for mode in ("off", "on")]

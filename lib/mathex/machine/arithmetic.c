@@ -45,6 +45,7 @@ static bool plan_wrapping(struct translator *t, struct range *result, struct ran
         return false;
     }
     result->shape = is_short ? LOW_WORD : LOW_PAIR;
+    t->translation->skips_lockers |= result->bits + result->is_signed > 64;
     t->wrap_site = t->site;
     mx_hold_checkpoint(t);
     return true;

@@ -1,6 +1,7 @@
 // Hands an evaluation's values from the VM to machine code, runs that, and hands them back.
 #include <string.h>
 
+#include "../bounds/bounded.h"
 #include "../lists/lists.h"
 #include "translation.h"
 
@@ -65,6 +66,22 @@ unsigned mx_observe(struct stay *stay, unsigned slot)
     unsigned kind;
     const fxp *place = locate(stay, slot, &kind);
     return kind == KIND_BOXED ? mx_kind_of(place) : kind;
+}
+
+// The VM would give such a value's locker to the next number past 2^64, and machine code would not.
+static bool has_wide_value(const struct stay *stay, const struct checkpoint *entry)
+{
+    const struct mathex_evaluation *e = stay->e;
+    unsigned first = stay->translation->first_register;
+    for (const fxp *value = e->values; value < e->registers; value++)
+        if (is_wide(value))
+            return true;
+    unsigned count = stay->translation->routines[0]->frame_size / VALUE_SIZE;
+    for (unsigned i = 0; i < count; i++)
+        if ((first + i >= MOST_SLOTS || entry->kinds[first + i] == KIND_BOXED) &&
+            is_wide(&e->registers[i]))
+            return true;
+    return entry->kinds[ACCUMULATOR] == KIND_BOXED && is_wide(&e->accumulator);
 }
 
 // Slots that the code never touches stay as they are.
@@ -231,6 +248,7 @@ const struct checkpoint *mx_stay(struct stay *stay, const struct checkpoint *ent
     *misfit = NO_SLOT;
     // From a cold cache the way in is slow, and another task may have come due meanwhile.
     if (slice == 0 || translation->variables_end > e->variables_end ||
+        (translation->skips_lockers && has_wide_value(stay, entry)) ||
         (*misfit = unbox_all(stay, entry, &in_place)) != NO_SLOT || !may_stay(stay))
         return NULL;
     unbox_in_place(stay, entry, in_place);

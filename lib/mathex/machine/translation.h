@@ -105,6 +105,7 @@ struct translation {
     uint8_t observation_room; // one more than it was made from, if it may be made again
     uint8_t tries, restarts;  // see reopen() in look.c for the second
     bool keeps_lock;          // it uses lists so often that each slice takes the lock just once
+    bool skips_lockers;       // it has just the low bits of what the VM keeps in one: see whole.c
     uint8_t homes[MOST_SLOTS];
 
     // The rest, the entries' scores and the observations are hints for the next try. Evaluations
