@@ -98,10 +98,12 @@ static fxp record(const struct mathex_call *call)
 // The display settings play no part, since a spreadsheet must read it.
 OWN_FRAME static void print_number(fxp number)
 {
-    enum { ROUNDED_DIGITS = 16, ALL_DIGITS = 19 };
+    enum { ROUNDED_DIGITS = 16 };
     char text[FXP_TEXT_SIZE];
-    fxp_format_digits(text, sizeof text, number,
-                      fxp_is_marked(number) ? ROUNDED_DIGITS : ALL_DIGITS, NULL);
+    if (fxp_is_marked(number))
+        fxp_format_digits(text, sizeof text, number, ROUNDED_DIGITS, NULL);
+    else
+        fxp_format(text, sizeof text, number);
     console_print(",%s", text);
 }
 

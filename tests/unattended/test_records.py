@@ -32,6 +32,12 @@ def serials(console, line):
     return [row.serial for row in rows(console.ask(line))]
 
 
+def test_a_whole_number_of_twenty_digits_is_printed_in_full(virt):
+    with virt.boot() as console:
+        console.ask("record(0xffffffffffffffff, -12345678901234567891)")
+        assert console.ask(":records")[0].endswith(f",{2**64 - 1},-12345678901234567891")
+
+
 @pytest.mark.parametrize("machine", ["virt", "hifive1"])
 def test_the_form_of_the_csv_owes_nothing_to_the_display_settings(tmp_path, machine):
     journal = build_journal(
