@@ -87,7 +87,9 @@ enum fxp_order { FXP_LESS = -1, FXP_EQUAL, FXP_GREATER, FXP_UNORDERED };
 
 enum fxp_order fxp_compare(fxp a, fxp b);
 
-// The chosen operand, mark and all: a if they are equal, and nan if either is.
+// The chosen operand, mark and all: a if they are equal, and nan if either is. It is marked too if
+// the other is marked and within 1000 units of its own 19th digit, so that it might be the true
+// one.
 fxp fxp_min(fxp a, fxp b);
 fxp fxp_max(fxp a, fxp b);
 

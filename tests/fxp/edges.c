@@ -85,7 +85,13 @@ TEST(signs_and_choices)
     GIVES("sign 0", "0");
     GIVES("mark inf", "inf");
     GIVES("min ~1 1.0", "~1");
-    GIVES("max 1 ~1", "1");
+    GIVES("max 1 ~1", "~1");
+    GIVES("min 1 ~1.000000000000001", "~1");
+    GIVES("min 1 ~1.000000000000001001", "1");
+    GIVES("max ~-1.000000000000000001 -1", "~-1");
+    GIVES("max 0 ~0", "~0");
+    GIVES("max ~0 1", "1");
+    GIVES("max ~9e999 inf", "inf");
     GIVES("min 2 ~-inf", "-inf");
     GIVES("max ~2 3", "3");
     GIVES("max 1 nan", "nan");
