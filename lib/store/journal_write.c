@@ -108,6 +108,17 @@ static void start_journal(struct store_journal *journal, struct journal_header *
     put_header(journal, header);
 }
 
+// An empty head may have been passed over at an earlier boot, for a weak `closed` flag, and then
+// have met a cut erase. So its header is programmed again before another sector comes to rest on
+// it.
+static void firm_up_head(struct store_journal *journal, struct journal_header *header)
+{
+    store_journal_get(journal, journal->sequence, 0, header, CLOSED);
+    if (header->crc != journal_header_crc(header))
+        store_journal_fail(journal, STORE_FAILED);
+    store_journal_put(journal, journal->sequence, 0, header, CLOSED);
+}
+
 // Makes the next sector the head. `live` is how many sectors then count, that one among them.
 static void start_sector(struct store_journal *journal, uint32_t live)
 {
@@ -117,6 +128,8 @@ static void start_sector(struct store_journal *journal, uint32_t live)
         store_journal_fail(journal, STORE_FULL);
     if (journal->used == 0)
         start_journal(journal, &header);
+    else if (journal->live == 0)
+        firm_up_head(journal, &header);
     close_sector(journal, journal->sequence);
     renew(journal, sequence);
     make_header(&header, sequence, journal->next, sequence + 1 - live);

@@ -28,7 +28,8 @@ static struct history {
 } history;
 
 static unsigned long cuts;
-static bool is_slow; // so that each write is suspended
+static bool is_slow;  // so that each write is suspended
+static bool may_fail; // a call that fails then counts as one that was cut
 
 // An append, or with the number 0 an erase.
 static struct sample next_call(void)
@@ -116,9 +117,12 @@ static bool is_cut(struct store_journal *journal, volatile struct sample call, u
         }
         return true;
     }
-    CHECK_INT(call.number == 0 ? store_journal_erase(journal) : entry_append(journal, call),
-              STORE_OK);
+    enum store_result result =
+        call.number == 0 ? store_journal_erase(journal) : entry_append(journal, call);
     nor.cut_at = 0;
+    if (may_fail && result == STORE_FAILED)
+        longjmp(nor.power_cut, 1);
+    CHECK_INT(result, STORE_OK);
     confirm(journal, call);
     return false;
 }
@@ -227,4 +231,37 @@ TEST(cuts_at_every_attempt_do_not_use_up_the_ring)
         CHECK(boots_to_an_allowed_state(&journal));
     }
     CHECK(store_journal_measure(&journal, &extent) == STORE_OK && extent.first == 1);
+}
+
+// One cut has left an erase's new sector half closed, and a second has begun to erase that sector.
+static void make_weak_empty_sector(bool shared)
+{
+    enum { SECTOR_BYTES = 128, MAGIC = 0, CLOSED = 24 };
+    struct store_journal journal;
+    ring_make(4, SECTOR_BYTES, shared);
+    memset(&history, 0, sizeof history);
+    CHECK(boots_to_an_allowed_state(&journal) && !is_cut(&journal, (struct sample){1, 8}, 0));
+    CHECK_INT(store_journal_erase(&journal), STORE_OK);
+    history.erase_was_cut = true;
+    uint8_t *weak = nor.weak + journal.sequence * SECTOR_BYTES;
+    weak[CLOSED] = 0xff;
+    weak[MAGIC] = 1;
+}
+
+TEST(further_cuts_after_an_empty_sector_is_left_weak)
+{
+    struct store_journal journal;
+    bool holds = true;
+    may_fail = true; // if the header is read well at the boot, and badly in the call
+    for (unsigned attempt = 0; holds && attempt < 1000; attempt++) {
+        make_weak_empty_sector(attempt % 2);
+        if (store_journal_open(&journal, &ring) == STORE_OK)
+            is_cut(&journal, (struct sample){2, 1}, 1 + nor_random(80));
+        for (uint32_t i = 0; holds && i < 3; i++) {
+            holds = boots_to_an_allowed_state(&journal);
+            is_cut(&journal, (struct sample){3 + i, 90}, 0);
+        }
+        holds = holds && boots_to_an_allowed_state(&journal);
+    }
+    may_fail = false;
 }
