@@ -271,3 +271,23 @@ TEST(solve_takes_an_equation_a_pole_at_a_bound_and_no_step)
     }
     CHECK(strstr(calculate("solve(x, 0, 1e13, ceil(x)-5e12-1/3)"), "sign change") != NULL);
 }
+
+// Each changes sign at 1 without passing through 0, and is too steep for its values to show that.
+TEST(solve_is_not_certain_of_a_jump_beside_a_steep_curve)
+{
+    static const char *const lines[] = {
+        "bound(solve(x, 0, 2, (x-1)*1e18 + (x<1 ? -1 : 1)))",
+        "bound(solve(x, 0, 2, (x-1)*1e18 + 2*(x>=1) - 1))",
+        "bound(solve(x, 0, 1.9, (x-1)*1e18 + 2*floor(x) - 1))",
+        "bound(solve(x, 0, 1.9, (x-1)*1e18 + 2*idiv(x, 1) - 1))",
+        "bound(solve(x, 0, 1.9, (x-1)*1e18 + 2*(x&1) - 1))",
+        "bound(solve(x, 0.5, 1.9, (x-1)*1e18 - 2*(x%1) + 1))",
+        "bound(solve(x, 0, 2, (x-1)*1e18 + atan2(x-1, -1)))",
+    };
+    calculator_start(mathex_bounds);
+    for (size_t i = 0; i < sizeof lines / sizeof *lines; i++)
+        REPLY(lines[i], "= inf");
+    // A kink at the root does no harm, and nor does a jump elsewhere.
+    REPLY("round(solve(x, 0, 2, max(x*x-2, 2*(x*x-2))), 12)", "= 1.414213562373");
+    REPLY("round(solve(x, 0, 2, floor(x) + x*x - 3), 12)", "= 1.414213562373");
+}

@@ -30,6 +30,7 @@ enum {
     DOUBT_SEEKING_POLE = 1, // solve is trying all of a root's ball at once, which raises no doubt
     DOUBT_FOUND_POLE = 2,
     DOUBT_BRANCH = FXP_TAG_MARKED, // so that it can be tested together with a value's mark
+    DOUBT_FOUND_JUMP = 8,          // a comparison or a staircase changes within that ball
 };
 
 // vm.c

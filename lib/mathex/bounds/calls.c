@@ -11,11 +11,23 @@ static bool may_fault(enum rule rule)
            rule == RULE_ARCSINE || rule == RULE_SQRT || (rule >= RULE_LN && rule <= RULE_LOG10);
 }
 
+// Whether the function may jump within the balls of its arguments. A staircase has then widened the
+// bound by a step. Steps that are about as fine as the ball itself do not count.
+static NOT_INLINE bool spans_jump(enum rule rule, const struct application *f)
+{
+    magnitude radius = mx_radius_of(f->result);
+    if (rule > RULE_IDIV)
+        return (rule <= RULE_WHOLE || rule == RULE_ATAN2) && is_infinite(radius);
+    return is_smaller(mx_times(f->radii[0], RADIUS(100000000, 1)), radius);
+}
+
 void mx_bound_result(struct mathex_evaluation *e, const parcel *pc, enum rule rule,
                      const struct application *f)
 {
     if (!mx_apply_rule(rule, f))
         mx_raise(e, pc, PROBLEM_UNITS_LOST);
+    if ((e->doubt & DOUBT_SEEKING_POLE) && spans_jump(rule, f))
+        e->doubt |= DOUBT_FOUND_JUMP;
     bool has_poles = rule == RULE_TAN || rule == RULE_TAN_OF_DEGREES ||
                      (rule == RULE_POW && (f->arguments[1].tag & FXP_TAG_NEGATIVE));
     if ((!has_poles && !may_fault(rule)) || !is_infinite(mx_radius_of(f->result)))

@@ -85,6 +85,8 @@ void mathex_share_doubt(const struct mathex_call *call)
 void mx_add_note(struct mathex_evaluation *e, const parcel *pc, enum problem problem)
 {
     enum problem old = LOAD_RELAXED(e->note.code) ? e->note.problem : PROBLEM_NONE;
+    if ((e->doubt & DOUBT_SEEKING_POLE) && problem != PROBLEM_OUTGROWN)
+        e->doubt |= DOUBT_FOUND_JUMP;
     if (old == problem || old == PROBLEM_CLOSE_AND_OUTGROWN || (e->doubt & DOUBT_SEEKING_POLE) ||
         (old != PROBLEM_NONE && problem == PROBLEM_WHOLE_IN_DOUBT))
         return;

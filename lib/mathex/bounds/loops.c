@@ -119,8 +119,9 @@ static bool go_further(fxp *state)
     return try_side(state, TRYING_BELOW);
 }
 
-// The sign changes across a pole too, and beside a steep expression no height need show that. So
-// the last trial is of the root's whole ball, and any division by a ball around 0 is noted.
+// The sign changes across a pole or a jump too, and beside a steep expression no height need show
+// that. So the last trial is of the root's whole ball, and any division by a ball around 0 is
+// noted, as is any comparison or staircase that changes within it.
 static bool seek_pole(struct mathex_evaluation *e, fxp *state)
 {
     state[STEP].tag |= TRYING_ACROSS;
@@ -130,9 +131,12 @@ static bool seek_pole(struct mathex_evaluation *e, fxp *state)
     return true;
 }
 
+// Two pieces of a curve may meet at a true root, so a jump leaves the result, but not its bound.
 static bool end_seeking_pole(struct mathex_evaluation *e, fxp *state)
 {
     bool has_pole = e->doubt & DOUBT_FOUND_POLE;
+    if (e->doubt & DOUBT_FOUND_JUMP)
+        mx_set_radius(&state[ROOT], RADIUS_INFINITE);
     e->doubt = (uint8_t)state[OUTER_DOUBT].coefficient;
     return has_pole && give_up(state, false);
 }
