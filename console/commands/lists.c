@@ -1,6 +1,7 @@
 // Lists at the console: their functions, and a name alone on a line, which prints one.
 #include "console/parts.h"
 #include "console/run/calculator.h"
+#include "console/run/listing.h"
 #include "console/run/result.h"
 #include "console/terminal/input.h"
 #include "console/terminal/out.h"
@@ -12,6 +13,7 @@ _Static_assert(SHOWN_EXACTLY < SHOWN_ROUNDED && SHOWN_ROUNDED < SHOWN_DOUBTFULLY
 static bool show_list(char *name)
 {
     size_t length;
+    uint32_t revision = mathex_list_revision(calculator, name);
     if (!mathex_list_length(calculator, name, &length))
         return false;
     bool doubts_length = mathex_list_length_is_in_doubt(calculator, name);
@@ -28,15 +30,20 @@ static bool show_list(char *name)
     else if (worst == SHOWN_DOUBTFULLY)
         console_print("note: not every digit is certain; :list %s shows the bounds\n", name);
     out_string(worst == SHOWN_EXACTLY ? "= [" : "~ [");
-    for (size_t i = 0; i < length && mathex_list_get(calculator, name, i, &element); i++) {
+    bool is_whole = true;
+    for (size_t i = 0; i < length; i++) {
         out_string(i > 0 ? ", " : "");
-        if (input_interrupted_lately()) {
+        is_whole = mathex_list_get(calculator, name, i, &element) &&
+                   mathex_list_revision(calculator, name) == revision;
+        if (!is_whole || input_interrupted_lately()) {
             out_string("...");
             break;
         }
         console_print_value(element);
     }
     out_string("]\n");
+    if (!is_whole)
+        listing_refuse_changed(name);
     return true;
 }
 

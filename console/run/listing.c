@@ -2,6 +2,7 @@
 #include "console/run/listing.h"
 
 #include "capacities.h"
+#include "console/console.h"
 #include "console/run/memory.h"
 #include "console/terminal/input.h"
 #include "console/terminal/lookalike.h"
@@ -79,17 +80,36 @@ OWN_FRAME static bool format_element(char text[MATHEX_TEXT_SIZE], const char *na
     return true;
 }
 
+OWN_FRAME static size_t length_of(const char *name)
+{
+    size_t length = 0;
+    mathex_list_length(calculator, name, &length);
+    return length;
+}
+
+void listing_refuse_changed(const char *name)
+{
+    console_error("a job changed %s while it was being printed; try again, or :pause the job\n",
+                  name);
+}
+
 // As lines that fit a screen and the limit of a line, and that take little memory to run. Those
 // after the first use +=, which unlike push() cannot have been redefined.
 static void list_elements(const struct listing *listing, const struct mathex_entry *list)
 {
     enum { COLUMNS = CAPACITY_LINE < 79 ? CAPACITY_LINE : 79, MOST_IN_A_LINE = 10 };
     size_t margin = strlen(list->name) + strlen(list_rest), column = margin, in_line = 0;
+    uint32_t revision = mathex_list_revision(calculator, list->name);
+    bool is_whole = true;
     list_string(listing, list->name);
     list_string(listing, list_start);
-    for (size_t i = 0; i < list->length && !is_stopped(listing); i++) {
+    for (size_t i = 0, length = length_of(list->name); i < length && !is_stopped(listing); i++) {
         char text[MATHEX_TEXT_SIZE];
-        if (!format_element(text, list->name, i))
+        bool is_there = format_element(text, list->name, i);
+        // A save holds the jobs still, but the terminal is too slow for that.
+        is_whole = listing->write != listing_to_terminal ||
+                   mathex_list_revision(calculator, list->name) == revision;
+        if (!is_there || !is_whole)
             break;
         size_t width = strlen(text) + strlen(", ");
         if (in_line == MOST_IN_A_LINE || (in_line > 0 && column + width > COLUMNS)) {
@@ -103,7 +123,9 @@ static void list_elements(const struct listing *listing, const struct mathex_ent
         list_string(listing, text);
         column += width;
     }
-    list_string(listing, "]\n");
+    list_string(listing, is_whole ? "]\n" : " ...]\n"); // which cannot be pasted back
+    if (!is_whole)
+        listing_refuse_changed(list->name);
     // A length is in doubt when the list was changed under a branch that was too close to call.
     // Another such branch brings the doubt back.
     if (mathex_list_length_is_in_doubt(calculator, list->name)) {

@@ -19,6 +19,9 @@ bool listing_write(const char *name, listing_writer *write, void *context);
 // The same, to the terminal.
 bool listing_print(const char *name);
 
+// The error for a list that was replaced, sorted or shortened before all of it had been printed.
+void listing_refuse_changed(const char *name);
+
 // False if a definition has a line end outside any block, where the console would cut it in two.
 // Only an application can make such a one.
 bool listing_has_whole_definitions(void);

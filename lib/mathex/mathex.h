@@ -253,6 +253,9 @@ bool mathex_list_get(const struct mathex *mathex, const char *name, size_t index
 // The same with the element's error bound.
 bool mathex_list_get_within(const struct mathex *mathex, const char *name, size_t index,
                             fxp *number, fxp *bound);
+// (owner) A number that changes whenever the list is replaced, sorted or shortened. If it is the
+// same before and after some elements are read, they are not a mixture of an old list and a new.
+uint32_t mathex_list_revision(const struct mathex *mathex, const char *name);
 
 // The rest are for the task, in a C function whose row has mathex_takes_any. They work on the list
 // that is its argument `index`. If one of the last four gives false, the evaluation has failed with

@@ -163,3 +163,25 @@ def test_the_thermistor_example(board):
 def test_a_list_s_name_as_a_job_gets_one_answer(batch):
     replies = batch.run("v = [1, 2]", "v &", ":wait")
     assert replies[1] == "[1] started" and replies[2].startswith("[1] error: 'v' is a list")
+
+
+@pytest.mark.parametrize("line", ["v", ":list v"])
+@pytest.mark.parametrize("change", ["v = [{all_n}]", "while (len(v)) {{ pop(v) }}; v += [{all_n}]"])
+def test_a_list_that_a_job_replaces_is_never_printed_as_a_mixture(virt, line, change):
+    """The job's lists each hold one number, 40 times over."""
+    change = change.format(all_n=", ".join("n" * 40))
+    virt.run("v = [];", f"for (n = 0; 1; n += 1) {{ {change} }} &")
+    for _ in range(50):
+        reply = virt.ask(line)
+        printed = "".join(text for text in reply if not text.startswith("error: "))
+        assert len(set(re.findall(r"\d+", printed))) <= 1
+        assert ("...]" in printed) == any("a job changed v" in text for text in reply)
+
+
+def test_a_job_never_sees_the_gap_in_a_column_that_replaces_most_of_the_memory():
+    column = ["v = [", *["1"] * 250, "]"]
+    with Batch("hifive1") as console:
+        console.run(*column, "go() = 1", "bad = 0, while (go()) { bad += len(v) != 250 }, bad &")
+        for _ in range(20):
+            assert console.run(*column) == ["= 250"]
+        assert console.run("go() = 0", ":wait")[-1] == "[1] = 0"

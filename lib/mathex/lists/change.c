@@ -113,6 +113,8 @@ void mx_list_set_length(struct view *view, size_t length)
     for (struct list *list; !has_failed(view->e) && (list = mx_view_hold(view));) {
         size_t capacity = list->capacity;
         bool is_done = length <= list->length, is_tied = list->array;
+        if (length < list->length)
+            mx_list_rearrange(view->mathex, list);
         if (is_done)
             list->length = length;
         else if (length <= capacity)

@@ -48,7 +48,7 @@ static NOT_INLINE void store_numbers(const struct column *column, struct list *l
 // Reading the numbers takes too long to hold a pool's lock for. So they are staged behind the last
 // element, and take the place of the old ones in one hold. Meanwhile the list seems to be full, so
 // that a task which pushes has to ask the owner, and waits. If there is no memory for both the old
-// elements and the new, the list is empty meanwhile.
+// elements and the new, the old ones go first, and a task that reads the list waits too.
 static void fill_as_owner(void *context)
 {
     struct column *column = context;
@@ -70,6 +70,7 @@ static void fill_as_owner(void *context)
     column->capacity = list->capacity;
     if (is_staged && column->count > list->capacity - list->length) {
         list->length = 0;
+        list->is_refilling = true;
         mx_list_rearrange(mathex, list);
     }
     size_t first = is_staged ? (list->capacity = list->length) : kept;
@@ -83,6 +84,7 @@ static void fill_as_owner(void *context)
     for (size_t i = 0; kept != first && i < column->count; i++)
         mx_copy(element_at(view, kept + i), element_at(view, first + i));
     list->capacity = column->capacity;
+    list->is_refilling = false;
     if (column->replaces)
         list->doubts_elements = list->doubts_length = false;
     mx_list_end_put(view, list, kept, column->count);

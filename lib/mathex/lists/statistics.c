@@ -29,6 +29,7 @@ bool mx_list_pop(struct view *views, fxp *value)
     if (!list)
         return false;
     mx_list_load(views, list, --list->length, value);
+    mx_list_rearrange(views->mathex, list); // a push may yet bring the length back
     let_go(views);
     return true;
 }

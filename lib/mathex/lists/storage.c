@@ -172,6 +172,12 @@ bool mathex_list_length_is_in_doubt(const struct mathex *mathex, const char *nam
     return look_up(mathex, name, &list, 0, NULL) && list.doubts_length;
 }
 
+uint32_t mathex_list_revision(const struct mathex *mathex, const char *name)
+{
+    struct list list;
+    return look_up(mathex, name, &list, 0, NULL) ? list.changes : UINT32_MAX;
+}
+
 bool mathex_list_get(const struct mathex *mathex, const char *name, size_t index, fxp *number)
 {
     fxp bound;

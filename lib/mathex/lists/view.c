@@ -27,7 +27,7 @@ void mx_list_store(const struct view *view, struct list *list, size_t index, con
 // old.
 void mx_list_rearrange(struct mathex *mathex, struct list *list)
 {
-    list->changes = ++mathex->list_changes & ((1u << 29) - 1);
+    list->changes = ++mathex->list_changes & ((1u << 28) - 1);
 }
 
 void mx_list_refuse(const struct view *view, enum problem problem, const char *pattern,
@@ -51,7 +51,15 @@ void mx_list_refuse_value(const struct view *view, const char *pattern, const fx
 
 struct list *mx_view_hold(struct view *view)
 {
-    struct list *list = mx_list_hold(view);
+    struct list *list;
+    // The owner answers only once it has finished refilling.
+    while ((list = mx_list_hold(view)) && list->is_refilling) {
+        let_go(view);
+        if (!mx_await_owner(view->e)) {
+            mx_list_refuse(view, PROBLEM_BAD_LIST, "the list is being replaced", 0);
+            return NULL;
+        }
+    }
     if (list)
         return list;
     let_go(view);

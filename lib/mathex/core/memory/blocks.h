@@ -221,7 +221,8 @@ struct list {
     fxp *array; // the embedder's, if the list is tied to one; otherwise the elements follow
     // Counts up when elements are replaced wholesale or change places, so that a function which is
     // half way through them can tell.
-    uint32_t changes : 29;
+    uint32_t changes : 28;
+    bool is_refilling : 1; // the owner has emptied it to make room, and is storing the new elements
     bool has_lost_bounds : 1; // a marked value has gone into `array`, which holds plain numbers
     // Until it is replaced: a doubtful index or branch may have changed it wrongly.
     bool doubts_elements : 1, doubts_length : 1;

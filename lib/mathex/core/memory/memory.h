@@ -226,6 +226,8 @@ bool mx_is_held_by_c(const struct mathex *mathex, unsigned offset);
 
 // (an evaluation's task) Has the owner run `work`, and waits. False if it cannot reach the owner.
 bool mx_ask_owner(struct mathex_evaluation *e, void (*work)(void *context), void *context);
+// (the same) Waits until a pool's owner has finished what it is doing. False if it cannot.
+bool mx_await_owner(struct mathex_evaluation *e);
 
 // ---- symbols.c ----
 

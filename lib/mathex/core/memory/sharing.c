@@ -119,3 +119,16 @@ bool mx_ask_owner(struct mathex_evaluation *e, void (*work)(void *context), void
         return false;
     return true;
 }
+
+static void nothing_as_owner(void *unused)
+{
+    (void)unused;
+}
+
+bool mx_await_owner(struct mathex_evaluation *e)
+{
+    if (!is_pool(e->mathex) || !e->user)
+        return false;
+    e->mathex->host->ask(e->user, nothing_as_owner, NULL);
+    return true;
+}
