@@ -314,6 +314,19 @@ unsigned calculation_count_jobs(void)
     return count;
 }
 
+static void note_unshared_change(const struct calculation *job, const struct mathex_formula *reader)
+{
+    const char *name = mathex_find_unshared_change(job->evaluation, reader);
+    if (name != NULL)
+        console_print("[%u] note: it changed only its own copy of %s; to share it, use global %s\n",
+                      job->job, name, name);
+}
+
+void calculation_note_own_count(const struct calculation *job)
+{
+    note_unshared_change(job, job->formula);
+}
+
 void calculation_note_stale_copies(const struct mathex_formula *line)
 {
     for (const struct calculation *job = NULL; (job = calculation_next_job(job)) != NULL;) {
@@ -322,6 +335,8 @@ void calculation_note_stale_copies(const struct mathex_formula *line)
             console_print(
                 "note: job %u reads its own copy of %s; to share it, the job needs global %s\n",
                 job->job, name, name);
+        else
+            note_unshared_change(job, line);
     }
 }
 

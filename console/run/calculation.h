@@ -87,8 +87,13 @@ void calculation_print_label(const struct calculation *job, size_t columns);
 // Prints the warning and the note that it has had so far, each just once.
 void calculation_show_notices(struct calculation *calculation);
 
-// Adds a note for each job that will not see what the line has assigned.
+// Adds a note for each job that will not see what the line has assigned, or whose assignment the
+// line has not seen.
 void calculation_note_stale_copies(const struct mathex_formula *line);
+
+// Adds a note if the job has counted on from a variable of the console's in its own copy, which a
+// :save does not keep, and which ends with the job.
+void calculation_note_own_count(const struct calculation *job);
 
 // Before a name, or with NULL all names, are cleared: adds a note for each job that can undo that.
 void calculation_note_comebacks(const char *name);

@@ -240,6 +240,8 @@ static void conclude(struct slot *slot)
 {
     struct job *job = job_in(slot);
     console_make_room();
+    if (task_fault(&job->calculation.task) == NULL)
+        calculation_note_own_count(&job->calculation);
     report(job);
     calculation_release(&job->calculation);
     mathex_free(calculator, job->calculation.formula);

@@ -25,8 +25,11 @@ static bool command_save(char *arguments)
     (void)arguments;
     const char *problem = snapshot_save(NULL);
     reply(problem, "saved\n");
-    if (problem == NULL)
-        parts_notify(CONSOLE_SAVED);
+    if (problem != NULL)
+        return true;
+    for (const struct calculation *job = NULL; (job = calculation_next_job(job)) != NULL;)
+        calculation_note_own_count(job);
+    parts_notify(CONSOLE_SAVED);
     return true;
 }
 

@@ -136,6 +136,10 @@ void mathex_show_withheld(struct mathex *mathex, bool shows);
 // A variable that the line assigns and the job reads from its own copy, or NULL.
 const char *mathex_find_stale_copy(const struct mathex_evaluation *job,
                                    const struct mathex_formula *line);
+// A variable of the console's that the job has assigned in its own copy and not handed over, and
+// that `reader` reads before assigning it; or NULL. The reader may be the job's own formula.
+const char *mathex_find_unshared_change(const struct mathex_evaluation *job,
+                                        const struct mathex_formula *reader);
 // A variable that the job can bring back if it is cleared now, or NULL: that one, or with NULL any.
 // `saver` names the function that hands the job's own variables over.
 const char *mathex_find_comeback(const struct mathex_evaluation *job, const char *name,

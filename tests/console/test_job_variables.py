@@ -76,6 +76,25 @@ def test_assigning_what_a_job_reads_from_its_copy_draws_a_note(batch):
     assert batch.ask("goal = 3;") == []
 
 
+OWN_COPY = r"^\[1\] note: it changed only its own copy of n; .* global n$"
+
+
+@pytest.mark.parametrize("counting", ["n += 1", "n = n + 1", "n++"])
+def test_a_count_in_a_job_s_own_copy_draws_a_note_when_it_is_missed(held, counting):
+    held.run("n = i = 0; v = [0];", f"i = 1; {counting}; v[0] = 1; {held.wait} &",
+             "while (!v[0]) { sleep(0.01) };")
+    reply = held.ask("2*n")
+    assert count(OWN_COPY, reply) == 1 and reply[-1] == "= 0"
+    assert held.run("for (i = 0; i < 2; i++) { };", "v[0];") == []
+    assert count(OWN_COPY, held.run(held.release, ":wait")) == 1
+
+
+@pytest.mark.parametrize("job", ["n = 5; n += 1", "{ global n; n += 1 }", "if (0) { n += 1 }",
+                                 "m = n; m += 1"])
+def test_a_job_that_loses_no_count_ends_with_no_note(batch, job):
+    assert not count("note", batch.run("n = 0;", f"{job} &", ":wait"))
+
+
 @pytest.mark.parametrize("command", [":clear v", ":clear"])
 @pytest.mark.parametrize("change", ["push(v, 1)", "v += [1]", "v[0] = 1"])
 def test_a_job_fails_on_a_list_that_was_cleared(held, command, change):

@@ -17,8 +17,9 @@ def job(console, number=1):
 def test_a_job_works_on_a_copy_of_the_variables(batch):
     batch.ask("n=20")
     assert batch.run("sleep(0.05), n=fib(n) & # later", "n=1", ":wait", "n+ans")[-1] == "= 2"
-    assert batch.run("n=20", "n=fib(n) &", ":wait", "n") == [
-        "= 20", "[1] started", "[1] = 6765", "= 20"]
+    replies = batch.run("n=20", "n=fib(n) &", ":wait", "n")
+    assert "only its own copy of n" in replies.pop(2)
+    assert replies == ["= 20", "[1] started", "[1] = 6765", "= 20"]
 
 
 def test_what_a_job_reports(batch):

@@ -70,3 +70,13 @@ def test_a_save_does_not_quietly_undo_clear(flash):
         said = console.ask(":clear total")
         console.run(reach(1), ":wait")
         assert any("job" in line for line in said) or console.ask("total")[0].startswith("error")
+
+
+def test_a_save_at_the_prompt_says_that_it_lacks_a_job_s_own_count(flash):
+    with flash.boot() as console:
+        console.run("total = 0", f"total += 1; {reach(1)}; {wait_for(2)}; save(); {reach(3)};"
+                    " sleep(inf) &", wait_for(1))
+        saved, note = console.ask(":save")
+        assert saved == "saved" and "only its own copy of total" in note
+        console.run(reach(2), wait_for(3))
+        assert console.run(":save", "total") == ["saved", "= 1"]

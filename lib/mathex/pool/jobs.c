@@ -31,15 +31,22 @@ static void mark_if_assigned(void *context, const parcel *pc)
         variable_at(search->job->mathex, mx_field_a(pc))->is_counted = search->is_marking;
 }
 
+// The variable that the instruction reads, if the job has its own copy of that; or NULL.
+static const struct symbol *copied_variable_read(const struct search *search, const parcel *pc)
+{
+    bool reads = opcode_of(pc) < OP_FIRST_PLAIN || opcode_of(pc) == OP_NAME;
+    int offset = reads ? variable_in(pc) : -1;
+    return offset >= 0 && is_in_copy(search->job, (unsigned)offset)
+               ? variable_at(search->job->mathex, (unsigned)offset)
+               : NULL;
+}
+
 static void find_marked_read(void *context, const parcel *pc)
 {
     struct search *search = context;
-    bool reads = opcode_of(pc) < OP_FIRST_PLAIN || opcode_of(pc) == OP_NAME;
-    int offset = reads ? variable_in(pc) : -1;
-    if (offset < 0 || search->found || !is_in_copy(search->job, (unsigned)offset))
-        return;
-    const struct symbol *variable = variable_at(search->job->mathex, (unsigned)offset);
-    search->found = variable->is_counted ? name_of(variable) : NULL;
+    const struct symbol *variable = copied_variable_read(search, pc);
+    if (variable && variable->is_counted && !search->found)
+        search->found = name_of(variable);
 }
 
 const char *mathex_find_stale_copy(const struct mathex_evaluation *job,
@@ -50,6 +57,30 @@ const char *mathex_find_stale_copy(const struct mathex_evaluation *job,
     visit_all(job->mathex, job->formula, find_marked_read, &search);
     search.is_marking = false;
     visit_all(job->mathex, &line->code, mark_if_assigned, &search);
+    return search.found;
+}
+
+// Code that reads a variable before it assigns it carries on from the console's value, as a count
+// does. A variable that it assigns first is only its scratch space, and gets marked as that.
+static void find_inherited_read(void *context, const parcel *pc)
+{
+    struct search *search = context;
+    const struct mathex_evaluation *job = search->job;
+    const struct symbol *variable = copied_variable_read(search, pc);
+    mark_if_assigned(search, pc);
+    if (variable && !variable->is_counted && !search->found && job->assigned &&
+        variable->offset < job->variables_end && job->assigned[variable->offset / VALUE_SIZE] &&
+        mx_has_number(job->mathex, variable->offset))
+        search->found = name_of(variable);
+}
+
+const char *mathex_find_unshared_change(const struct mathex_evaluation *job,
+                                        const struct mathex_formula *reader)
+{
+    struct search search = {.job = job, .is_marking = true};
+    visit_all(job->mathex, &reader->code, find_inherited_read, &search);
+    search.is_marking = false;
+    visit_all(job->mathex, &reader->code, mark_if_assigned, &search);
     return search.found;
 }
 
@@ -173,16 +204,11 @@ void mathex_request_pause(struct mathex_evaluation *e, bool wanted)
         STORE_RELAXED(e->interrupted, wanted ? RUN_PAUSES : RUN_GOES_ON);
 }
 
-static void nothing_as_owner(void *unused)
-{
-    (void)unused;
-}
-
 void mx_pause(struct mathex_evaluation *e)
 {
     if (e->doubt & DOUBT_BRANCH)
         mx_doubt_assignments(e, DOUBT_ALL);
-    mx_ask_owner(e, nothing_as_owner, NULL);
+    mx_await_owner(e);
 }
 
 // ---- Warnings and notes, while the run goes on ----
