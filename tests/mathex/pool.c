@@ -72,15 +72,20 @@ static fxp rest(const struct mathex_call *call)
     return fxp_from_int64(0);
 }
 
-static void start(void)
+static void start_in(char *memory, size_t size)
 {
-    static char memory[POOL_BYTES];
     static const struct mathex_function own[] = {{"rest", 0, 0, .call = rest}, {0}};
     static const struct mathex_function *const tables[] = {own, MATHEX_ALL_TABLES, mathex_lists,
                                                            mathex_bounds, NULL};
     static const struct mathex_config config = {.tables = tables, .nesting = NESTING};
     static const struct mathex_host host = {lock, unlock, ask};
-    mathex = mathex_create_pool(memory, sizeof memory, &config, &host);
+    mathex = mathex_create_pool(memory, size, &config, &host);
+}
+
+static void start(void)
+{
+    static char memory[POOL_BYTES];
+    start_in(memory, sizeof memory);
 }
 
 static unsigned random_below(unsigned limit)
@@ -174,6 +179,27 @@ TEST(fragments_never_refuse_what_fits)
     mathex_borrow(mathex, &kept, 0, MATHEX_FOR_LISTS);
     clear_everything();
     CHECK_INT(bytes_in_use(), empty);
+}
+
+// In a pool like the Pico 2's, with room for 16384 numbers, makes a list of that length above a
+// hole of 4000. Returns how far it then grows by short lines, such as those of a save.
+static unsigned grow_by_lines(unsigned length, unsigned most)
+{
+    static char memory[256 << 10];
+    char line[100];
+    start_in(memory, sizeof memory);
+    snprintf(line, sizeof line, "v = []; while (len(v) < %u) { push(v, 1) }", length);
+    CHECK(run("u = []; a = b = c = 0; while (len(u) < 4000) { push(u, 1) }", &(fxp){0}));
+    CHECK(run(line, &(fxp){0}) && mathex_clear(mathex, "u"));
+    while (length < most && run("v += [1, 2, 3, 4, 5, 6, 7, 8, 9, 10]", &(fxp){0}))
+        length += 10;
+    return length;
+}
+
+TEST(a_list_fills_a_large_pool_a_line_at_a_time)
+{
+    for (unsigned length = 0; length <= 10000; length += 2000)
+        CHECK_INT(grow_by_lines(length, 15900), 15900);
 }
 
 // A job may be paused just after it has pinned code that was freed, and a list may then be made at

@@ -63,6 +63,20 @@ static bool move_to_hole(struct mathex *mathex, uint8_t *block, struct hole **li
     return true;
 }
 
+// The table of variables cannot make way while a line runs. So it must not come to lie between the
+// free memory and a long list, which may have no room to grow but by staying where it is.
+static bool would_wall_in_list(const struct mathex *mathex, const uint8_t *block, const void *hole)
+{
+    if (block + GRAIN != (const uint8_t *)mathex->variables)
+        return false;
+    for (unsigned slot = 0; slot < mathex->slots_used.end; slot++) {
+        const struct list *list = any_list_at(mathex, slot * VALUE_SIZE);
+        if (list && (const void *)list < hole && size_of_borrowed(&list->block) > PLENTY)
+            return true;
+    }
+    return false;
+}
+
 // Moves into the hole the block that is next to it, or else the first that fits it.
 static bool fill(struct mathex *mathex, struct hole **link, struct in_hand *in_hand)
 {
@@ -71,7 +85,7 @@ static bool fill(struct mathex *mathex, struct hole **link, struct in_hand *in_h
     for (uint8_t *block = after; (block = mx_block_from(mathex, block, &next_hole));
          block += mx_block_size(block))
         if ((block == after || mx_block_size(block) <= (*link)->size) &&
-            may_move(mathex, block, in_hand))
+            may_move(mathex, block, in_hand) && !would_wall_in_list(mathex, block, *link))
             return move_to_hole(mathex, block, link, in_hand);
     return false;
 }
