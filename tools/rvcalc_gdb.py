@@ -2,7 +2,7 @@
 tasks is. `make gdb` loads this file."""
 
 import re
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from decimal import Decimal
 from typing import Any, Iterator, NamedTuple, Optional
 
@@ -188,6 +188,13 @@ class JumpTable(gdb.unwinder.Unwinder):  # type: ignore[misc]
         # gdb looks up the byte before a return address.
         caller.add_saved_register("pc", gdb.Value(int(jump["target"], 16) + 1).cast(pc.type))
         return caller
+
+
+def kill_qemu(event: Any) -> None:
+    """For start_gdb.py. Otherwise gdb detaches as it quits, and waits five seconds for QEMU to end.
+    QEMU may have gone already, or may close the pipe before gdb has had the last word."""
+    with suppress(gdb.error):
+        gdb.execute("with confirm off -- kill")
 
 
 gdb.unwinder.register_unwinder(None, JumpTable("rvcalc's table of jumps"), replace=True)

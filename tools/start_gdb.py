@@ -15,9 +15,7 @@ from rvcalc.boards import MACHINES
 from rvcalc.machines import qemu_command
 
 EXTENSION = Path(__file__).resolve().with_name("rvcalc_gdb.py")
-# Otherwise gdb detaches as it quits, and then waits five seconds for QEMU to end.
-KILL_AT_EXIT = ("python gdb.events.gdb_exiting.connect(lambda _: "
-                "gdb.selected_thread() and gdb.execute('with confirm off -- kill'))")
+KILL_AT_EXIT = "python gdb.events.gdb_exiting.connect(kill_qemu)"
 
 
 def load(image: Path) -> str:

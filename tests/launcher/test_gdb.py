@@ -73,6 +73,7 @@ def test_numbers_and_tasks(board):
     assert "command_version" not in tasks["job 2"] and rest.startswith("#1 ")
     assert re.findall(r"(?m)^\$\d+ = (.*)", rest)[:-1] == list(NUMBERS.values()), errors
     assert "{value = ~0.6666666666666666667, bound = " in rest
+    assert "Python Exception" not in errors
 
 
 def test_a_backtrace_leads_out_of_the_vms_table_of_jumps():
