@@ -125,7 +125,8 @@ uint64_t mx_help_length(struct stay *stay, unsigned how, uint64_t x, uint64_t y)
     (void)x, (void)y;
     const struct list *list = stay->slots[how >> HOW_SLOT].list;
     lock(stay);
-    size_t length = has_stayed(stay) && !list->doubts_length ? list->length : SIZE_MAX;
+    bool is_known = has_stayed(stay) && !list->doubts_length && !list->is_refilling;
+    size_t length = is_known ? list->length : SIZE_MAX;
     unlock(stay);
     return length > INT32_MAX ? decline(stay) : length;
 }
