@@ -52,9 +52,8 @@ def test_an_error_that_machine_code_raises_again_makes_the_pins_safe(board):
 
 
 def test_a_job_that_is_killed_in_machine_code_leaves_its_pins_safe(board):
-    board.run(f"pin_safe({HEATER}, 0)",
-              f"f() = {{ while (1) {{ try {{ pin({HEATER}, 1); pin({OTHER}, 1) }} catch {{ }} }} }}",
-              "f() &")
+    board.run(f"pin_safe({HEATER}, 0)", "f() = { while (1) {",
+              f"  try {{ pin({HEATER}, 1); pin({OTHER}, 1) }} catch {{ }} }} }}", "f() &")
     board.poll(":dis f", is_compiled)
     assert uses(board)[HEATER].endswith("output of job 1")
     assert board.ask(":kill 1") == ["[1] killed"]
