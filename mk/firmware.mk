@@ -72,9 +72,12 @@ $(BUILD)/%.uf2: $(BUILD)/%.hex tools/uf2.py
 	$(PYTHON) tools/uf2.py $< $@ --family $(UF2_FAMILY)
 
 ON_MODEL := $(if $(filter 1,$(MODEL)),--model)
+# What an emulator boots, and the targets that build it.
+BOOTED_IMAGE = $(if $(ON_MODEL),$(CHIP_BUILD),$(EMULATED_BUILD))/$(APP_NAME).$(RUN_IMAGE)
+BOOT_TARGETS := $(if $(ON_MODEL),all hifive1-model,emulated)
 launch = $(if $(LAUNCHER_BOARD),,$(error QEMU has no model of $(BOARD_NAME); see emulator.ini in \
 	docs/boards.md)) PYTHONPATH=tools $(PYTHON) -m rvcalc --board $(LAUNCHER_BOARD) \
-	--image $(if $(ON_MODEL),$(CHIP_BUILD),$(EMULATED_BUILD))/$(APP_NAME).$(RUN_IMAGE) $(ON_MODEL) \
+	--image $(BOOTED_IMAGE) $(ON_MODEL) \
 	$(if $(SMP),--harts $(SMP)) $(if $(ICOUNT),--icount) $${STORE:+--store="$$STORE"} \
 	$${UART:+--uart="$$UART"} $${ATTACH:+--attach="$$ATTACH"} $(if $(filter 1,$(PINS)),--pins)
 
@@ -85,7 +88,7 @@ all: $(addprefix $(IMAGE).,$(IMAGES)) ## build APP's image for BOARD (the defaul
 emulated: $(NEED_EMULATOR)
 	$(MAKE) EMULATED=1 $(if $(STRICT),,STACKS_ONLY_WARN=1) all
 
-run: $(if $(ON_MODEL),all hifive1-model,emulated) ## boot it on an emulator, or with MODEL=1 on our HiFive1
+run: $(BOOT_TARGETS) ## boot it on an emulator, or with MODEL=1 on our HiFive1
 	$(launch)
 
 debug: emulated ## the same, but wait for gdb

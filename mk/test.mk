@@ -48,12 +48,11 @@ test: need-test ## run our tests, or APP's transcripts; with ONLY=word, those wh
 	$(if $(ONLY),,$(MAKE) host-tests tests-virt tests-hifive1)
 	$(pytest) $(if $(ONLY),-k '$(ONLY)',-m 'not slow' $(IN_PARALLEL))
 else
-test: $(if $(ON_MODEL),all hifive1-model,emulated)
+test: $(BOOT_TARGETS)
 	PYTHONPATH=tools:tests $(PYTHON) tests/apps/run_transcripts.py $(APP_FOLDER)/tests \
 		--only='$(ONLY)' $(if $(filter command,$(origin SECONDS)),--seconds $(SECONDS)) \
 		--board='$(LAUNCHER_BOARD)' $(ON_MODEL) $(if $(SMP),--harts $(SMP)) \
-		--image $(if $(ON_MODEL),$(CHIP_BUILD),$(EMULATED_BUILD))/$(APP_NAME).$(RUN_IMAGE) \
-		$${ATTACH:+--attach="$$ATTACH"}
+		--image $(BOOTED_IMAGE) $${ATTACH:+--attach="$$ATTACH"}
 endif
 
 test-slow: need-test ## run the long sweeps and further builds that `make test` leaves out

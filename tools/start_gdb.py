@@ -2,7 +2,6 @@
 pipe, so no network port is opened, and they end with it."""
 
 import argparse
-import os
 import shlex
 import signal
 import subprocess
@@ -16,6 +15,8 @@ from rvcalc.machines import qemu_command
 
 EXTENSION = Path(__file__).resolve().with_name("rvcalc_gdb.py")
 KILL_AT_EXIT = "python gdb.events.gdb_exiting.connect(kill_qemu)"
+# gdb has our terminal, so the board gets another.
+CONSOLE_HINT = "For the console, run in another terminal: rvcalc --port"
 
 
 def load(image: Path) -> str:
@@ -28,17 +29,6 @@ def through_openocd(image: Path, program: str, board_file: str) -> list[str]:
                "-f", board_file]
     return [load(image), f"target extended-remote | exec {shlex.join(openocd)}",
             "compare-sections .note.gnu.build-id"]
-
-
-def open_console(stack: ExitStack) -> int:
-    """gdb has our terminal, so the board gets another. Returns the board's end of that."""
-    boards_end, users_end = os.openpty()
-    stack.callback(os.close, boards_end)
-    stack.callback(os.close, users_end)
-    uart.make_raw(users_end)
-    print(f"For the console, run in another terminal: rvcalc --port {os.ttyname(users_end)}",
-          file=sys.stderr)
-    return boards_end
 
 
 def in_qemu(wanted: emulation.Emulation, console: int, stack: ExitStack) -> list[str]:
@@ -67,7 +57,7 @@ def run(options: argparse.Namespace) -> int:
             wanted = emulation.Emulation(options.board, harts=options.harts, image=options.image,
                                          store=options.store, wants_default_store=True)
             emulation.check(wanted)
-            descriptors = [open_console(stack)]
+            descriptors = [uart.open_pty(CONSOLE_HINT, stack)]
             commands = in_qemu(wanted, descriptors[0], stack) + [KILL_AT_EXIT]
         gdb = [*shlex.split(options.gdb), "-q", "-x", str(EXTENSION)]
         gdb += [word for command in commands for word in ("-ex", command)]

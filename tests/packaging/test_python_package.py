@@ -6,7 +6,7 @@ import sys
 import pytest
 from harness import ROOT, image, make, run, succeed
 from releasing import imports_and_calculates, package_files
-from rvcalc import VERSION, Failure, boards, images
+from rvcalc import VERSION, Failure, boards, machines
 
 OFFLINE = ["--no-index", "--no-deps", "--no-build-isolation", "--no-cache-dir"]
 
@@ -66,4 +66,4 @@ def test_with_no_firmware_an_emulator_says_what_to_do(tmp_path, monkeypatch):
     monkeypatch.setattr(boards, "PARENT", tmp_path)
     monkeypatch.setattr(boards, "PREFIXES", [tmp_path])
     with pytest.raises(Failure, match="does not include: run `make install"):
-        images.find()
+        machines.find_built()

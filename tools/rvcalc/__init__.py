@@ -6,8 +6,8 @@
 The names in __all__ are the interface. The modules behind them may change with any release.
 """
 
-from .errors import Error, Failure  # first, since the other modules take Failure from here
 from .board import Board, Result, connect, emulate
+from .errors import Error, Failure
 from .journal import Event, Record
 from .replies import Reply
 

@@ -4,7 +4,7 @@ import re
 from contextlib import contextmanager
 from typing import Callable, Iterable, Iterator
 
-from . import Failure
+from .errors import Failure
 from .replies import MESSAGE_KINDS, Reply, parse
 from .script import NO_PLACE, Line, Script
 from .session import RESTARTING, Session

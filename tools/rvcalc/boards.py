@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from . import Failure
+from .errors import Failure
 
 FILE_NAME = "emulator.ini"
 RP2350JS = "rp2350js"

@@ -9,11 +9,12 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import NoReturn, TextIO
 
-from . import VERSION, Error, Failure, Reply, emulation, journal, terminal, uart
+from . import VERSION, emulation, journal, terminal, uart
 from .board import DEFAULT_TIMEOUT, Board
+from .errors import Error, Failure
 from .link import Link, PoweredOff
 from .port import open_port
-from .replies import MESSAGE_KINDS
+from .replies import MESSAGE_KINDS, Reply
 from .script import Script, from_expression, from_file, name_of, printable
 
 GDB_ADDRESS = "127.0.0.1:1234"

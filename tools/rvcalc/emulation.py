@@ -5,11 +5,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Optional, Sequence
 
-from . import Failure, images, rp2350js, store, uart
+from . import rp2350js, store, uart
 from .boards import MACHINES, RP2350JS
 from .emulator import open_emulator, open_model
+from .errors import Failure
 from .link import Link
-from .machines import qemu_command
+from .machines import find_built, qemu_command
 
 
 @dataclass(frozen=True)
@@ -63,7 +64,7 @@ def check(wanted: Emulation) -> None:
 
 
 def find_image(wanted: Emulation) -> Path:
-    image = wanted.image or images.find().image(wanted.board, wanted.model)
+    image = wanted.image or find_built().image(wanted.board, wanted.model)
     if not image.is_file():
         raise Failure(f"there is no firmware image {image}")
     return image
@@ -90,7 +91,7 @@ def start(wanted: Emulation, stack: ExitStack) -> Link:
     path, lock = claim_store(wanted, image, stack) or (None, None)
     uart1 = None if wanted.uart is None else uart.connect(wanted.uart, lock, stack)
     if wanted.model:
-        command = images.find().model_command(image, path) + model_options(wanted, uart1)
+        command = find_built().model_command(image, path) + model_options(wanted, uart1)
         return open_model(command, stack, lock, uart1)
     if (machine := MACHINES[wanted.board]).program == RP2350JS:
         flash = [f"--store={path}", f"--store-start={machine.store_start}"] if path else []

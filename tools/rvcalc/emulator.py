@@ -11,7 +11,7 @@ import time
 from contextlib import ExitStack
 from typing import IO, Optional
 
-from . import Failure
+from .errors import Failure
 from .link import Link, PoweredOff
 
 ENDING_SECONDS = 30

@@ -6,7 +6,7 @@ from datetime import datetime
 from decimal import Decimal
 from typing import NamedTuple, Optional, TextIO
 
-from . import Failure
+from .errors import Failure
 from .script import printable
 
 STAMP_COLUMNS = ["serial", "boot", "uptime", "date"]

@@ -6,7 +6,7 @@ import select
 import time
 from typing import Optional
 
-from . import Failure
+from .errors import Failure
 
 CTRL_C, XON, XOFF = b"\x03", b"\x11", b"\x13"
 # How boot/emulator.c asks for the end of QEMU, with a status.

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Callable, Optional
 
-from . import Failure
-from .boards import MACHINES
+from .boards import IS_CHECKOUT, MACHINES, home
+from .errors import Failure
 
 OLDEST_QEMU = (5, 2)
 
@@ -68,6 +68,10 @@ class Built:
         if not model.is_file():
             raise Failure(f"there is no {model}; `make hifive1-model` builds it")
         return [str(model), str(image.absolute()), *([f"--store={store}"] if store else [])]
+
+
+def find_built() -> Built:
+    return Built(home() / "build") if IS_CHECKOUT else Built(home(), installed_build)
 
 
 def qemu_command(

@@ -11,7 +11,7 @@ import time
 from contextlib import ExitStack, suppress
 from typing import Any, Optional
 
-from . import Failure
+from .errors import Failure
 from .link import CTRL_C, XOFF, XON, Link
 from .session import BANNER_END
 

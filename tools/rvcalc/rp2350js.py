@@ -10,7 +10,7 @@ import tarfile
 import tempfile
 from pathlib import Path
 
-from . import Failure
+from .errors import Failure
 
 GLUE = Path(__file__).with_name("rp2350") / "main.mjs"
 # The library, and the one package that it imports. Its other dependencies are for its servers.

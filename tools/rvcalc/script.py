@@ -6,7 +6,7 @@ import re
 from pathlib import Path
 from typing import Any, Callable, Iterable, Iterator, NamedTuple
 
-from . import Failure
+from .errors import Failure
 
 CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 # How Python decodes bytes that are not UTF-8, and what fills UTF-16.

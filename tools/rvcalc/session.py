@@ -6,7 +6,8 @@ import select
 import time
 from typing import Callable, Iterator, Optional
 
-from . import Failure, date
+from . import date
+from .errors import Failure
 from .link import CTRL_C, Link, PoweredOff
 from .script import NO_PLACE, Line
 

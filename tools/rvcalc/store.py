@@ -11,8 +11,8 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Optional
 
-from . import Failure
 from .boards import MACHINES
+from .errors import Failure
 from .script import printable
 
 SECTOR_BYTES = 4096

@@ -8,7 +8,7 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Optional
 
-from . import Failure
+from .errors import Failure
 
 NEW_PTY = "pty"
 
@@ -21,13 +21,14 @@ def make_raw(terminal: int) -> None:
     termios.tcsetattr(terminal, termios.TCSANOW, [0, 0, control, 0, *speeds, keys])
 
 
-def open_pty(stack: ExitStack) -> int:
-    """We hold the user's end open too, so programs may come and go there without a hang-up."""
+def open_pty(announcement: str, stack: ExitStack) -> int:
+    """Returns the board's end, and prints the name of the user's. We hold that open too, so
+    programs may come and go there without a hang-up."""
     boards_end, users_end = os.openpty()
     stack.callback(os.close, boards_end)
     stack.callback(os.close, users_end)
     make_raw(users_end)
-    print(f"rvcalc: UART1 is {os.ttyname(users_end)}", file=sys.stderr)
+    print(announcement, os.ttyname(users_end), file=sys.stderr)
     return boards_end
 
 
@@ -56,7 +57,7 @@ def keep_raw(terminal: int, stack: ExitStack) -> None:
 def connect(name: str, store_lock: Optional[int], stack: ExitStack) -> int:
     """Returns the descriptor for QEMU or the model. That of a plain file cannot be read."""
     if name == NEW_PTY:
-        return open_pty(stack)
+        return open_pty("rvcalc: UART1 is", stack)
     descriptor = open_path(Path(name), stack)
     if store_lock is not None and os.path.sameopenfile(descriptor, store_lock):
         raise Failure(f"--uart cannot have {name}, which is the store")
