@@ -90,6 +90,7 @@ def test_a_job_shares_only_its_globals(batch):
                      "own += 1", "} &") == ["[1] started"]
     assert batch.run("own = 10; go = 7;", ":wait", "seen*100 + own") == [
         "note: job 1 reads its own copy of own; to share it, the job needs global own",
+        "[1] note: it changed only its own copy of own; to share it, use global own",
         "[1] = 2", "= 710"]
 
 
