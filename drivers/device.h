@@ -26,6 +26,7 @@
     X(NO_PULL_DOWN, "this chip cannot pull down")                                      \
     X(LEAKY_INPUT, "this chip sees no edges while it pulls down (erratum E9)")         \
     X(TOO_FAST, "the pulses came too fast to count, so the count starts again")        \
+    X(MAY_HAVE_MISSED, "some pulses may have been missed while the flash was written") \
     X(NO_PWM, "it has no PWM; see :pins")                                              \
     X(BAD_RATE, "the chip cannot make that rate")                                      \
     X(SHARED_RATE, "it shares its counter with a pin that is running at another rate") \

@@ -52,8 +52,10 @@ struct pin_edges {
     struct irq_handler handler;
     struct coro_queue waiters;
     uint32_t counted, overrun, awaited[2]; // a bit for each pin; the last for falls and for rises
+    uint32_t doubted;                      // those that rose while the flash was written
     uint32_t burst_start;
     uint8_t burst_length;
+    bool is_held_off;
     uint8_t seen[2][BOARD_PINS + !BOARD_PINS]; // counts up at each edge that was awaited
     uint64_t pulses[BOARD_PINS + !BOARD_PINS];
 };
@@ -67,10 +69,16 @@ enum pin_edge { PIN_FALL = -1, PIN_RISE_OR_FALL, PIN_RISE };
 enum device_result pin_wait(unsigned pin, enum pin_edge edge, coro_time deadline);
 
 // The rises since the first call for that pin. Interrupts count them, up to 100,000 a second in
-// all.
+// all. If the pin has risen during a write to the flash since the last call, the result is
+// DEVICE_MAY_HAVE_MISSED. The count is given all the same, and goes on.
 enum device_result pin_pulses(unsigned pin, uint64_t *count);
 
 // ---- For the console and the kernel ----
+
+// Called with true before work that holds off interrupts for long, and with false after it. The
+// chip remembers only one rise of each pin meanwhile, so where there was one there may have been
+// more.
+void pin_edges_hold_off(bool is_held_off);
 
 // DEVICE_OK if that owner may use the pin.
 enum device_result pin_check(unsigned owner, unsigned pin);

@@ -3,6 +3,7 @@
 
 #include "board.h"
 #include "drivers/flash_chip.h"
+#include "drivers/pins.h"
 #include "kernel/time.h"
 
 // The same on every board. tools/rvcalc/store.py knows these too.
@@ -77,15 +78,38 @@ static bool flash_read(void *context, uint32_t address, void *data, size_t size)
     return lock(context) && unlock(context, flash_chip_read(address, data, size));
 }
 
+// A chip that the program runs from is written with interrupts held off.
+#if BOARD_PINS > 0 && (defined(BOARD_FLASH_WINDOW) || !defined(BOARD_FLASH_SPI))
+#define HOLDS_OFF_EDGES true
+#else
+#define HOLDS_OFF_EDGES false
+#endif
+
+static bool begin_write(const void *context)
+{
+    bool is_locked = lock(context);
+    if (HOLDS_OFF_EDGES && is_locked)
+        pin_edges_hold_off(true);
+    return is_locked;
+}
+
+static bool end_write(const void *context, bool result)
+{
+    if (HOLDS_OFF_EDGES)
+        pin_edges_hold_off(false);
+    return unlock(context, result);
+}
+
 static bool flash_program(void *context, uint32_t address, const void *data, size_t size)
 {
-    return lock(context) &&
-           unlock(context, is_ours(address) && flash_chip_program(address, data, size));
+    return begin_write(context) &&
+           end_write(context, is_ours(address) && flash_chip_program(address, data, size));
 }
 
 static bool flash_erase(void *context, uint32_t address)
 {
-    return lock(context) && unlock(context, is_ours(address) && flash_chip_erase(address));
+    return begin_write(context) &&
+           end_write(context, is_ours(address) && flash_chip_erase(address));
 }
 
 static bool flash_sync(void *context)

@@ -107,6 +107,11 @@ fxp devices_pulses(const struct mathex_call *call)
         (call->user != NULL && !devices_ask_for_memory(call, MEMORY_FOR_EDGES)))
         return fxp_nan();
     enum device_result result = pin_pulses(pin, &count);
+    // An error would end a logger, which loses more than the pulses.
+    if (result == DEVICE_MAY_HAVE_MISSED && call->user != NULL) {
+        calculation_warn_of_pulses(call->user);
+        result = DEVICE_OK;
+    }
     return end_at_pin(call, pin, result, count);
 }
 

@@ -47,6 +47,7 @@ bool calculation_start(struct calculation *calculation, void (*entry)(void *calc
     calculation->is_kept_still = calculation->is_in_transfer = false;
     calculation->prints_by = 0;
     calculation->recorded_digits = RECORDED_CERTAIN;
+    atomic_store_explicit(&calculation->missed_pulses, PULSES_ALL_COUNTED, memory_order_relaxed);
     calculation->task.number = (unsigned char)calculation->job;
     struct task_config config = {
         .name = foreground ? foreground_name : job_name,
@@ -177,6 +178,15 @@ void calculation_publish_notices(struct calculation *calculation)
     }
 }
 
+void calculation_warn_of_pulses(struct calculation *calculation)
+{
+    if (calculation->missed_pulses != PULSES_ALL_COUNTED)
+        return;
+    calculation->missed_pulses = PULSES_MISSED;
+    calculation->has_notices = true;
+    console_wake();
+}
+
 // A job's lines are numbered within its own text, though a block may be running in the foreground.
 static void show(const struct calculation *calculation, enum reply_severity severity,
                  const struct mathex_diagnostic *diagnostic)
@@ -195,6 +205,11 @@ static void show_own_notices(struct calculation *calculation)
     if (lost > 0)
         console_print("[%u] warning: %u line%s could not be sent in time\n", calculation->job, lost,
                       lost == 1 ? "" : "s");
+    if (calculation->missed_pulses == PULSES_MISSED) {
+        calculation->missed_pulses = PULSES_MISSED_AND_SAID;
+        reply_job_number(calculation->job);
+        out_string("warning: some pulses may have been missed while the flash was written\n");
+    }
     if (calculation->recorded_digits == RECORDED_DOUBTFUL) {
         calculation->recorded_digits = RECORDED_AND_NOTED;
         reply_job_number(calculation->job);

@@ -36,6 +36,7 @@ struct calculation {
     uint16_t job;  // its number, or 0 for the foreground
 
     uint8_t reports;                 // enum report
+    atomic_uchar missed_pulses;      // enum missed_pulses
     struct protected_call *held_off; // the task's own; see calculation_offer()
 
     atomic_bool has_notices; // its task has published a warning or a note, for the console to show
@@ -53,6 +54,9 @@ struct calculation {
 enum offer { OFFER_NONE, OFFER_WORK, OFFER_LINE };
 
 enum recorded_digits { RECORDED_CERTAIN, RECORDED_DOUBTFUL, RECORDED_AND_NOTED };
+
+// The task takes the first step, and the console the second.
+enum missed_pulses { PULSES_ALL_COUNTED, PULSES_MISSED, PULSES_MISSED_AND_SAID };
 
 enum report { REPORT_ERROR, REPORT_WARNING_AND_ERROR };
 
@@ -127,6 +131,9 @@ bool calculation_withdraw(struct calculation *calculation);
 // Around the use of a bus. Neither :pause nor a save stops the task in between.
 void calculation_begin_transfer(struct calculation *calculation);
 void calculation_end_transfer(struct calculation *calculation);
+
+// Has the console say, once in the run, that pulses() may have counted too few.
+void calculation_warn_of_pulses(struct calculation *calculation);
 
 // Has any new warning or note shown, but does not wait for that.
 void calculation_publish_notices(struct calculation *calculation);

@@ -31,6 +31,7 @@ static void take_edges(enum edge_kind kind)
             edges->pulses[pin] += counted >> pin & 1;
         }
     }
+    edges->doubted |= edges->is_held_off ? counted : 0;
     if (counted != 0 && is_in_storm()) {
         edges->overrun |= counted;
         edges->counted &= ~counted;
@@ -60,6 +61,16 @@ struct pin_edges *pin_edges_open(struct pin_edges *memory)
     }
     unlock_devices();
     return edges;
+}
+
+void pin_edges_hold_off(bool is_held_off)
+{
+    lock_devices();
+    if (edges != NULL) {
+        take_edges(RISES); // the interrupt may be on its way to another hart
+        edges->is_held_off = is_held_off;
+    }
+    unlock_devices();
 }
 
 // Only a pin that can be read has edges.
@@ -124,7 +135,9 @@ enum device_result pin_pulses(unsigned pin, uint64_t *count)
         gpio_watch(RISES, pin);
     } else {
         take_edges(RISES); // the interrupt may be on its way to another hart
+        result = edges->doubted & mask ? DEVICE_MAY_HAVE_MISSED : DEVICE_OK;
     }
+    edges->doubted &= ~mask;
     *count = edges->pulses[pin];
     unlock_devices();
     return result;

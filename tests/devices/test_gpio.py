@@ -8,6 +8,7 @@ import pytest
 from bench_top import Wired, error
 from harness import MODEL, ROOT
 from serial_console import Batch, Console
+from store.flash_image import Flash
 from transcript import follow
 
 GPIO = {"hifive1": 0x10012000, "unleashed": 0x10060000}
@@ -180,6 +181,15 @@ def test_pulses_are_all_counted_beside_busy_jobs():
     with Wired("--drive=20=0@0", "--drive=20=20000Hz@1", "--drive=20=0@1.249975") as board:
         board.run("pulses(20)", "while (uptime() < 1.3) { sin(2) }; &", ":wait")
         assert board.value("pulses(20)") == "5000"
+
+
+def test_pulses_warns_once_if_it_may_have_missed_some_during_a_save(tmp_path):
+    signal = ["--drive=20=0@0", "--drive=20=20000Hz@1", "--drive=20=0@1.999975", "--drive=23=0@0"]
+    with Wired(*signal, f"--store={Flash(tmp_path, MODEL).path}") as board:
+        warning, count = board.ask("pulses(20), pulses(23), sleep(1.1 - uptime()), save(), "
+                                   "sleep(2.1 - uptime()), pulses(20)")
+        assert "may have been missed" in warning and 15000 < int(count.removeprefix("= ")) < 20000
+        assert board.run("pulses(23)", "x = 1;", ":save", "pulses(20)") == ["= 0", "saved", count]
 
 
 def test_a_signal_that_is_too_fast_is_an_error_and_starves_nobody():

@@ -9,6 +9,7 @@ import pytest
 
 from devices.bench_top import Wired, error
 from harness import PICO, ROOT, TIMEOUT
+from pico import storing
 from serial_console import Console
 from transcript import follow
 from unattended.left_alone import crashing
@@ -98,6 +99,12 @@ def test_edge_sees_just_its_own_kind(board, way, before, seen):
 def test_pulses_counts_a_pwm_in_each_word_of_the_registers(board, pin):
     count = board.value(f"pwm({pin}, 200, 0.5), a = pulses({pin}), sleep(0.5), pulses({pin}) - a")
     assert int(count) in (100, 101)
+
+
+def test_pulses_warns_if_a_pin_rose_during_a_save(tmp_path):
+    with Wired(*storing(tmp_path / "store"), machine=FAST) as board:
+        reply = board.ask("pwm(13, 50k, 0.5), pulses(13), save(), pulses(13);")
+        assert len(reply) == 1 and "may have been missed" in reply[0]
 
 
 def test_pulses_keep_up_with_90_kilohertz_and_give_up_on_more(board):

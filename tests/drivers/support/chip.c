@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 #include "drivers/mmio.h"
+#include "drivers/pins.h"
 #include "tests/check.h"
 
 unsigned chip_masks;
@@ -65,6 +66,12 @@ void mmio_fence(void)
 
 void mmio_fence_instructions(void)
 {
+}
+
+// No pin is counted here.
+void pin_edges_hold_off(bool is_held_off)
+{
+    (void)is_held_off;
 }
 
 uint8_t mmio_read8(uintptr_t address)
