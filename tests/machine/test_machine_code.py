@@ -154,6 +154,15 @@ def test_a_local_past_64_bits_loses_its_digits_just_as_in_the_vm(board):
     assert replies["now"] == replies["off"] and listing(board, "g")
 
 
+@pytest.mark.parametrize("operation", ["x + t", "t - x", "x*t", "sum(k, 1, 2, k == 1 ? x : t)"])
+def test_a_bound_is_the_same_whatever_zeros_an_exact_operand_ends_in(model, operation):
+    """Machine code keeps a number's value, and not how it was written."""
+    model.ask("x = 1e18/3 - 3e17")
+    listed = {tuple(model.run(f"t = {t}; y = {operation};", ":list y"))
+              for t in ["3.5", "1.25 + 2.25", "0.0001 + 3.4999"]}
+    assert len(listed) == 1 and "approx" in listed.pop()[0]
+
+
 def test_an_error_in_machine_code_has_its_caret(board):
     board.run("v = [1, 2, 3]", "f(n) = { for (i = 0; i < n; i += 1) { t = v[idiv(i, 500)] } }")
     replies = [board.run(f":compile {mode}", "f(2000)") for mode in ("off", "on")]

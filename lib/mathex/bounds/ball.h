@@ -74,6 +74,20 @@ enum fxp_order mx_ball_compare(const fxp *a, const fxp *b, bool *sure);
 
 // quick.c
 
+void mx_trim_zeros(fxp *exact);
+
+// Comes before a quick sum or product. An exact operand's trailing zeros could lengthen that, and
+// so change its bound; and 3.50 must do just as 3.5 does, which machine code may have in its place.
+FXP_INLINE void trim_exact_operand(fxp *a, fxp *b)
+{
+    const fxp *marked = mx_is_marked(a) ? a : b;
+    fxp *other = mx_is_marked(a) ? b : a;
+    if (!(other->tag & (FXP_TAG_MARKED | FXP_TAG_SPECIAL)) &&
+        (marked->coefficient >> 32 <= UINT64_C(1000000000000000000) >> 32 ||
+         other->tag < (int16_t)marked->tag))
+        mx_trim_zeros(other);
+}
+
 // Each leaves its result in the first operand. They need a marked one, and may decline.
 bool mx_quick_add(fxp *a, const fxp *b);
 bool mx_quick_mul(fxp *a, const fxp *b);

@@ -43,9 +43,11 @@ static inline void add(fxp *a, const fxp *b)
         mx_ball_calculate(VALUE_ADD, a, b);
 }
 
-static bool add_term(struct mathex_evaluation *e, const parcel *pc, fxp *state, const fxp *term)
+static bool add_term(struct mathex_evaluation *e, const parcel *pc, fxp *state, fxp *term)
 {
     fxp *total = &state[SUM_TOTAL], *count = &state[SUM_COUNT], *before = &state[LOOP_VARIABLE];
+    if (mx_is_marked(total) || mx_is_marked(term))
+        trim_exact_operand(total, term);
     add(total, term);
     if (!mx_is_marked(count) && !mx_is_marked(&state[SUM_TO])) {
         bool goes_on = mx_sum_advance(state);

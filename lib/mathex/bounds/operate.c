@@ -172,11 +172,14 @@ bool mx_bounded_operate_quickly(struct mathex_evaluation *e, const parcel *pc, e
 {
     fxp *a = &e->accumulator, *b = &e->operand;
     if (((a->tag | b->tag) & (FXP_TAG_MARKED | FXP_TAG_SIGN_CARRY)) == FXP_TAG_MARKED &&
-        !LOAD_RELAXED(e->mathex->has_lost_bounds) &&
-        (token == TOKEN_PLUS    ? mx_quick_add(a, b)
-         : token == TOKEN_TIMES ? mx_quick_mul(a, b)
-                                : token == TOKEN_DIVIDE && mx_quick_div(a, b)))
-        return true;
+        !LOAD_RELAXED(e->mathex->has_lost_bounds)) {
+        if (token != TOKEN_DIVIDE)
+            trim_exact_operand(a, b);
+        if (token == TOKEN_PLUS    ? mx_quick_add(a, b)
+            : token == TOKEN_TIMES ? mx_quick_mul(a, b)
+                                   : token == TOKEN_DIVIDE && mx_quick_div(a, b))
+            return true;
+    }
     return mx_bounded_operate(e, pc, token);
 }
 

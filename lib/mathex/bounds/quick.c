@@ -32,6 +32,20 @@ FXP_INLINE intptr_t tag_of(const fxp *value)
     return (int16_t)value->tag;
 }
 
+// Multiplying by the inverse of 5 gives the quotient if there is one, and else a larger number.
+void mx_trim_zeros(fxp *exact)
+{
+    if (exact->coefficient == 0)
+        exact->tag = 0;
+    while (exact->coefficient % 2 == 0 && fxp_exponent(*exact) < FXP_DIGITS) {
+        uint64_t tenth = exact->coefficient / 2 * UINT64_C(0xCCCCCCCCCCCCCCCD);
+        if (tenth - 1 >= UINT64_MAX / 10)
+            return;
+        exact->coefficient = tenth;
+        exact->tag += FXP_TAG_UNIT;
+    }
+}
+
 // A result of 19 digits may have been rounded. One that is 0 may have underflowed.
 FXP_INLINE bool try_finish(fxp *a, fxp result, uint32_t radius)
 {

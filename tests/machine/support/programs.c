@@ -23,7 +23,8 @@ static bool is_crowded; // long numbers take most of the registers, so the other
 
 void programs_seed(uint32_t seed)
 {
-    state = seed * 0x9e3779b9u + 1;
+    state = seed;
+    state = programs_below(UINT32_MAX); // so that no seed's numbers are another's, one step on
     style = (enum style)programs_below(STYLES);
     is_crowded = programs_below(4) == 0;
 }
