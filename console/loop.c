@@ -116,7 +116,7 @@ void console_run(const char *title)
     console_print("%s\n%s, %u hart%s\n", title, BOARD_NAME, hart_count(),
                   hart_count() == 1 ? "" : "s");
     parts_start();
-    is_being_greeted = tty_has_byte(TTY_CTRL_C);
+    is_being_greeted = tty_has_ctrl_c();
     out_string("Type :help for help, and :quit or Ctrl-D to leave.\n");
 
     for (;;) {

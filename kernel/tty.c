@@ -214,12 +214,18 @@ int tty_read(void)
     return byte;
 }
 
+bool tty_has_ctrl_c(void)
+{
+    acquire();
+    bool has_ctrl_c = input.ctrl_c_count > 0;
+    release();
+    return has_ctrl_c;
+}
+
 // The lock is let go between bytes: discarding a whole ring takes longer than a FIFO lasts.
 bool tty_take_ctrl_c(void)
 {
-    acquire();
-    bool waiting = input.ctrl_c_count > 0;
-    release();
+    bool waiting = tty_has_ctrl_c();
     while (waiting && tty_read() != TTY_CTRL_C)
         continue;
     return waiting;

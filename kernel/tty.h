@@ -26,9 +26,10 @@ int tty_read(void);
 // behind as many as BOARD_TTY_INPUT_BYTES; behind more, it waits its turn if the sender does.
 bool tty_take_ctrl_c(void);
 
-// For the kernel and the console. The first two tell whether any byte is waiting to be read, and
-// whether that one is. The third sends XOFF, and XON once each `true` has had its `false`.
+// For the kernel and the console. The first three tell whether any byte is waiting to be read, a
+// Ctrl-C, or that byte. The last sends XOFF, and XON once each `true` has had its `false`.
 bool tty_has_input(void);
+bool tty_has_ctrl_c(void);
 bool tty_has_byte(int byte);
 void tty_hold_sender(bool held);
 

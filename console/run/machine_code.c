@@ -36,11 +36,11 @@ static bool call_console(struct mathex *mathex, void *calculation, bool may_wait
 
 static bool is_key_waiting(void)
 {
-    return terminal.is_prompting && tty_has_input();
+    return terminal.is_prompting ? tty_has_input() : tty_has_ctrl_c();
 }
 
 // The console runs ahead of the jobs, and compiling takes it some milliseconds on a small chip. A
-// job's periods must not have to wait that long, and nor must the echo of a key.
+// job's periods must not have to wait that long, and nor must the echo of a key, or Ctrl-C.
 static bool make_way(void)
 {
     enum { NAP_US = 200 };
