@@ -111,11 +111,12 @@ void mx_divide(struct translator *t, struct value *a, struct value *b, unsigned 
     else if (wanted != REMAINDER && is_sure)
         result.bits = (uint8_t)(result.bits >= b->range.bits ? result.bits - b->range.bits + 1 : 1);
     bool is_signed = a->range.is_signed || b->range.is_signed;
-    int twos = is_sure && wanted == QUOTIENT && mx_level(t) == 0 ? count_surplus_twos(b) : -1;
+    bool may_be_inline = HAS_PAIRS && is_sure && wanted == QUOTIENT && mx_level(t) == 0;
+    int twos = may_be_inline ? count_surplus_twos(b) : -1;
     if (!mx_load_alike(t, a, b, false)) {
         divide_words(t, a, b, wanted, is_signed, is_sure);
         a->range = result;
-    } else if (HAS_PAIRS && twos >= 0) {
+    } else if (twos >= 0) {
         divide_pair_to_word(t, a, b, twos);
         a->range = result;
         a->range.bits = result.bits < WORD_BITS ? result.bits : WORD_BITS - 1;
