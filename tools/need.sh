@@ -8,7 +8,7 @@ provided() {
     gcc-riscv64-unknown-elf) command -v "${CROSS_COMPILE}gcc" ;;
     gcc-arm-none-eabi) command -v arm-none-eabi-gcc ;;
     libnewlib-arm-none-eabi) test -f "$(arm-none-eabi-gcc -print-file-name=libc.a)" ;;
-    libclang-rt-dev) ls "$(clang -print-runtime-dir)"/libclang_rt.fuzzer* ;;
+    libclang-rt-dev) ls "$(clang -print-resource-dir)"/lib/*/libclang_rt.fuzzer* ;;
     libc6-dev) echo '#include <stdio.h>' | gcc -E - ;;
     qemu-system-misc) command -v qemu-system-riscv64 ;;
     newlib-source) ls /usr/src/newlib/newlib-*.tar.xz ;;
