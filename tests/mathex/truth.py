@@ -199,7 +199,9 @@ def float_of(bits, width):
 
 
 def sind(x):
-    return smooth(mp.sinpi)(x % 360 / 180)
+    """From the nearest zero, so that a tiny distance to that keeps its digits."""
+    half_turns = round(Fraction(x) / 180)
+    return (-1)**(half_turns % 2) * smooth(mp.sinpi)(Fraction(x) / 180 - half_turns)
 
 
 OPERATORS = {
