@@ -9,11 +9,13 @@
 
 #ifdef BOARD_QEMU_EXIT_DEVICE
 
-// QEMU's test device ends it at once.
+// QEMU's test device ends it. A newer QEMU lets the firmware run on for a moment, in which SBI's
+// shutdown would replace the status.
 static void exit_by_board(int status)
 {
-    enum { EXIT_WITH_STATUS = 0x3333 };
-    mmio_write32(BOARD_QEMU_EXIT_DEVICE, (uint32_t)status << 16 | EXIT_WITH_STATUS);
+    enum { EXIT_WITH_STATUS = 0x3333, PATIENCE = 1 << 24 };
+    for (int i = 0; i < PATIENCE; i++)
+        mmio_write32(BOARD_QEMU_EXIT_DEVICE, (uint32_t)status << 16 | EXIT_WITH_STATUS);
 }
 
 #else

@@ -7,7 +7,7 @@
 // In bytes. `make size` shows what each stack needs. The board with one hart is the small one.
 #ifdef CORO_ONE_HART
 #define CAPACITY_ARENA 3072
-#define CAPACITY_CONSOLE_STACK 2272
+#define CAPACITY_CONSOLE_STACK 2288
 #define CAPACITY_FOREGROUND_STACK 1216
 #define METER_STACK 1792
 #else
