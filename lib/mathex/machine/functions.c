@@ -199,7 +199,7 @@ void mx_translate_built_in(struct translator *t, const parcel *call)
     const struct mathex_function *row = mx_row_called(t->mathex, call);
     unsigned count = call[CALL_COUNT];
     struct value first, last;
-    decline_if(t, !row || count == 0);
+    decline_if(t, !row || count == 0 || !mx_may_inline(t->mathex, row));
     if (t->is_declined)
         return;
     mx_read_slot(t, ACCUMULATOR, &last, false);

@@ -81,18 +81,19 @@ const struct mathex_shortcut *mx_shortcut_of(const struct mathex *mathex,
     return host->find_shortcut ? host->find_shortcut(row) : NULL;
 }
 
+bool mx_may_inline(const struct mathex *mathex, const struct mathex_function *row)
+{
+    return rule_of(row) <= RULE_CHOICE || mx_is_library_row(row, "abs") ||
+           mx_is_library_row(row, "clamp") || mx_shortcut_of(mathex, row);
+}
+
 // What machine code saves on the instruction, or 0 for a call that it never makes itself.
 static unsigned gain_of(const struct mathex *mathex, const parcel *pc)
 {
     const struct mathex_function *row = mx_row_called(mathex, pc);
     if (!row)
         return is_loop(pc) ? GAIN_OF_STEP : 1;
-    if (strcmp(row->name, "len") == 0)
-        return 1;
-    return rule_of(row) <= RULE_CHOICE || mx_is_library_row(row, "abs") ||
-                   mx_is_library_row(row, "clamp") || mx_shortcut_of(mathex, row)
-               ? GAIN_OF_STEP
-               : 0;
+    return mx_may_inline(mathex, row) ? GAIN_OF_STEP : strcmp(row->name, "len") == 0;
 }
 
 // Adds to the gain so far what the loop's next turn saves, until it meets a slow call that no jump
@@ -100,9 +101,10 @@ static unsigned gain_of(const struct mathex *mathex, const parcel *pc)
 static bool next_turn_may_gain(const struct mathex *mathex, const parcel *loop, unsigned gain)
 {
     for (const parcel *pc = target_of(loop), *skipped_to = pc; pc < loop; pc = mx_next(pc)) {
-        if (gain_of(mathex, pc) == 0 && pc >= skipped_to)
+        unsigned saved = gain_of(mathex, pc);
+        if (saved == 0 && pc >= skipped_to)
             return gain >= COST_OF_STAY;
-        gain += gain_of(mathex, pc);
+        gain += saved;
         if (layout_of(pc)->b == FIELD_JUMP && target_of(pc) > skipped_to && target_of(pc) <= loop)
             skipped_to = target_of(pc);
     }
@@ -113,7 +115,8 @@ bool mx_may_gain(const struct mathex *mathex, const struct code *code)
 {
     unsigned gain = 0;
     EACH_INSTRUCTION(pc, code) {
-        gain = gain_of(mathex, pc) > 0 ? gain + gain_of(mathex, pc) : 0;
+        unsigned saved = gain_of(mathex, pc);
+        gain = saved > 0 ? gain + saved : 0;
         if (gain >= COST_OF_STAY || code_called(mathex, pc) ||
             (is_loop(pc) && next_turn_may_gain(mathex, pc, gain)))
             return true;

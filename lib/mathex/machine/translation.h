@@ -112,7 +112,7 @@ struct translation {
     // write them with no lock, since the code is right whatever they say.
     SHARED(uint8_t) observation_count;
     uint8_t reopenings;
-    bool is_stale;
+    bool is_stale; // it is due to be made again: a guess was wrong, or the last try was put off
     uint8_t elements[LIST_SLOTS]; // the kind of what is read from a list or a shared variable
     uint32_t wider[LEVELS];       // a bit for each site whose checks have failed so many times
 };

@@ -133,6 +133,8 @@ unsigned mx_routine_called(const struct mathex *mathex, const struct translation
 const struct mathex_function *mx_row_called(const struct mathex *mathex, const parcel *call);
 // Whether that is the library's own function of that name.
 bool mx_is_library_row(const struct mathex_function *row, const char *name);
+// False if a call is sure to be left to the VM, whatever its arguments.
+bool mx_may_inline(const struct mathex *mathex, const struct mathex_function *row);
 // The host's way to call the row from machine code, or NULL.
 const struct mathex_shortcut *mx_shortcut_of(const struct mathex *mathex,
                                              const struct mathex_function *row);
