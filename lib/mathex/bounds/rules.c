@@ -33,7 +33,10 @@ static bool rounds_alike(enum rule rule, const fxp *x, magnitude radius, const f
     else if (rule == RULE_DIRECTED || multiple->coefficient != 0)
         return mx_is_clear_of(x, radius, multiple) &&
                clears(x, radius, multiple, step, fxp_compare(*x, *multiple) == FXP_LESS);
-    return clears(x, radius, multiple, &reach, false) && clears(x, radius, multiple, &reach, true);
+    // The jumps are as far on either side, so only the nearer matters. This difference is exact.
+    fxp offset = fxp_sub(*x, *multiple);
+    offset.tag &= ~FXP_TAG_NEGATIVE;
+    return mx_is_clear_of(&offset, radius, &reach);
 }
 
 bool mx_truncates_alike(const fxp *x, magnitude radius)
@@ -48,11 +51,11 @@ static NOT_INLINE void bound_rounding(enum rule rule, const struct application *
 {
     int64_t places = 0;
     if (f->count > 1 && (!is_zero(f->radii[1]) || !fxp_to_int64(f->arguments[1], &places) ||
-                         places < -MOST_PLACES)) {
+                         places < -FXP_EXPONENT_MAX)) {
         mx_set_radius(f->result, RADIUS_INFINITE);
         return;
     }
-    fxp step = fxp_from_scaled(1, places < MOST_PLACES ? (int)places : MOST_PLACES);
+    fxp step = {1, -(places < MOST_PLACES ? (intptr_t)places : MOST_PLACES) * FXP_TAG_UNIT};
     if (places > MOST_PLACES || !rounds_alike(rule, f->arguments, f->radii[0], f->result, &step))
         mx_round_off(f->result, mx_plus(f->radii[0], mx_size(&step)));
 }
