@@ -12,7 +12,6 @@
 *(.text.fxp_whole_magnitude .text.fxp_whole_magnitude.*)
 *(.text.fxp_round_at .text.fxp_round_at.*)
 *(.text.round_call .text.round_call.*)
-*(.text.fxp_round_and_settle .text.fxp_round_and_settle.*)
 *(.text.fxp_cut .text.fxp_cut.*)
 *(.text.fxp_trim_whole .text.fxp_trim_whole.*)
 *(.text.call_round .text.call_round.*)

@@ -27,7 +27,7 @@ static void read_operand(struct work *work, fxp *x, wide *bits)
             work->carried = fault_of(x);
         return;
     }
-    fxp_round_and_settle(x, 0, FXP_DOWN);
+    fxp_round_to_exponent(x, 0, FXP_DOWN);
     work->mark |= mark_of(x);
     if (!fxp_whole_magnitude(x, &bits->low))
         fail(work, FXP_WORD_OVERFLOW);

@@ -1,6 +1,5 @@
 // Comparison, and choosing the lesser or greater of two numbers.
 #include "internal/arithmetic.h"
-#include "internal/cut.h"
 
 // Grows with the magnitude of x, and is the same for numbers whose first digits share a place.
 static int rank_of(const fxp *x)
@@ -45,25 +44,12 @@ enum fxp_order fxp_compare_fields(uint64_t a, intptr_t a_tag, uint64_t b, intptr
     return compare_long(a, a_tag, b, b_tag);
 }
 
-// Whether x is marked, and so near to `other` that its true value may be on either side of that.
-static bool may_cross(const fxp *x, const fxp *other)
-{
-    if (!mark_of(x) || is_zero(x))
-        return mark_of(x) && is_zero(other);
-    fxp ends[2];
-    fxp_doubt(x, ends);
-    return fxp_order_of(&ends[0], other) != fxp_order_of(&ends[1], other);
-}
-
 OUT_OF_LINE static fxp choose(const fxp *a, const fxp *b, enum fxp_order order_for_b)
 {
     if (is_poison(a) || is_poison(b))
         return fxp_poisoned(a, b);
-    bool is_b = fxp_order_of(a, b) == order_for_b;
-    fxp chosen = copy_of(is_b ? b : a);
-    if (may_cross(is_b ? a : b, &chosen))
-        chosen.tag |= FXP_TAG_MARKED;
-    return chosen;
+    // The true value of a marked loser might have won.
+    return fxp_pass(fxp_order_of(a, b) == order_for_b ? b : a, mark_of(a) | mark_of(b));
 }
 
 fxp fxp_min(fxp a, fxp b)

@@ -77,8 +77,10 @@ enum fxp_fault fxp_fault_of(fxp x);
 // fault as it appears knows that the next one it sees is fresh. Other values pass through.
 fxp fxp_clear_fault(fxp x);
 
-// The same value, marked.
+// The same value, with a mark or without. No other call takes a mark off, since a mark does not say
+// how large the error is.
 fxp fxp_mark(fxp x);
+fxp fxp_clear_mark(fxp x);
 
 // Comparison is by value and ignores marks. The tests `< 0`, `<= 0` and `== 0` are false of nan;
 // for "greater", swap the operands or test for FXP_GREATER.
@@ -87,9 +89,7 @@ enum fxp_order { FXP_LESS = -1, FXP_EQUAL, FXP_GREATER, FXP_UNORDERED };
 
 enum fxp_order fxp_compare(fxp a, fxp b);
 
-// The chosen operand, mark and all: a if they are equal, and nan if either is. It is marked too if
-// the other is marked and within 1000 units of its own 19th digit, so that it might be the true
-// one.
+// The result is marked if either operand is, and nan if either is.
 fxp fxp_min(fxp a, fxp b);
 fxp fxp_max(fxp a, fxp b);
 
@@ -107,20 +107,16 @@ fxp fxp_rem(fxp a, fxp b);  // a - b * idiv(a, b), with the sign of a, as C's %
 fxp fxp_mod(fxp a, fxp b);  // a - b * floor(a / b), with the sign of b
 
 // Rounding to a fixed scale. `places` counts digits after the point; -2 rounds to hundreds.
-// Each call rounds once, in the given mode. That rounding was asked for and leaves no mark. But a
+// Each call rounds once, in the given mode. That rounding was asked for and adds no mark. But a
 // place beyond the 19th digit cannot be kept: the result is then rounded to 19 digits in that mode,
 // and marked if that changes it.
 
-// These three also clear the mark of x, if moving x by 1000 units of its 19th digit either way
-// would give the same result. A marked 0 stays marked. A step more than 40 digits below x cannot
-// show in it: x is returned, marked unless it is a multiple.
-//
-// That rule assumes that nothing has magnified the error of x beyond those 1000 units. A difference
-// of near numbers, a remainder, a high power or a large angle can, and then a wrong result loses
-// its mark. The bit operations share the rule.
 fxp fxp_round(fxp x, int places, enum fxp_rounding mode);
 fxp fxp_round_at(fxp x, fxp places, enum fxp_rounding mode); // FXP_DOMAIN unless places is whole
-fxp fxp_round_step(fxp x, fxp step, enum fxp_rounding mode); // FXP_DOMAIN unless 0 < step < inf
+
+// FXP_DOMAIN unless 0 < step < inf. A step more than 40 digits below x cannot show in it: x is
+// returned, and gains a mark unless it is a multiple.
+fxp fxp_round_step(fxp x, fxp step, enum fxp_rounding mode);
 
 fxp fxp_mul_places(fxp a, fxp b, int places, enum fxp_rounding mode);
 fxp fxp_div_places(fxp a, fxp b, int places, enum fxp_rounding mode);

@@ -77,6 +77,11 @@ fxp fxp_mark(fxp x)
     return fxp_pass(&x, FXP_TAG_MARKED);
 }
 
+fxp fxp_clear_mark(fxp x)
+{
+    return (fxp){x.coefficient, x.tag - mark_of(&x)};
+}
+
 OUT_OF_LINE fxp fxp_poisoned(const fxp *a, const fxp *b)
 {
     return make_nan(fault_of(a) != FXP_OK ? fault_of(a) : fault_of(b));

@@ -9,7 +9,7 @@ OUT_OF_LINE static fxp round_places(fxp *x, int places, enum fxp_rounding mode, 
 {
     if (is_special(x))
         return fxp_pass(x, 0);
-    fxp_round_and_settle(x, -clamp_exponent(places), mode);
+    fxp_round_to_exponent(x, -clamp_exponent(places), mode);
     return fxp_pack(x->coefficient, x->tag | mark);
 }
 
@@ -30,29 +30,14 @@ fxp fxp_round_at(fxp x, fxp places, enum fxp_rounding mode)
     return round_places(&x, sign_of(&places) ? -(int)count : (int)count, mode, mark_of(&places));
 }
 
-// x / step, rounded to a whole number, which must be below 10^42.
-static void count_steps(struct exact *count, const fxp *x, const fxp *step, enum fxp_rounding mode)
-{
-    fxp_exact_quotient(count, x, step, 0);
-    enum tail tail = fxp_exact_cut(count, -count->exponent, TAIL_NONE);
-    fxp last_digits = {count->limbs[0], count->flags};
-    fxp_limbs_scale(count->limbs, EXACT_LIMBS, 1, fxp_rounds_up(&last_digits, tail, mode));
-}
-
-OUT_OF_LINE static bool is_settled(const fxp *x, const fxp *step, enum fxp_rounding mode)
-{
-    fxp ends[2];
-    struct exact inner, outer;
-    fxp_doubt(x, ends);
-    count_steps(&inner, &ends[0], step, mode);
-    count_steps(&outer, &ends[1], step, mode);
-    return fxp_exact_compare(&inner, &outer) == 0;
-}
-
+// x / step must be below 10^42.
 OUT_OF_LINE static fxp nearest_multiple(const fxp *x, const fxp *step, enum fxp_rounding mode)
 {
     struct exact multiple, factor;
-    count_steps(&multiple, x, step, mode);
+    fxp_exact_quotient(&multiple, x, step, 0);
+    enum tail tail = fxp_exact_cut(&multiple, -multiple.exponent, TAIL_NONE);
+    fxp last_digits = {multiple.limbs[0], multiple.flags};
+    fxp_limbs_scale(multiple.limbs, EXACT_LIMBS, 1, fxp_rounds_up(&last_digits, tail, mode));
     fxp_exact_load(&factor, step);
     fxp_exact_multiply(&multiple, &factor);
     return fxp_exact_round(&multiple, ALL_PLACES, mode);
@@ -71,8 +56,6 @@ fxp fxp_round_step(fxp x, fxp step, enum fxp_rounding mode)
         fxp_reduce(&rest, &step);
         return fxp_pass(&x, is_zero(&rest) ? mark_of(&step) : FXP_TAG_MARKED);
     }
-    if (mark_of(&x) && is_settled(&x, &step, mode))
-        x.tag -= FXP_TAG_MARKED;
     return nearest_multiple(&x, &step, mode);
 }
 

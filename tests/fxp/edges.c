@@ -86,14 +86,12 @@ TEST(signs_and_choices)
     GIVES("mark inf", "inf");
     GIVES("min ~1 1.0", "~1");
     GIVES("max 1 ~1", "~1");
-    GIVES("min 1 ~1.000000000000001", "~1");
-    GIVES("min 1 ~1.000000000000001001", "1");
     GIVES("max ~-1.000000000000000001 -1", "~-1");
     GIVES("max 0 ~0", "~0");
-    GIVES("max ~0 1", "1");
+    GIVES("max ~0 1", "~1");
     GIVES("max ~9e999 inf", "inf");
     GIVES("min 2 ~-inf", "-inf");
-    GIVES("max ~2 3", "3");
+    GIVES("max ~2 3", "~3");
     GIVES("max 1 nan", "nan");
     GIVES("compare inf inf", "0");
     GIVES("compare -inf -9e999", "-1");
@@ -186,15 +184,25 @@ TEST(ties_and_near_misses)
     GIVES("log 1e-999 1e512", "-1.951171875");
 }
 
-TEST(rounding_clears_a_mark_from_1000_units_on)
+// By mpmath, cos(2^80) is 0.513. But 2^80 has to be rounded, and the cosine of that is -0.719.
+TEST(nothing_that_comes_of_a_magnified_error_is_unmarked)
 {
-    GIVES("round ~1.000000000000001000 0 6", "1");
-    GIVES("round ~1.000000000000000999 0 6", "~1");
-    GIVES("round ~1.999999999999998999 0 6", "1");
-    GIVES("round ~1.999999999999999000 0 6", "~1");
-    GIVES("round ~10000000000000010000 -5 6", "10000000000000000000");
-    GIVES("round ~10000000000000009999 -5 6", "~10000000000000000000");
+    fxp wrong = fxp_cos(fxp_pow(number("2"), number("80"))), quarter = number("0.25");
+    CHECK_TEXT(text_of(fxp_round(wrong, 3, FXP_HALF_EVEN)), "~-0.719");
+    CHECK_TEXT(text_of(fxp_round_at(wrong, number("1"), FXP_DOWN)), "~-0.7");
+    CHECK_TEXT(text_of(fxp_round_step(wrong, quarter, FXP_HALF_UP)), "~-0.75");
+    CHECK_TEXT(text_of(fxp_max(wrong, quarter)), "~0.25");
+    CHECK_TEXT(text_of(fxp_min(number("-0.75"), wrong)), "~-0.75");
+    CHECK_TEXT(text_of(fxp_and(fxp_mul(wrong, number("100")), number("255"))), "~185");
     GIVES("round ~0 2 0", "~0");
+}
+
+TEST(a_mark_comes_off_when_that_is_asked_for)
+{
+    CHECK_TEXT(text_of(fxp_clear_mark(fxp_round(fxp_pi(), 2, FXP_UP))), "3.15");
+    CHECK_TEXT(text_of(fxp_clear_mark(number("-7.5"))), "-7.5");
+    CHECK_TEXT(text_of(fxp_clear_mark(number("~0"))), "0");
+    CHECK_TEXT(text_of(fxp_clear_mark(fxp_div(number("-1"), number("0")))), "-inf!zero");
 }
 
 TEST(questions)

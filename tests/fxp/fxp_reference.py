@@ -100,39 +100,22 @@ def to_places(x, places, mode):
     return fit(x, mode)
 
 
-def is_settled(x, rounding):
-    """Whether a marked x would round alike if it moved by 1000 units of its 19th digit."""
-    doubt = Decimal(1000).scaleb(x.adjusted() - 18)
-    return x != 0 and rounding(x - doubt) == rounding(x + doubt)
-
-
-def round_to(x, places, mode, marks):
-    def rounding(y):
-        return quantize(y, places, mode)
-    return Rounded(rounding(x), marks[0] and not is_settled(x, rounding))
-
-
-def round_step(x, step, mode, marks):
-    def rounding(y):
-        return quantize(STICKY.divide(y, step), 0, mode) * step
+def round_step(x, step, mode):
     if step <= 0:
         return DOMAIN
     if x and x.adjusted() - step.adjusted() > 40:
-        return Rounded(x, any(marks) or x % step != 0)
-    value, rounded = fit(rounding(x), mode)
-    return Rounded(value, rounded or marks[1] or (marks[0] and not is_settled(x, rounding)))
+        return Rounded(x, x % step != 0)
+    return fit(quantize(STICKY.divide(x, step), 0, mode) * step, mode)
 
 
 def on_bits(function):
     """Makes a reference from a function of Python's unbounded integers."""
-    def reference(*arguments, marks):
-        truncated = [round_to(Decimal(x), 0, DOWN, [mark]) for x, mark in zip(arguments, marks)]
-        if any(abs(value) >= 2**64 for value, _ in truncated):
+    def reference(*arguments):
+        truncated = [int(x) for x in arguments]
+        if any(abs(value) >= 2**64 for value in truncated):
             return WORD
-        result = function(*(int(value) for value, _ in truncated))
-        if isinstance(result, str) or abs(result) >= 2**64:
-            return result if isinstance(result, str) else WORD
-        return Rounded(Decimal(result), any(marked for _, marked in truncated))
+        result = function(*truncated)
+        return result if isinstance(result, str) or abs(result) < 2**64 else WORD
     return reference
 
 
@@ -395,7 +378,6 @@ FUNCTIONS = {
                      else 0 if x == 0 else None),
 }
 
-# These results are marked whenever an argument is.
 ARITHMETIC = {
     "parse": parse,
     "add": lambda a, b: a + b,
@@ -430,12 +412,7 @@ ARITHMETIC = {
     "from_parts": lambda negative, n, exponent: Decimal(-n if negative else n).scaleb(exponent),
     "to_parts": lambda x: ",".join(map(str, parts(x))),
     "decode": decode,
-}
-
-# These are told which arguments are marked.
-TAKING_MARKS = {
-    "encode": encode,
-    "round": round_to,
+    "round": lambda x, *how: Rounded(quantize(x, *how), False),
     "round_step": round_step,
     "not": on_bits(lambda n: ~n),
     "and": on_bits(lambda a, b: a & b),
@@ -452,7 +429,7 @@ TAKING_MARKS = {
 
 
 def expected(name, arguments, marks):
-    """The reply that the driver should give."""
-    if name in TAKING_MARKS:
-        return reply(TAKING_MARKS[name](*arguments, marks=marks))
+    """The reply that the driver should give. A result is marked whenever an argument is."""
+    if name == "encode":
+        return encode(*arguments, marks)
     return reply((FUNCTIONS.get(name) or ARITHMETIC[name])(*arguments), any(marks))

@@ -65,7 +65,7 @@ TEST(without_the_table_marks_follow_the_rules_of_fxp)
     calculator_start(NULL);
     add("twice", twice);
     REPLY("(1/3+1/3+1/3) == 1", "= 0");
-    REPLY("round(fact(25)%7)", "= 3");
+    REPLY("round(fact(25)%7)", "~ 3"); // the truth is 0
     REPLY("2**64-1", "~ 18446744073709551620");
     REPLY("twice(approx(2, 1))", "~ 4");
     REPLY("twice(2)", "= 4");
@@ -261,7 +261,8 @@ TEST(solve_takes_an_equation_a_pole_at_a_bound_and_no_step)
         REPLY("solve(x, 0, 3, 2 == x*x)", "~ 1.414213562373095049");
         REPLY("solve(x, 0, 9, (x+1 == 2*x-3))", "= 4");
         REPLY("solve(x, 0, 9, (x == 0) + x - 4)", "= 4");
-        REPLY("round(solve(x, 0, 10, ln(x)-1), 12)", "= 2.718281828459");
+        REPLY("round(solve(x, 0, 10, ln(x)-1), 12)",
+              bounds ? "= 2.718281828459" : "~ 2.718281828459");
         REPLY("solve(x, 4, 0, 1/x-0.5)", "= 2");
         REPLY("min(1/0, solve(x, 0, 4, 1/x-0.5))", "warning: division by zero; = 2");
         REPLY("solve(x, 0, 4, x-2+1/(1/0))", "warning: division by zero; = 2");

@@ -110,14 +110,14 @@ TEST(solve_finds_roots_and_nothing_else)
     REPLY("solve(x, 1, 5, x-1)+solve(x, 1, 5, x-5)", "= 6");
     REPLY("solve(x, -1, 2, x*x*x)", "= 0");
     REPLY("solve(x, -9e999, 9e999, x-1/3)", "~ 0.3333333333333333333");
-    REPLY("round(solve(a, 0, 99, solve(x, 0, 99, x*x-a)-3), 12)", "= 9");
+    REPLY("round(solve(a, 0, 99, solve(x, 0, 99, x*x-a)-3), 12)", "~ 9");
     REPLY("solve(x, 0, 100, (x-1)*exp(-x*x))", "~ 1");
     REPLY("solve(x, -100, 2, (x-1)*exp(-x*x))", "~ 1");
     REPLY("solve(x, 1, 5, approx(x)-1)+solve(x, 1, 5, approx(x)-5)", "~ 6");
     REPLY("solve(x, 1, 1.000000000000000002, approx(x)-1)", "~ 1");
     REPLY("solve(x, 0, 5, cbrt(x-1/3))", "~ 0.3333333333333333333");
-    REPLY("round(solve(x, 0, 1000, exp(x)-5), 12)", "= 1.609437912434");
-    REPLY("round(solve(x, 0, 1, exp(x)-1.000001), 15)", "= 0.0000009999995");
+    REPLY("round(solve(x, 0, 1000, exp(x)-5), 12)", "~ 1.609437912434");
+    REPLY("round(solve(x, 0, 1, exp(x)-1.000001), 15)", "~ 0.0000009999995");
     static const char *const rootless[] = {
         "solve(x, 0, 100, exp(-x*x))",
         "solve(x, 99, 100, exp(-x*x))",

@@ -40,6 +40,19 @@ TEST(an_element_is_assigned_as_a_variable_is)
     REPLY("v[1.0] + v[20e-1]", "= 75");
 }
 
+// cos(2**80) comes out as -0.719 and is truly 0.513, so by rights it would be chosen in each line.
+TEST(without_bounds_a_choice_among_marked_numbers_is_marked)
+{
+    start();
+    calculate("x = cos(2**80), v = [0.25, x, 0.75], xs = [0, 1], ys = [0, 1]");
+    REPLY("clamp(x, 0, 1)", "~ 0");
+    REPLY("median(v)", "~ 0.25");
+    REPLY("interp(x, xs, ys)", "~ 0");
+    REPLY("sort(v), v[1]", "~ 0.25");
+    REPLY("v = [0.25, x], max(v)", "~ 0.25");
+    REPLY("v = [0.25, 0.5], clamp(max(v), 0, 1)", "= 0.5");
+}
+
 TEST(a_name_is_a_list_or_a_number_as_it_was_last_assigned)
 {
     start();
@@ -50,7 +63,7 @@ TEST(a_name_is_a_list_or_a_number_as_it_was_last_assigned)
     REPLY("h(v) = min(v), h(2)", "= 2");
     REPLY("e = [1, 2], MAX(e) + Len(e)", "= 4");
     CHECK(mathex_clear(mathex, "e") && mathex_clear(mathex, "t") && !mathex_clear(mathex, "t"));
-    REPLY("floor(e)", "= 2");
+    REPLY("floor(e)", "~ 2");
 }
 
 TEST(the_functions_give_way_in_code_compiled_earlier)

@@ -2,19 +2,19 @@
 // Runs on: host host-narrow hifive1
 #include "support/replies.h"
 
-static void scale_every_reading(void)
+// Only bounds can prove the floor of a rounded number. 341 is a third of 1023, and 85 of 255.
+static void scale_every_reading(bool has_bounds)
 {
-    static const char *const spellings[] = {"floor(r/1023*255)",
-                                            "floor((r/1023)*255)",
-                                            "floor(255*(r/1023))",
-                                            "floor(r/full*top)",
-                                            "f(r)",
-                                            "idiv(r*255, 1023)"};
+    static const char *const spellings[] = {"floor(r/1023*255)", "floor((r/1023)*255)",
+                                            "floor(255*(r/1023))", "floor(r/full*top)", "f(r)"};
     REPLY("full = 1023; top = 255; f(x) = floor(x/full*top)", "defined f");
     for (int reading = 0; reading <= 1023; reading++) {
         char answer[16];
         snprintf(answer, sizeof answer, "= %d", reading * 255 / 1023);
         mathex_set(mathex, "r", fxp_from_int64(reading));
+        REPLY("idiv(r*255, 1023)", answer);
+        if (!has_bounds && reading % 341 != 0)
+            answer[0] = '~';
         for (size_t i = 0; i < sizeof spellings / sizeof *spellings; i++)
             REPLY(spellings[i], answer);
     }
@@ -36,13 +36,13 @@ static void keep_the_order_and_the_faults(void)
 TEST(without_bounds)
 {
     calculator_start(NULL);
-    scale_every_reading();
+    scale_every_reading(false);
     keep_the_order_and_the_faults();
 }
 
 TEST(with_bounds)
 {
     calculator_start(mathex_bounds);
-    scale_every_reading();
+    scale_every_reading(true);
     keep_the_order_and_the_faults();
 }

@@ -129,7 +129,8 @@ TEST(rounding)
     };
     for (size_t i = 0; i < sizeof rows / sizeof *rows; i++)
         CHECK_TEXT(shown(fxp_round(n(rows[i].x), 2, rows[i].mode)), rows[i].result);
-    CHECK_TEXT(shown(fxp_round_at(fxp_pi(), n("2"), FXP_UP)), "3.15");
+    // The mark stays, which is an upgrade step in CHANGELOG.md.
+    CHECK_TEXT(shown(fxp_round_at(fxp_pi(), n("2"), FXP_UP)), "~3.15");
     CHECK_TEXT(shown(fxp_round_step(n("1.03"), n("0.05"), FXP_HALF_UP)), "1.05");
     CHECK_TEXT(shown(fxp_mul_places(n("42.5"), n("1.19"), 2, FXP_HALF_UP)), "50.58");
     CHECK_TEXT(shown(fxp_div_places(n("100"), n("3"), 2, FXP_UP)), "33.34");

@@ -38,10 +38,4 @@ enum tail fxp_cut(fxp *x, int digits, enum tail behind);
 // Leaves a finite x with no digit below 10^exponent. It is not packed: a zero may have a sign.
 void fxp_round_to_exponent(fxp *x, int exponent, enum fxp_rounding mode);
 
-// The same, and clears the mark of x if its last digits make no difference.
-void fxp_round_and_settle(fxp *x, int exponent, enum fxp_rounding mode);
-
-// The ends of the interval that a marked x other than 0 stands for, the inner one first.
-void fxp_doubt(const fxp *x, fxp ends[2]);
-
 #endif

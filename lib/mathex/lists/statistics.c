@@ -221,6 +221,10 @@ bool mx_list_interp(struct view *views, fxp *value)
         return false;
     if (at.first_close == SIZE_MAX)
         return true;
+    if (!HAS_FEATURE(views->mathex, bounds)) {
+        mx_forget(views->mathex, value);
+        return true;
+    }
     for (size_t i = at.first_close - (at.first_close > 0);
          i <= at.last_close && i + 1 < views->length; i++) {
         if (between && i == point)

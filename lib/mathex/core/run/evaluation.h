@@ -361,7 +361,7 @@ void mx_calculate(const struct mathex *mathex, enum operation_on_values operatio
 // The value keeps its number, but nothing is certain of it.
 void mx_forget(const struct mathex *mathex, fxp *value);
 // Compares the numbers. Unless `sure` is NULL, it is set to false if the bounds allow another
-// order, and is otherwise left alone.
+// order, and is otherwise left alone. With bounds off, any mark allows one.
 enum fxp_order mx_compare(const struct mathex *mathex, const fxp *a, const fxp *b, bool *sure);
 // The bound as a number. With bounds off, that of any marked value is inf.
 fxp mx_bound_of(const struct mathex *mathex, const fxp *value);

@@ -39,8 +39,12 @@ void mx_forget(const struct mathex *mathex, fxp *value)
 
 enum fxp_order mx_compare(const struct mathex *mathex, const fxp *a, const fxp *b, bool *sure)
 {
-    if (HAS_FEATURE(mathex, bounds) && (mx_is_marked(a) || mx_is_marked(b)))
-        return mathex->features.bounds->compare(a, b, sure);
+    if (mx_is_marked(a) || mx_is_marked(b)) {
+        if (HAS_FEATURE(mathex, bounds))
+            return mathex->features.bounds->compare(a, b, sure);
+        if (sure)
+            *sure = false;
+    }
     return fxp_compare(*a, *b);
 }
 
