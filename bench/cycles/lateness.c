@@ -26,10 +26,15 @@ static coro_time deadline_near(coro_time usual)
 static void run_often(void *unused)
 {
     (void)unused;
-    coro_time start = time_now() + 2;
-    while (time_now() < start)
-        continue;
-    uint32_t cycles_at_start = csr_read(mcycle);
+    coro_time start = 0;
+    uint32_t cycles_at_start = 0;
+    // The first round fetches this code. A miss between the two clocks would hide that much delay.
+    for (volatile int round = 0; round < 2; round++) {
+        start = time_now() + 2;
+        while (time_now() < start)
+            continue;
+        cycles_at_start = csr_read(mcycle);
+    }
     for (;;) {
         coro_time deadline = deadline_near(start + (coro_time)++turns * PERIOD);
         uint32_t due = cycles_at_start + (uint32_t)((deadline - start) * CYCLES_IN_TWO_COUNTS / 2);
