@@ -46,9 +46,11 @@ def heat(image: Path, lines: list[str]) -> Counter[str]:
 
 
 def scheduler(image: Path) -> list[str]:
+    """Functions that run equally often run together, so side by side they share cache lines."""
     times_run = profile_of_run(image, [])["instructions"]
-    return sorted(pattern_of(piece) for piece in pieces(image)
-                  if times_run[piece.address] >= OFTEN and SCHEDULER.search(piece.origin))
+    hot = [(times_run[piece.address], pattern_of(piece)) for piece in pieces(image)
+           if times_run[piece.address] >= OFTEN and SCHEDULER.search(piece.origin)]
+    return [pattern for _, pattern in sorted(hot)]
 
 
 def order(calculator: Path, lateness: Path) -> list[str]:
