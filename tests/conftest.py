@@ -7,12 +7,14 @@ import pytest
 # See mk/test.mk.
 os.environ.setdefault("OBJECT_CACHE", "build/objects")
 
+LATER_MACHINES = ("unleashed", "unmatched", "hifive1-model")
+
 
 def pytest_itemcollected(item):
-    """A test that runs on several boards has virt for rv64, so its turn on the Unleashed can wait.
-    Tests of the Unleashed alone stay in `make test`."""
+    """A test that runs on several boards has QEMU's virt and HiFive1, so its other turns can wait.
+    Tests of the Unleashed or the model alone stay in `make test`."""
     parameters = item.callspec.params.values() if hasattr(item, "callspec") else ()
-    if any(str(each).startswith(("unleashed", "unmatched")) for each in parameters):
+    if any(str(each).startswith(LATER_MACHINES) for each in parameters):
         item.add_marker(pytest.mark.slow)
 
 

@@ -46,6 +46,7 @@ def test_a_tool_that_is_too_old_is_refused(tmp_path, setting, says, refusal):
     assert (result.returncode != 0) == bool(refusal) and refusal in result.stderr
 
 
+@pytest.mark.slow
 def test_the_suite_needs_no_python_package(tmp_path):
     bare = tmp_path / "python"
     bare.write_text(f'#!/bin/sh\nexec {sys.executable} -S "$@"\n')
@@ -57,6 +58,7 @@ def test_the_suite_needs_no_python_package(tmp_path):
     assert failing.returncode != 0 and failing.stdout.endswith("0 passed, 1 failed\n")
 
 
+@pytest.mark.slow
 def test_debug_waits_for_gdb():
     elf = image("virt")
     debug = subprocess.Popen(

@@ -40,6 +40,7 @@ def run_until(meter, kwh):
     meter.poll(":meter", lambda reply: figures(reply)[0] >= kwh)
 
 
+@pytest.mark.slow
 def test_interrupts_are_counted_and_billed_at_the_installers_tariff(meter):
     run_until(meter, Decimal("0.003"))
     first, _, cost = settle(meter)
@@ -52,6 +53,7 @@ def test_interrupts_are_counted_and_billed_at_the_installers_tariff(meter):
     assert total == cost + (step - first) * Decimal("0.31") + (second - step) * Decimal("0.62")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("mistake", "complaint"), [
     (":clear", "unknown function 'tariff'"), ("tariff(k) = while(1, 0)", "too many steps"),
     ("tariff(k) = 1/0", "division by zero"), ("tariff(k) = inf", "not be finite"),

@@ -66,6 +66,7 @@ def test_an_empty_partition_gets_the_image_and_a_menu(tmp_path, board):
     assert sorted(os.listdir(card)) == ["extlinux", "rvcalc.bin"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("folder", ["extlinux", "boot/extlinux"])
 def test_a_menu_that_is_there_gains_one_entry(tmp_path, folder):
     menu = tmp_path / folder / "extlinux.conf"

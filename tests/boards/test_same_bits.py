@@ -14,6 +14,7 @@ def digests(machine):
     return re.findall(r"^digest (\w+) (.*)$", output, re.MULTILINE)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("machine", [
     machine for program, machine in programs() if program == PROGRAM and machine != "host"])
 def test_same_as_on_the_host(machine):

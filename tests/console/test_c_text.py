@@ -206,6 +206,7 @@ def test_what_eng_shows_can_be_typed_back(board):
     assert [Decimal(reply[2:]) for reply in board.run(*shown)] == [*map(Decimal, numbers)]
 
 
+@pytest.mark.slow
 def test_a_save_keeps_it_all_and_a_boot_starts_rand_again(tmp_path):
     flash = Flash(tmp_path, "virt")
     definitions = [*ALLMAN, "sign_of(a) = if (a < 0) /* over", "lines */", "{ -1 } else { 1 }"]

@@ -94,6 +94,7 @@ def test_help_shows_the_function_that_a_call_would_reach(batch):
     assert batch.run(":clear lcm", "lcm = 3", ":help lcm")[1] == "lcm(a, b)"
 
 
+@pytest.mark.slow
 def test_the_examples_in_the_help_work(virt):
     groups = functions_in(virt.ask(":help"))
     del groups["devices"]  # tests/devices runs those

@@ -106,6 +106,7 @@ def test_jobs_spread_over_the_harts_and_move(virt):
     assert virt.ask(":move 1 4") == ["error: there is no hart 4; this board has 0 1 2 3"]
 
 
+@pytest.mark.slow
 def test_four_jobs_that_wake_on_one_hart_spread_unless_they_are_pinned(virt):
     def harts():
         return {job(virt, number)[1] for number in (1, 2, 3, 4)}

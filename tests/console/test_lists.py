@@ -96,6 +96,7 @@ def test_a_hundred_thousand_elements():
         assert console.holdings() == before
 
 
+@pytest.mark.slow
 def test_a_pasted_column_of_numbers(virt):
     numbers = [(-1) ** i * i * i for i in range(1500)]
     assert virt.run("v = [", *map(str, numbers), "]", "v") == ["= 1500", f"= {numbers}"]

@@ -71,6 +71,7 @@ def test_a_bad_patch_is_refused_once_and_changes_nothing(virt, fib):
         assert replies[1] == "= 55" and virt.limits()["patch bytes"][1] == 0
 
 
+@pytest.mark.slow
 def test_several_native_patches_up_to_the_limit(virt, fib):
     assert virt.run(*fib * 16) == ["patched fib", "patched lucas"] * 16
     assert "limit is 16" in virt.run(*fib)[0]
@@ -107,6 +108,7 @@ def test_hooks_run_once_and_clean_up_waits_for_the_last_task(virt, faulty):
     assert virt.run(":kill 1", ":patches", "peek8(state)") == ["[1] killed", "= 3"]
 
 
+@pytest.mark.slow
 def test_a_ctrl_c_behind_type_ahead_does_not_skip_the_clean_up(virt, faulty):
     """The slow commands keep the console busy for long enough to look ahead for a Ctrl-C."""
     virt.run(*faulty, "state = state_address()")

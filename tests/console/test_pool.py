@@ -63,6 +63,7 @@ def test_a_definition_of_60_bytes_takes_about_190(console):
     assert 60 < (used(console) - before) / len(DEFINITIONS) <= 190
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("jobs", [0, 2])
 def test_a_full_pool_still_calculates_and_replaces(console, jobs):
     console.run(padded("f100", 1), *["while(1, (sleep(0.01), f100(2))) &"] * jobs)
@@ -78,6 +79,7 @@ def test_a_full_pool_still_calculates_and_replaces(console, jobs):
     assert console.limits()["jobs"][1] == jobs
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("line_for", [
     lambda n: f"v{n} = {n}",
     lambda n: "v += [1, 2, 3, 4, 5, 6, 7, 8, 9, 10]" if n else "v = []",

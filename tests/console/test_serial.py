@@ -105,6 +105,7 @@ def test_a_long_calculation_shows_its_time_and_how_to_stop_it(terminal):
     terminal.shows("> while(1, 0)", "error: interrupted", ">")
 
 
+@pytest.mark.slow
 def test_batch_mode_has_no_echo_and_ends_each_reply(batch):
     naps = "sum(i, 1, 150, sleep(0.01))"  # on a stalled host, one long sleep may have no heartbeat
     batch.send(f"1+\\\n2\n\n# nothing\n1\t+\t1\r\n{naps}\n4\x7f\n:batch off\n")

@@ -48,6 +48,7 @@ def test_transcript_breaks_no_invariant(transcript, mode):
         follow(transcript, console.ask, "virt")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("transcript", [
     pytest.param(path, id=path.stem, marks=[pytest.mark.slow] if path.stem == "loops" else [])
     for path in TRANSCRIPTS

@@ -102,6 +102,7 @@ def test_top_is_live_until_a_key(terminal):
     terminal.shows("> 6*7", "= 42", ">")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("keys", ["\x1b[A6*7", "q6*7", "6*7", "\x036*7"])
 def test_top_takes_one_key_and_no_pasted_text(keys):
     with Terminal() as terminal:
@@ -125,6 +126,7 @@ def test_top_fits_the_screen_and_lets_jobs_finish():
         terminal.expect(rb"\[31\] = 5")
 
 
+@pytest.mark.slow
 def test_top_stays_up_while_a_job_prints(terminal):
     terminal.send("n = 0\rwhile(1, (sleep(0.25), print(n += 1))) &\r:top\r")
     terminal.expect(rb"job state")

@@ -1,7 +1,7 @@
 // Makes the timer interrupt fall due at each instruction in turn of the scheduler's delicate steps.
 // The linker wraps two of the board's functions (mk/coro.mk), so that this file owns the timer.
 // Runs on: virt-icount virt-sbi-icount hifive1-icount
-// Slow on: hifive1-icount
+// Slow on: virt-icount hifive1-icount
 #include "drivers/csr.h"
 #include "tests/coro/support/pattern.h"
 #include "tests/coro/support/tasks.h"

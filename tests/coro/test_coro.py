@@ -22,6 +22,7 @@ def read_lines(stream, count):
     return text.decode()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("flags", "cpu"), [
     ("-O2", "sifive-e31"), ("-Os", "sifive-e31"),
     ("-Os -march=rv32imc", "lowrisc-ibex"), ("-Os -march=rv32i -lgcc", "lowrisc-ibex"),

@@ -1,5 +1,6 @@
 // Deadlines, slices and latencies, on a clock that counts instructions and so cannot be late.
 // Runs on: virt-icount virt-sbi-icount virt-smp-icount unleashed-icount hifive1-icount
+// Slow on: hifive1-icount
 #include "tests/coro/support/tasks.h"
 
 #define TICK_US 100ul

@@ -161,6 +161,7 @@ def test_a_bus_and_a_pin_exclude_each_other(board, use, setup, pin, name):
     assert board.value(f"{setup}(0), pin({pin}, 1)") == "1"
 
 
+@pytest.mark.slow
 def test_the_transfers_of_two_jobs_never_mix(board):
     first, second = (int.from_bytes(CALIBRATION[at:at + 8], "big") for at in (0, 8))
     board.ask("wrong(register, n) = sum(i, 1, 150, i2c_read(0x76, register, 8) != n)")
@@ -183,6 +184,7 @@ SLOW = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", [":kill 1", ":pause 1"])
 @pytest.mark.parametrize("bus", SLOW)
 def test_a_job_that_is_stopped_in_mid_transfer_leaves_the_bus_free(board, bus, command):

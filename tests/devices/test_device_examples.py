@@ -69,6 +69,7 @@ def test_a_killed_thermostat_leaves_the_heater_off():
         assert board.states(20) == ["low"]
 
 
+@pytest.mark.slow
 def test_the_modbus_master_reads_the_meter_and_names_what_goes_wrong():
     with Wired("--attach=meter", "--fault=noise@10+2", "--fault=silence@15+2") as board:
         assert board.paste("examples/modbus.calc") == ["230.5 V, 4.25 A, 979.6 W"]

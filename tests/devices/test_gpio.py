@@ -177,12 +177,14 @@ def test_a_name_of_the_users_own_still_wins():
 # ---- On the model, which keeps time ----
 
 
+@pytest.mark.slow
 def test_pulses_are_all_counted_beside_busy_jobs():
     with Wired("--drive=20=0@0", "--drive=20=20000Hz@1", "--drive=20=0@1.249975") as board:
         board.run("pulses(20)", "while (uptime() < 1.3) { sin(2) }; &", ":wait")
         assert board.value("pulses(20)") == "5000"
 
 
+@pytest.mark.slow
 def test_pulses_warns_once_if_it_may_have_missed_some_during_a_save(tmp_path):
     signal = ["--drive=20=0@0", "--drive=20=20000Hz@1", "--drive=20=0@1.999975", "--drive=23=0@0"]
     with Wired(*signal, f"--store={Flash(tmp_path, MODEL).path}") as board:

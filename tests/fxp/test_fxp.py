@@ -115,6 +115,7 @@ def nearest_to_a_right_angle(exponent):
     return Decimal(best).scaleb(exponent)
 
 
+@pytest.mark.slow
 def test_nearest_right_angle_at_every_exponent_on_the_host():
     angles = [(nearest_to_a_right_angle(exponent),) for exponent in range(-18, 982)]
     assert abs(angles[0][0] / HALF_PI - round(angles[0][0] / HALF_PI)) < Decimal("1e-18")
@@ -150,6 +151,7 @@ def test_a_float_passed_for_its_bits_is_refused(call, language):
     assert compiles("uint32_t") and not compiles("float") and not compiles("double")
 
 
+@pytest.mark.slow
 def test_meter_with_this_library_alone(tmp_path):
     def rounded(x, unit, mode=ROUND_HALF_UP):
         return (x / Decimal(unit)).quantize(1, mode) * Decimal(unit)

@@ -56,6 +56,7 @@ def test_a_clock_that_was_never_set_is_not_passed_on(monkeypatch):
     assert date.now() is None
 
 
+@pytest.mark.slow
 def test_a_terminal_sends_the_key_at_a_prompt_once_for_each_boot():
     def is_silent():
         return not select.select([board], [], [], 0.3)[0]

@@ -104,6 +104,7 @@ def test_after_a_failure_the_board_is_back_at_its_last_save(board, file, ending,
     assert state(board) == OLD_STATE and not backups()
 
 
+@pytest.mark.slow
 def test_what_was_not_saved_is_left_in_a_file(board, file):
     board.run("total = 8")
     with pytest.raises(Error) as raised:
@@ -114,6 +115,7 @@ def test_what_was_not_saved_is_left_in_a_file(board, file):
     assert state(board) == [line.replace("= 7", "= 8") for line in OLD_STATE]
 
 
+@pytest.mark.slow
 def test_a_board_that_was_never_saved(blank, file):
     blank.run("total = 7\nmine(x) = x")
     with pytest.raises(Error, match="still has no save"):
@@ -123,6 +125,7 @@ def test_a_board_that_was_never_saved(blank, file):
     assert state(blank) == NEW_STATE
 
 
+@pytest.mark.slow
 def test_a_table_that_fills_the_pool_can_be_installed_again(blank, file):
     for first in 1000, 2000:
         rows = "".join(f"{n}, {n + 1}, {n + 2}, {n + 3},\n" for n in range(first, first + 140, 4))
@@ -139,6 +142,7 @@ def test_a_watchdog_that_a_failed_job_has_left_does_not_bite(board, file):
     assert state(board) == NEW_STATE
 
 
+@pytest.mark.slow
 def test_a_job_in_the_file_draws_a_note(blank, heard):
     blank.install(ROOT / "examples/thermostat.calc")
     (note,) = [reply for reply in heard if reply.kind == "note"]
@@ -164,6 +168,7 @@ def test_with_the_cable_cut_the_board_goes_back_by_itself(board, file, monkeypat
     assert state(board) == OLD_STATE
 
 
+@pytest.mark.slow
 def test_the_command(file):
     """With no --store, it is the board's usual one."""
     def run(*arguments, **options):

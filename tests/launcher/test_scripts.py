@@ -136,6 +136,7 @@ def test_however_a_file_was_saved(tmp_path, saved):
     assert rvcalc(tmp_path / "bill") == (0, VALUES, "")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("content", "message"), [
     (b"12\x7f3", "control character 0x7f in column 3"),
     (b"1\x1b[D2", "control character 0x1b in column 2"),

@@ -16,6 +16,7 @@ from store.flash_image import build
 WRITERS = ["virt", "unleashed"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("board", WRITERS)
 @pytest.mark.parametrize("ending", ["0", ":quit"])
 def test_a_new_file_holds_the_save_that_ended_the_run(tmp_path, board, ending):
@@ -32,6 +33,7 @@ def test_a_script_has_no_store_unless_it_is_given_one(tmp_path, board):
     assert status == 1 and "there is no store" in errors and not any(tmp_path.iterdir())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("board", WRITERS)
 def test_a_script_goes_on_after_a_reset_and_waits_for_no_autostarted_job(tmp_path, board):
     script = "x = 1\n:autostart while(1, sleep(1))\n:save\nx = 2\n:reset\nx\n"
@@ -39,6 +41,7 @@ def test_a_script_goes_on_after_a_reset_and_waits_for_no_autostarted_job(tmp_pat
         0, "1\n2\n1\n", "")
 
 
+@pytest.mark.slow
 def test_a_script_sees_the_first_words_of_a_job_that_started_at_boot(tmp_path):
     store = ["--store", tmp_path / "s"]
     rvcalc(*store, board="virt", input=':autostart print("t,v"); print(0); print(1);\n:save\n')
@@ -53,6 +56,7 @@ def test_a_script_hears_what_jobs_say_after_a_reset(tmp_path, board):
     assert re.match("<stdin>:[45]: error: unknown variable 'typo'", errors)
 
 
+@pytest.mark.slow
 def test_a_script_hears_of_a_job_that_could_not_start_at_boot(tmp_path):
     """The HiFive1 has no memory for three jobs beside these variables."""
     jobs = "".join(f":autostart sleep({n}e6)\n" for n in (1, 2, 3))
@@ -86,6 +90,7 @@ def test_a_script_that_has_failed_leaves_the_store_alone(tmp_path, mistake, savi
     assert store.read_bytes()[:REGIONS_BYTES] == before
 
 
+@pytest.mark.slow
 def test_a_warning_or_a_job_from_boot_does_not_stop_a_save(tmp_path):
     store = ["--store", tmp_path / "s"]
     script = ":autostart typo\n:save\n:reset\n:wait all\n1/0;\n:reset\n:wait all\nx = 2;\n:save\n"
@@ -94,6 +99,7 @@ def test_a_warning_or_a_job_from_boot_does_not_stop_a_save(tmp_path):
     assert rvcalc(*store, "-e", "x", board="virt")[1] == "2\n"
 
 
+@pytest.mark.slow
 def test_saved_is_a_backup_even_of_lines_that_look_like_replies(tmp_path):
     script = ("saved = [1];\ndefined (x) = x\n:asm f\nerror: halt\n:end\n:patch f(x) = {\n  x\n}\n"
               ":autostart sleep(1e6)\n:fix 2\n:save\n")
@@ -107,6 +113,7 @@ def test_saved_is_a_backup_even_of_lines_that_look_like_replies(tmp_path):
     assert rvcalc("--store", tmp_path / "new", "-e", ":saved", board="virt") == (0, backup, "")
 
 
+@pytest.mark.slow
 def test_the_hifive1_restores_what_virt_saved_and_a_script_hears_of_damage(tmp_path):
     store = tmp_path / "s"
     rvcalc("--store", store, board="virt", input="x = 1111\n:save\nx = 2222\n:save\n")
@@ -190,6 +197,7 @@ def test_a_second_user_is_refused_until_the_first_has_been_killed(tmp_path, endi
     assert rvcalc(*store, "-e", "x", board="unleashed") == (0, "5\n", "")
 
 
+@pytest.mark.slow
 def test_a_terminal_keeps_a_store_and_a_second_one_runs_without(tmp_path):
     words = ["env", f"XDG_STATE_HOME={tmp_path}", *command(board="virt")]
     for line, reply in ((b"x = 77\r:save\r", rb"saved"), (b"x+1\r", rb"= 78")):

@@ -162,6 +162,7 @@ def test_the_thermostat_outlasts_a_power_cut_on_the_pico_2(folder):
     assert all(10 < float(row["value1"]) < 19 and row["value2"] == "1" for row in rows)
 
 
+@pytest.mark.slow
 def test_the_readme_blinks_the_led_of_a_pico_2(tmp_path):
     lines = re.search(r"(?s)```sh\n(.*?)```", (ROOT / "README.md").read_text())[1].splitlines()
     _, _, flash, write, install = lines

@@ -87,6 +87,7 @@ def test_a_terminal_goes_on_after_it():
         read_until(user, rb"= 42\r\n")
 
 
+@pytest.mark.slow
 def test_a_real_fatal_trap_with_an_autostart_job_ends_a_script(tmp_path):
     script = f":autostart sleep(1e6)\n:save\n{wreck('virt')}\n7\n"
     status, output, errors = rvcalc("--store", tmp_path / "s", input=script, board="virt")

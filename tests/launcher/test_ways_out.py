@@ -114,6 +114,7 @@ def test_the_timeout_bounds_the_greeting_of_a_device_that_chatters(chatter):
             assert launcher.poll() == 2 and "no answer" in launcher.stderr.read()
 
 
+@pytest.mark.slow
 def test_firmware_that_stops_answering():
     with terminal() as (board, port):
         words = command("--port", os.ttyname(port), "--timeout", 2, "-e", 1, board=None)

@@ -78,6 +78,7 @@ def test_writes_are_paced_and_never_end_in_a_tab():
     assert b"".join(reads) == text.encode() and not any(read.endswith(b"\t") for read in reads)
 
 
+@pytest.mark.slow
 def test_a_script_with_long_lines_behind_a_heartbeat():
     with Bridge(obeys=False) as bridge:
         script = "sleep(1.5)\n" + ("1+" * 79 + "1\n") * 5

@@ -54,6 +54,7 @@ def test_a_hot_function_is_compiled_on_every_board_and_a_cold_one_is_not(machine
         assert console.value("count(100000)") == "4999950000" and listing(console, "count")
 
 
+@pytest.mark.slow
 def test_compile_switches_it_and_a_save_keeps_that(tmp_path):
     (tmp_path / "store").write_bytes(b"\xff" * STORE_BYTES)
     with Batch(MODEL, extra=[f"--store={tmp_path / 'store'}"]) as console:
@@ -69,6 +70,7 @@ def test_compile_switches_it_and_a_save_keeps_that(tmp_path):
         assert listing(console, "count")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("line", "gain"), [
     ("for (i = 0; i < 20000; i += 1) { t += i&7 }", 8),
     ("sum(k, 1, 20000, k%7*k)", 5),
@@ -212,6 +214,7 @@ def test_a_job_in_machine_code_finds_that_its_list_has_changed(board, change, co
     board.hear(complaint, board.ask(change))
 
 
+@pytest.mark.slow
 def test_a_list_that_a_job_hides_is_gone_at_once_for_one_on_another_hart():
     with Batch("virt-smp") as virt:
         for _ in range(3):
@@ -343,6 +346,7 @@ def test_the_model_finds_a_missing_fence(tmp_path):
     assert results[1].returncode != 0 and "no fence.i since it was written" in results[1].stderr
 
 
+@pytest.mark.slow
 def test_compiling_costs_a_job_none_of_its_periods(model):
     """The function takes about 15 ms to compile."""
     model.run("worst = 0", ":compile now", "f(y, i) = {",

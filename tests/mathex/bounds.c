@@ -1,5 +1,6 @@
 // What an embedder sees of error bounds: the calls, and the numbers that pass to and from C.
 // Runs on: host host-narrow virt hifive1 cortex-m0
+// Slow on: virt
 #include "support/replies.h"
 
 static const char *text_of(fxp x)

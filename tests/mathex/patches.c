@@ -1,5 +1,6 @@
 // Redefinitions and patches, made at chosen moments in the middle of an evaluation.
 // Runs on: host virt
+// Slow on: virt
 #include "support/calculator.h"
 #include "tests/check.h"
 

@@ -69,6 +69,7 @@ def test_readings_give_exact_results_or_17_digits(offset):
     assert exact > len(lines) / 2
 
 
+@pytest.mark.slow
 def test_the_true_result_lies_within_the_bound():
     """Each number is given as off by as much as its bound, which often reaches its neighbours."""
     pick = random.Random(5)

@@ -18,6 +18,7 @@ def fibonacci_numbers(count):
         a, b = b, a + b
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("board", ["virt", "hifive1"])
 def test_fibonacci_scripts_are_exact(board):
     typed, expected = "", ""

@@ -45,6 +45,7 @@ def test_every_option_has_its_texts():
     assert OPTIONS == list(NEEDING)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("build", [
     pytest.param(build, marks=[pytest.mark.slow] if on else []) for build, on in BUILDS.items()
 ])

@@ -25,6 +25,7 @@ def rvcalc(*arguments):
                env=os.environ | {"PYTHONPATH": str(ROOT / "tools")})
 
 
+@pytest.mark.slow
 def test_make_run_saves_in_a_store_file(tmp_path):
     firmware()
     words = ["make", "run", "BOARD=hifive1", "MODEL=1", f"STORE={tmp_path / 'a store'}"]
@@ -95,6 +96,7 @@ def store(tmp_path):
     return tmp_path / "store"
 
 
+@pytest.mark.slow
 def test_jobs_run_on_and_interrupts_are_served_during_an_erase(store):
     result = session(store, [
         "gap = 0; start = 1e9",

@@ -43,6 +43,7 @@ def git_url(source):
     return f"git+{source.as_uri()}"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("pack", [wheel, pytest.param(git_url, marks=pytest.mark.slow)])
 def test_pip_installs_it(tmp_path, source, pack, monkeypatch):
     environment, files = tmp_path / "environment", package_files(source / "tools")

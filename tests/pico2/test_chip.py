@@ -16,6 +16,7 @@ AWAIT_GO = "global go; while(!go, sleep(0.001))"
 
 
 # `make test` has each transcript on one of the two lines, but for the one that takes a minute.
+@pytest.mark.slow
 @pytest.mark.parametrize(("transcript", "line"), [
     pytest.param(path, line, id=f"{path.stem}-{line}",
                  marks=[pytest.mark.slow] if (place + turn) % 2 or path.stem == LONG else [])
@@ -73,6 +74,7 @@ def on_hart(console, hart, formula):
     return "\n".join(said[1:])
 
 
+@pytest.mark.slow
 def test_the_guards_are_32_bytes_that_both_cores_can_read_and_neither_can_write():
     found = symbols()
     guard, boot_guards = found["main_stack"], found["boot_stacks"]
@@ -87,6 +89,7 @@ def test_the_guards_are_32_bytes_that_both_cores_can_read_and_neither_can_write(
                 assert said.endswith("= 7")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("place", ["main", "locked", "cleanup"])
 def test_an_overflow_traps_and_is_named_though_mtval_is_zero(place):
     uf2 = image(PICO, "tests/kernel/programs/overflows")
@@ -98,6 +101,7 @@ def events(console):
     return [line.split(",", 4)[4].strip('"') for line in console.ask(":events")]
 
 
+@pytest.mark.slow
 def test_saving_and_recording_from_either_core_while_the_other_runs_from_flash(tmp_path):
     """The emulator stops if either core reads the flash while that is being written."""
     store = storing(tmp_path / "store")
@@ -139,6 +143,7 @@ def test_a_restart_is_logged_with_its_cause(hang, event):
     assert "power-on" in first and event in last
 
 
+@pytest.mark.slow
 def test_a_watchdog_may_be_longer_than_the_chips_16_seconds():
     with boot() as console:
         control = int(console.value("watchdog(40); sleep(35); peek32(0x400d8000)"))
@@ -147,6 +152,7 @@ def test_a_watchdog_may_be_longer_than_the_chips_16_seconds():
         assert console.value("watchdog(0); peek32(0x400d8000) >> 30") == "0"
 
 
+@pytest.mark.slow
 def test_the_logger_example_records_the_bme280(tmp_path):
     script = (ROOT / "examples/logger.calc").read_text().replace("logger(60) &", "logger(1) &")
     store = storing(tmp_path / "store")

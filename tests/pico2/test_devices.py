@@ -86,6 +86,7 @@ def test_erratum_e9_does_not_hold_a_pin_high(board):
     assert board.value(f"input({OUT}, -1), poke32({0x4003a004 + 4 * IN}, 0x40), {released}") == "1"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("way", "before", "seen"), [(1, 0, 1), (1, 1, 0), (-1, 1, 1), (-1, 0, 0),
                                                      (0, 0, 1), (0, 1, 1)])
 def test_edge_sees_just_its_own_kind(board, way, before, seen):
@@ -101,6 +102,7 @@ def test_pulses_counts_a_pwm_in_each_word_of_the_registers(board, pin):
     assert int(count) in (100, 101)
 
 
+@pytest.mark.slow
 def test_pulses_warns_if_a_pin_rose_during_a_save(tmp_path):
     with Wired(*storing(tmp_path / "store"), machine=FAST) as board:
         reply = board.ask("pwm(13, 50k, 0.5), pulses(13), save(), pulses(13);")

@@ -10,6 +10,7 @@ def pico(*parts):
     return Wired(*[f"--attach={part}" for part in parts], machine=f"{PICO}-fast")
 
 
+@pytest.mark.slow
 def test_blink_and_fade():
     with pico() as board:
         assert board.paste("examples/blink.calc") == []
@@ -22,6 +23,7 @@ def test_blink_and_fade():
     assert fade == pytest.approx([(1 - abs(i) / 20)**2 for i in range(-20, 21)], abs=1e-4)
 
 
+@pytest.mark.slow
 def test_the_alarm():
     with pico() as board:
         said = board.paste("examples/alarm.calc")
@@ -29,6 +31,7 @@ def test_the_alarm():
         "alarm: 26.5 is above 25.0", "clear: 26.5 is below 28.0"]
 
 
+@pytest.mark.slow
 def test_the_bme280_gives_the_data_sheets_results():
     celsius, pascals, humidity = compensated()
     with pico("bme280") as board:
@@ -36,6 +39,7 @@ def test_the_bme280_gives_the_data_sheets_results():
             f"{celsius:.2f} C, {pascals / 100:.2f} hPa, {humidity:.1f} %"]
 
 
+@pytest.mark.slow
 def test_the_modbus_master_reads_the_meter():
     with pico("meter") as board:
         assert board.paste("examples/modbus.calc") == ["230.5 V, 4.25 A, 979.6 W"]
@@ -43,6 +47,7 @@ def test_the_modbus_master_reads_the_meter():
         assert error(board, "read_float(2, 0)") == "no reply from unit 2"
 
 
+@pytest.mark.slow
 def test_the_thermostat_heats_the_room_and_is_left_off_when_it_is_killed():
     """The room starts at 15 C, and gains 0.05 C between two readings."""
     with pico("room") as board:
@@ -55,6 +60,7 @@ def test_the_thermostat_heats_the_room_and_is_left_off_when_it_is_killed():
         assert board.states(20) == ["low", "high", "low", "high", "low"]
 
 
+@pytest.mark.slow
 def test_the_thermistor_is_read_by_the_adc():
     """The air has 25.08 C, where the example's made-up readings would give 30.9."""
     with pico("thermistor") as board:

@@ -50,6 +50,7 @@ def test_a_copy_outside_the_tree_runs_the_meter_and_may_add_a_format(tmp_path):
     assert ", a kettle, " in version and used == billed >= Decimal("0.003") and cost == used / 4
 
 
+@pytest.mark.slow
 def test_the_launcher_keeps_a_store_across_a_reset_and_a_run(tmp_path):
     image(PICO)
     options = {"store": tmp_path / "store", "timeout": TIMEOUT}
@@ -112,6 +113,7 @@ def flash(*settings):
     return run(["make", "flash", f"BOARD={PICO}", *settings])
 
 
+@pytest.mark.slow
 def test_flashing_copies_to_the_boards_drive_and_to_no_other_folder(tmp_path):
     drive = tmp_path / "a drive"
     drive.mkdir()

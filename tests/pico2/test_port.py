@@ -8,6 +8,8 @@ import threading
 import tty
 from contextlib import contextmanager
 
+import pytest
+
 from harness import PICO, ROOT, TIMEOUT, image, machine_command, run
 from pico import FAST
 
@@ -61,6 +63,7 @@ def plugged_in(device):
             cable.join()
 
 
+@pytest.mark.slow
 def test_a_program_is_installed_and_a_script_goes_on_after_a_reset(tmp_path):
     def rvcalc(*words):
         result = run([sys.executable, "-m", "rvcalc", "--port", tmp_path / "tty",

@@ -175,6 +175,7 @@ def test_a_halted_endpoint_goes_on_where_it_was_at_data0(both):
     assert (first_packet + host.read_until(b".\r\n")).split() == [b"x" * 30, b"y" * 50, b"."]
 
 
+@pytest.mark.slow
 def test_a_host_that_sleeps_closes_the_port_or_is_unplugged_stalls_nothing(both):
     uart, host = both
     talk = 'for (i = 0; i < 100; i += 1) { print("%s", i) };' % ("x" * 60)

@@ -20,6 +20,7 @@ def flash(tmp_path):
     return Flash(tmp_path, "virt-smp")
 
 
+@pytest.mark.slow
 def test_a_meter_keeps_its_total_across_resets(flash):
     with flash.boot() as console:
         console.run("total = 0", ":autostart for (i = 0; i < 3; i += 1) { total += 1; save() }",
@@ -32,6 +33,7 @@ def test_a_meter_keeps_its_total_across_resets(flash):
             assert console.ask("total") == [f"= {3 * boots}"]
 
 
+@pytest.mark.slow
 def test_only_what_the_job_assigned_since_its_last_save_is_handed_over(flash):
     with flash.boot() as console:
         console.run("once = always = never = same = 0",
@@ -45,6 +47,7 @@ def test_only_what_the_job_assigned_since_its_last_save_is_handed_over(flash):
         assert console.ask(names) == expected
 
 
+@pytest.mark.slow
 def test_a_sleeping_line_that_uses_the_same_names_is_not_disturbed(flash):
     with flash.boot() as console:
         console.run("total = 0", f"{wait_for(1)}; total = 5; i = 100; save(); {reach(2)}; &")
@@ -57,6 +60,7 @@ def test_a_sleeping_line_that_uses_the_same_names_is_not_disturbed(flash):
         assert console.ask("total") == ["= 5"]
 
 
+@pytest.mark.slow
 def test_a_doubt_is_handed_over_with_its_variable(flash):
     with flash.boot() as console:
         console.run("third = 1/3; n = 0", "if (third*3 < 1) { n = 1 }; save() &", ":wait")

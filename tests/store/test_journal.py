@@ -122,6 +122,7 @@ def test_a_partition_of_our_own_holds_the_journal(tmp_path):
     assert probe(flash, 1) == ["1"]
 
 
+@pytest.mark.slow
 def test_killing_qemu_loses_no_record_that_was_confirmed(tmp_path):
     flash, chance = Flash(tmp_path, "virt"), random.Random(1)
     for _ in range(int(os.environ.get("KILLS", 6))):

@@ -17,6 +17,7 @@ def left_out(console):
     return int(found[1]), int(found[2])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("board", "item", "line", "cause"), [
     ("hifive1", f"y = {TOO_LONG}\n", 3, "line too long"),
     ("hifive1", ":later on\n", 3, "unknown command"),
@@ -40,6 +41,7 @@ def test_all_else_comes_back_and_no_job_starts(tmp_path, board, item, line, caus
             "x = 1", "z = [1, 2]", "g() = 3", ":autostart sleep(1e6)"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rest", [":later on\n", ":asm f\n", "f(x) = {\n", "x = 2"],
                          ids=["command", "assembly", "block", "unfinished"])
 def test_it_is_kept_until_erase(tmp_path, rest):

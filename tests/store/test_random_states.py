@@ -135,6 +135,7 @@ def test_a_full_hifive1_comes_back_whole(tmp_path, state):
         assert view(console) == before
 
 
+@pytest.mark.slow
 def test_a_long_patch_comes_back_to_a_full_hifive1(tmp_path):
     with Flash(tmp_path, MODEL).boot(hurry=True) as console:
         console.run(":patch sin(a) = {", *["a = a*1.5+sqrt(a+2)-a/3"] * 30, "}", "v = []")
@@ -158,6 +159,7 @@ def test_a_save_says_whether_its_jobs_will_start(tmp_path):
         assert "[1] started" in console.banner
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("lines", [
     ['show(x) = printf("%d", x)', "printf(a) = a"],
     ['Z() = PRINT("a")', "PRINT(a) = a"],

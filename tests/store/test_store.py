@@ -100,6 +100,7 @@ def test_lists_and_blocks_come_back(virt, tmp_path, reader):
         assert console.ask("tally(-1)") == ['no # of -1} "é"', "= 0"]
 
 
+@pytest.mark.slow
 def test_a_job_keeps_its_total_while_another_changes_what_is_being_saved(virt):
     with virt.boot() as console:
         console.run("total = 0, noise = 0, v = [0]",
@@ -162,6 +163,7 @@ def test_an_image_of_version_1_keeps_opening(tmp_path, machine):
             "= 32.00", "~ 0.33", ":autostart sleep(3600)"]
 
 
+@pytest.mark.slow
 def test_an_alarm_runs_again_after_a_reset_and_with_no_input(flash):
     with flash.boot(Console) as console:
         console.type("limit = 40")
@@ -368,6 +370,7 @@ def test_too_much_leaves_the_last_save(virt):
         assert "too much for the store" in console.ask(":save")[0] and virt.read() == before
 
 
+@pytest.mark.slow
 def test_the_unleashed_touches_only_its_own_blank_region(tmp_path):
     flash = Flash(tmp_path, "unleashed", b"\xff" * 70000 + b"a boot loader")
     before = flash.path.read_bytes()
@@ -415,6 +418,7 @@ def test_version(machine, name):
     assert re.fullmatch(rf"rvcalc {re.escape(VERSION)}, {name}, build [0-9a-f]{{12}}", reply)
 
 
+@pytest.mark.slow
 def test_ans_comes_back_as_it_was(virt):
     with virt.boot() as console:
         console.run("x = 1", ":clear ans", "ans(x) = 2", ":save")

@@ -12,6 +12,7 @@ TRAP = "a fatal trap: illegal instruction in the job task, at pc 0x"
 SAVED = build(":autostart sleep(1e6)\n")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("machine", ["virt-smp", "unleashed-smp", "hifive1"])
 def test_with_jobs_the_board_restarts_and_says_where_it_trapped(tmp_path, machine):
     with Flash(tmp_path, machine, SAVED).boot(elf=crashing(machine)) as console:

@@ -96,6 +96,7 @@ def unread(flash):
 FLOOD = f'for (i = 0; i < 400 && every(0.002); i += 1) {{ print("{WIDE}", i) }}'
 
 
+@pytest.mark.slow
 def test_with_a_serial_line_that_takes_nothing(tmp_path):
     flash = Flash(tmp_path, "virt-smp", build(f":autostart {FLOOD}; save(); record(i); fail(7)\n"))
     with unread(flash) as qemu:
@@ -120,6 +121,7 @@ def test_a_job_writes_the_flash_on_time_whatever_the_prompt_does(flash, work, li
     assert [int(time / 0.125) for time in done] == [9, 10, 11], done
 
 
+@pytest.mark.slow
 def test_the_line_at_the_prompt_is_none_the_worse(flash):
     stay = leave(flash, WARM_UP, "t = 0", "for (n = 0; n < 3 && every(0.01); n += 1) { save() } &",
                  "for (k = 1; k <= 4000000; k += 1) { t += k }; t")
@@ -141,6 +143,7 @@ def test_a_failure_is_reported_before_the_next_line_however_full_the_wire(flash,
     assert "[1] error: 7" in stay.lines and "saved" not in stay.lines
 
 
+@pytest.mark.slow
 def test_a_half_typed_line_is_drawn_once_on_a_crowded_wire_and_as_a_pause_ends(tmp_path):
     flash = Flash(tmp_path, MODEL, build(":autostart pin(19, 1); sleep(1e6)\n"))
     stay = leave(flash, *["watchdog(0.001); while (1) { }", *PADDING] * 2,

@@ -168,6 +168,7 @@ def test_ctrl_c_ends_a_long_listing(tmp_path):
     assert "error: interrupted" in stay.lines and "= 42" in stay.lines and len(stay.lines) < 500
 
 
+@pytest.mark.slow
 def test_killing_qemu_loses_no_confirmed_record(virt):
     """KILLS=100 is the full run."""
     chance = random.Random(1)

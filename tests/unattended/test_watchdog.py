@@ -40,6 +40,7 @@ def test_a_deadline_outlasts_a_failure_at_the_prompt(machine):
         assert "restarted for the watchdog of the foreground task" in next_boot(console)
 
 
+@pytest.mark.slow
 def test_the_alarm_that_a_job_leaves_on_an_idle_hart_does_no_harm():
     with Batch("virt-smp") as console:
         console.run("go = 0", "{ global go; while (!go) { watchdog(1000); sleep(0.01) }; "
