@@ -63,6 +63,15 @@ def test_a_definition_of_60_bytes_takes_about_190(console):
     assert 60 < (used(console) - before) / len(DEFINITIONS) <= 190
 
 
+def test_a_job_has_room_for_the_bounds_of_its_arguments_before_the_pool_fills(console):
+    console.run("go = 0", "f() = { global go; while (!go) { sleep(0.01) }; go = max(1, 2, 3, 4, 5, "
+                "6, 7, 25/3) }", "f(); &", "v = []")
+    assert "out of memory" in console.ask("while (1) { push(v, 1/3) }")[0]
+    fill(console, lambda n: f"v{n} = {n}")
+    replies = console.ask("go = 1; while (go == 1 && uptime() < 60) { sleep(0.01) }; floor(go)")
+    assert "= 8" in replies
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("jobs", [0, 2])
 def test_a_full_pool_still_calculates_and_replaces(console, jobs):

@@ -80,6 +80,12 @@ static inline void narrow(struct mathex_evaluation *e, const parcel *pc, fxp *va
 
 // calls.c, whose last three are described in struct bounds_hooks
 
+// The registers after a C function's arguments in which their radii wait, if any is marked.
+static inline size_t registers_for_radii(size_t count)
+{
+    return (count * sizeof(magnitude) + VALUE_SIZE - 1) / VALUE_SIZE;
+}
+
 // As mx_apply_rule(), but it gives the warning, and tells solve of a pole.
 void mx_bound_result(struct mathex_evaluation *e, const parcel *pc, enum rule rule,
                      const struct application *f);

@@ -85,7 +85,7 @@ bool mx_bounded_before_call(struct call *call, const struct mathex_function *fun
     // The VM takes this short cut when it can, and a bound must not depend on whether it could.
     if (rule == RULE_SQRT && !any_wide && mx_quick_root(e->registers))
         return false;
-    call->spare = (uint8_t)((count * sizeof(magnitude) + VALUE_SIZE - 1) / VALUE_SIZE);
+    call->spare = (uint8_t)registers_for_radii(count);
     if (!mx_make_room(e, call->pc, 0, (ptrdiff_t)(count + call->spare) * VALUE_SIZE, 0))
         return false;
     magnitude *radii = radii_of(e->registers, count);

@@ -5,6 +5,7 @@
 // so the owner can read the frames at any time.
 #include <string.h>
 
+#include "../bounds/bounded.h"
 #include "pool.h"
 
 // The parts of a stack, in their order, and how many entries each has.
@@ -164,12 +165,16 @@ static void measure_calls(const struct mathex_evaluation *e, struct extent *need
             continue;
         }
         top->pc = mx_next(pc);
-        const struct code *callee =
-            layout_of(pc)->a == FIELD_CALLEE ? mx_definition_of(e->mathex, callee_of(pc)) : NULL;
+        if (layout_of(pc)->a != FIELD_CALLEE)
+            continue;
+        const struct code *callee = mx_definition_of(e->mathex, callee_of(pc));
+        size_t start = top->start + halfword_at(pc + CALL_FIRST), count = pc[CALL_COUNT];
+        if (!callee)
+            needed->of[VALUES] =
+                most(needed->of[VALUES], start / VALUE_SIZE + count + registers_for_radii(count));
         for (const struct level *level = levels; level <= top; level++)
             callee = level->code == callee ? NULL : callee;
         if (callee && top + 1 < levels + MOST_LEVELS) {
-            size_t start = top->start + halfword_at(pc + CALL_FIRST);
             *++top = (struct level){callee, instructions_of(callee), start};
             calls++;
         }
