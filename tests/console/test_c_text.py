@@ -103,6 +103,11 @@ def test_jobs_count_atomically_and_draw_no_random_number_twice(board):
     assert board.run("x", "sum(i, 0, 999, v[i] == w[i])") == ["= 1000", "= 1000"]
 
 
+def test_a_seed_that_is_in_doubt_gets_a_note(board):
+    assert "in doubt" in board.ask("srand(floor(cos(2**80) + 2))")[0]
+    assert board.ask("srand(1/3)") == ["= 0"]
+
+
 def test_printf_sends_a_tab_and_notes_a_doubtful_digit(board):
     assert board.run('printf("%c\\t%g\\r\\n", 65, 1/3); print("a\\tb");') == ["A\t0.333333", "a\tb"]
     assert not messages(board.ask('printf("%.2g", approx(1.234, 0.001));'))

@@ -30,6 +30,10 @@ fxp mx_call_srand(const struct mathex_call *call)
     struct mathex *mathex = call->evaluation->mathex;
     if (!fxp_is_finite(call->arguments[0]))
         return mx_outside_domain();
+    fxp seed;
+    mx_argument(call, 0, &seed);
+    // Only for its note: a seed is taken by its value, as an index is.
+    mx_is_surely_whole(call->evaluation, ((const struct call *)call->site)->pc, &seed);
     char text[FXP_TEXT_SIZE]; // equal numbers have one text, however they are stored
     uint64_t hash = 0;
     for (size_t i = fxp_format(text, sizeof text, call->arguments[0]); i-- > 0;)
