@@ -4,7 +4,7 @@
 //
 // - A result is exact if it has at most 19 significant digits, or is whole and below 2^64 in
 //   magnitude. Any other is rounded once to 19 digits, half to even, and marked. What is computed
-//   from a marked number is marked.
+//   from a marked number is marked, except that inf and nan cannot carry a mark.
 // - Magnitudes run from 1e-999 to below 1e1000. A larger result is a fault, a smaller one a marked
 //   0. There is no -0, and equal values behave alike however they were written.
 // - A fault is an inf or nan that carries its cause. A faulted operand makes the result a nan with
