@@ -70,10 +70,25 @@ static unsigned long bytes_lacking(void)
     return needed > room ? needed - room : 0;
 }
 
-// `rvcalc --install` looks for the note, so as not to save a program that could not start.
+// A pool that is too full to compile the formula has a note of its own.
+static void note_unknown_call(const char *text)
+{
+    struct mathex_diagnostic unread;
+    struct mathex_formula *formula = mathex_compile(calculator, text, strlen(text), &unread);
+    if (formula == NULL)
+        return;
+    const char *name = mathex_find_unknown_call(calculator, formula);
+    if (name != NULL)
+        console_print("note: an :autostart job needs the unknown function '%s'\n", name);
+    mathex_free(calculator, formula);
+}
+
+// `rvcalc --install` looks for the notes, so as not to save a program that could not start.
 static void show_formulas(void)
 {
     list_formulas(listing_to_terminal, NULL);
+    for (size_t offset = 0; *formula_at(offset) != '\0'; offset = after(offset))
+        note_unknown_call(formula_at(offset));
     unsigned long lacking = bytes_lacking();
     if (lacking > 0)
         console_print("note: " NO_ROOM "\n", lacking);

@@ -144,6 +144,8 @@ const char *mathex_find_unshared_change(const struct mathex_evaluation *job,
 // `saver` names the function that hands the job's own variables over.
 const char *mathex_find_comeback(const struct mathex_evaluation *job, const char *name,
                                  const char *saver);
+// A function that the formula can come to call, and that does not exist; or NULL.
+const char *mathex_find_unknown_call(struct mathex *mathex, const struct mathex_formula *formula);
 
 // ---- Machine code ----
 

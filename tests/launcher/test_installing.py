@@ -97,11 +97,23 @@ def test_every_kind_of_variable_stays(board, file):
     (':erase\nfail("no") &\n:wait', "new.calc:5: no"), (":records erase", "cannot be changed"),
     (":autostart 1\n:autostart 2\nxs = []; for (i = 0; i < 250; i += 1) { push(xs, i) }",
      "out of memory for the :autostart jobs"),
-], ids=["syntax", "save", "block", "old_function", "job", "records", "no_room"])
+    (":autostart nwe(1)", "needs the unknown function 'nwe'"),
+    (":autostart late()\nlate() = { sleep(60); SQRT(old(1)) }", "unknown function 'old'"),
+], ids=["syntax", "save", "block", "old_function", "job", "records", "no_room", "typo", "callee"])
 def test_after_a_failure_the_board_is_back_at_its_last_save(board, file, ending, reason):
     with pytest.raises(Error, match=f"was not installed: .*{reason}.*back at its last save$"):
         board.install(file(NEW + ending))
     assert state(board) == OLD_STATE and not backups()
+
+
+@pytest.mark.slow
+def test_a_job_that_fails_at_once_is_reported_and_the_old_program_is_kept(board, file):
+    with pytest.raises(Failure, match="was saved, but has not started: .*'limti'") as raised:
+        board.install(file(NEW + ":autostart new(limti)"))
+    (backup,) = backups()
+    assert str(raised.value).endswith(str(backup))
+    board.install(backup)
+    assert state(board) == OLD_STATE
 
 
 @pytest.mark.slow

@@ -34,8 +34,10 @@ LIST_ASSIGNMENT = re.compile(r"\s*(?P<name>[^\s=]+)\s*=\s*\[")
 # In the console's messages.
 NEVER_SAVED = "nothing is saved"
 SCRIPT_HAS_FAILED = "an earlier line of this script has failed"
-NO_ROOM_FOR_JOBS = "out of memory for the :autostart jobs"
+OBSTACLE_TO_JOBS = ":autostart job"
+
 LONGEST_WATCHDOG_SECONDS = 60000
+SECONDS_FOR_JOBS_TO_START = 0.2
 
 
 def output_of(replies: Iterable[Reply]) -> list[str]:
@@ -212,9 +214,9 @@ class Installation:
                           self.runner.job_places[reply.job][0])
 
     def save(self) -> None:
-        """If the jobs will not fit, :save says so only after it has replaced the last save."""
-        if no_room := says(self.runner.ask(":autostart"), NO_ROOM_FOR_JOBS):
-            raise Error(no_room.text)
+        """A job that cannot start must be found before the last save has been replaced."""
+        if obstacle := says(self.runner.ask(":autostart"), OBSTACLE_TO_JOBS):
+            raise Error(obstacle.text)
         self.allow_saving(True)
         self.may_have_saved = True
         replies = self.runner.ask(":save")
@@ -257,8 +259,11 @@ class Installation:
             self.backup.unlink(missing_ok=True)
 
     def restart(self) -> None:
-        for reply in self.runner.send(Line(NO_PLACE, ":reset")):
-            if reply.kind == "error" and not reply.job:
+        """A job that fails at once may only lack its sensor, so the new program stays."""
+        replies = self.runner.send(Line(NO_PLACE, ":reset"))
+        time.sleep(SECONDS_FOR_JOBS_TO_START)
+        for reply in replies + self.runner.send(Line(NO_PLACE, "")):
+            if reply.kind == "error":
                 raise Failure(f"{self.name} was saved, but has not started: {reply.text}. "
                               f"What the board held before is in {self.backup}")
 

@@ -110,6 +110,30 @@ const char *mathex_find_comeback(const struct mathex_evaluation *job, const char
     return search.found || !search.saves ? search.found : search.found_in_copy;
 }
 
+// ---- Calls that are sure to fail ----
+
+struct unknown_search {
+    const struct mathex *mathex;
+    const char *found;
+};
+
+static void find_unknown_callee(void *context, const parcel *pc)
+{
+    struct unknown_search *search = context;
+    if (layout_of(pc)->a != FIELD_CALLEE || search->found)
+        return;
+    const struct function *function = function_at(search->mathex, callee_of(pc));
+    if (!LOAD_RELAXED(function->versions) && !LOAD_RELAXED(function->built_in))
+        search->found = name_of(function->name);
+}
+
+const char *mathex_find_unknown_call(struct mathex *mathex, const struct mathex_formula *formula)
+{
+    struct unknown_search search = {mathex, NULL};
+    visit_all(mathex, &formula->code, find_unknown_callee, &search);
+    return search.found;
+}
+
 // ---- Handing variables over ----
 
 // A value that a job has handed over while a line is open, which must not see it. The console gets
