@@ -100,7 +100,7 @@ OWN_FRAME static coro_time time_of(uint64_t sample)
     return sample * STRIDE + ((uint64_t)random * STRIDE >> 32);
 }
 
-static inline __attribute__((always_inline)) void end_period(void)
+OWN_FRAME static void end_period(void)
 {
     for (int i = 0; i < LOAD_AVERAGES; i++)
         averages.average[i] =
@@ -109,17 +109,21 @@ static inline __attribute__((always_inline)) void end_period(void)
     period_sum = 0;
 }
 
+OWN_FRAME static void take_sample(void)
+{
+    period_sum += count_active();
+    if (++next_sample % STRIDES == 0)
+        end_period();
+}
+
 // This runs on the stack of whichever task was interrupted, and holds up any task that is due. So
 // it is kept shallow and short, and load_catch_up() has all that only an idle hart needs.
 coro_time load_sample(coro_time now)
 {
     coro_spin_lock(&lock);
-    coro_time next;
-    while ((next = time_of(next_sample)) <= now) {
-        period_sum += count_active();
-        if (++next_sample % STRIDES == 0)
-            end_period();
-    }
+    if (time_of(next_sample) <= now)
+        take_sample();
+    coro_time next = time_of(next_sample);
     coro_spin_unlock(&lock);
     return next;
 }

@@ -66,8 +66,9 @@ unsigned char *hart_trap_guard(void);
 // sstc.S: whether this hart may write stimecmp. Interrupts must be off.
 bool sstc_probe(void);
 
-// load.c: the first counts the active tasks if that is due, and returns when it next is. After
-// idling, and at boot, the second comes before it, and takes all the samples that were missed.
+// load.c: the first counts the active tasks if that is due, and returns when it next is, which may
+// be at once. After idling, and at boot, the second comes before it, and takes all the samples that
+// were missed.
 coro_time load_sample(coro_time now);
 void load_catch_up(coro_time now);
 

@@ -60,8 +60,8 @@ void restart_prepare(unsigned cause, const char *task, unsigned number)
     restart_note.task = task;
     restart_note.number = (uint8_t)number;
     restart_note.is_fresh = true;
-    pins_make_all_safe();
     restart_forgive_failures();
+    pins_make_all_safe(); // last, so that the interrupted task's stack has no frame of ours
 }
 
 void restart_now(void)
