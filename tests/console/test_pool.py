@@ -73,6 +73,19 @@ def test_a_job_has_room_for_the_bounds_of_its_arguments_before_the_pool_fills(co
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("first", ["0", "d4()"], ids=["deep", "after_many_calls"])
+def test_a_job_has_room_for_its_calls_before_the_pool_fills(console, first):
+    console.run("go = 0", "f0(x) = x", "d0() = 0",
+                *(f"d{n}() = d{n - 1}() + d{n - 1}() + d{n - 1}()" for n in range(1, 5)),
+                *(f"f{n}(x) = 1 + f{n - 1}(x)" for n in range(1, 12)),
+                f"g() = {{ global go; {first}; while (!go) {{ sleep(0.01) }}; go = f11(1) }}",
+                "g(); &", "v = []")
+    assert "out of memory" in console.ask("while (1) { push(v, 1/3) }")[0]
+    fill(console, lambda n: f"v{n} = {n}")
+    assert "= 12" in console.ask("go = 1; while (go == 1 && uptime() < 60) { sleep(0.01) }; go")
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("jobs", [0, 2])
 def test_a_full_pool_still_calculates_and_replaces(console, jobs):
     console.run(padded("f100", 1), *["while(1, (sleep(0.01), f100(2))) &"] * jobs)

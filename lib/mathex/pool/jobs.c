@@ -110,7 +110,7 @@ const char *mathex_find_comeback(const struct mathex_evaluation *job, const char
     return search.found || !search.saves ? search.found : search.found_in_copy;
 }
 
-// ---- Calls that are sure to fail ----
+// ---- Calls of functions that do not exist ----
 
 struct unknown_search {
     const struct mathex *mathex;

@@ -142,43 +142,63 @@ int mx_stack_grow(struct mathex_evaluation *e, unsigned frames, ptrdiff_t bytes,
     return e->frame == e->frames && frames == 0 ? PROBLEM_MANY_VALUES : PROBLEM_NO_MEMORY;
 }
 
-// Follows the calls that the formula can make, depth first, as far as a short search goes.
-// Recursion is left out, since nothing says how deep it will go.
+// What a call of one function needs, with all the calls that it can make in turn.
+struct measure {
+    const parcel *pc; // how far its code has been read; NULL until it is met
+    uint32_t values;
+    uint16_t frames;
+    uint16_t caller; // the row whose measuring goes on when this one's is done
+};
+
+static struct measure unmeasured(const struct code *code, unsigned caller)
+{
+    return (struct measure){instructions_of(code), code->frame_size / VALUE_SIZE, 0,
+                            (uint16_t)caller};
+}
+
+// A callee that is still being measured is recursive. Nothing says how deep that will go.
+static void add_call(struct measure *caller, const struct code *code, const struct measure *callee)
+{
+    size_t first = (size_t)halfword_at(caller->pc + CALL_FIRST) / VALUE_SIZE;
+    size_t count = caller->pc[CALL_COUNT];
+    if (!code) {
+        caller->values = (uint32_t)most(caller->values, first + count + registers_for_radii(count));
+    } else if (callee->pc == end_of_instructions(code)) {
+        caller->values = (uint32_t)most(caller->values, first + callee->values);
+        caller->frames = (uint16_t)most(caller->frames, callee->frames + 1u);
+    }
+}
+
+// Reads each definition that the formula can reach once, depth first. The table is kept in free
+// memory, with a row for each function and a last one for the formula.
 static void measure_calls(const struct mathex_evaluation *e, struct extent *needed)
 {
-    enum { MOST_LEVELS = 8, MOST_CALLS = 64 };
-    struct level {
-        const struct code *code;
-        const parcel *pc;
-        size_t start; // of its registers
-    } levels[MOST_LEVELS], *top = levels;
-    *top = (struct level){e->formula, instructions_of(e->formula), 0};
-    for (unsigned calls = 0; calls < MOST_CALLS;) {
-        const parcel *pc = top->pc;
-        if (pc == end_of_instructions(top->code)) {
-            needed->of[FRAMES] = most(needed->of[FRAMES], (size_t)(top - levels));
-            needed->of[VALUES] =
-                most(needed->of[VALUES], (top->start + top->code->frame_size) / VALUE_SIZE);
-            if (top == levels)
-                return;
-            top--;
+    unsigned formula = LOAD_RELAXED(e->mathex->function_rows), row = formula;
+    struct hole *hole = *mx_arena_largest(e->mathex);
+    if (!hole || hole->size - sizeof *hole < (formula + 1) * sizeof(struct measure))
+        return;
+    struct measure *table = memset(hole + 1, 0, formula * sizeof *table);
+    table[formula] = unmeasured(e->formula, formula);
+    while (table[formula].pc != end_of_instructions(e->formula)) {
+        const parcel *pc = table[row].pc;
+        if (row != formula && pc == end_of_instructions(mx_definition_of(e->mathex, row))) {
+            row = table[row].caller;
             continue;
         }
-        top->pc = mx_next(pc);
-        if (layout_of(pc)->a != FIELD_CALLEE)
-            continue;
-        const struct code *callee = mx_definition_of(e->mathex, callee_of(pc));
-        size_t start = top->start + halfword_at(pc + CALL_FIRST), count = pc[CALL_COUNT];
-        if (!callee)
-            needed->of[VALUES] =
-                most(needed->of[VALUES], start / VALUE_SIZE + count + registers_for_radii(count));
-        for (const struct level *level = levels; level <= top; level++)
-            callee = level->code == callee ? NULL : callee;
-        if (callee && top + 1 < levels + MOST_LEVELS) {
-            *++top = (struct level){callee, instructions_of(callee), start};
-            calls++;
+        if (layout_of(pc)->a == FIELD_CALLEE) {
+            unsigned callee = callee_of(pc);
+            const struct code *code = mx_definition_of(e->mathex, callee);
+            if (code && !table[callee].pc) {
+                table[callee] = unmeasured(code, row);
+                row = callee;
+                continue;
+            }
+            add_call(&table[row], code, &table[callee]);
         }
+        table[row].pc = mx_next(pc);
     }
+    needed->of[FRAMES] = most(needed->of[FRAMES], table[formula].frames);
+    needed->of[VALUES] = most(needed->of[VALUES], table[formula].values);
 }
 
 // The stack has free memory next to it now. Later it may have none, and can then grow only by being

@@ -32,7 +32,7 @@ fxp mx_call_srand(const struct mathex_call *call)
         return mx_outside_domain();
     fxp seed;
     mx_argument(call, 0, &seed);
-    // Only for its note: a seed is taken by its value, as an index is.
+    // Only for its note, if the bound leaves a whole seed in doubt. Any number will do as a seed.
     mx_is_surely_whole(call->evaluation, ((const struct call *)call->site)->pc, &seed);
     char text[FXP_TEXT_SIZE]; // equal numbers have one text, however they are stored
     uint64_t hash = 0;
