@@ -80,7 +80,9 @@ def board(blank):
 ], ids=["plain", "notepad", "own_commands", "saving_job"])
 def test_the_program_is_replaced_and_other_variables_stay(board, file, text):
     board.install(file(text))
-    assert state(board) == NEW_STATE and not backups()
+    assert state(board) == NEW_STATE
+    (backup,) = backups()
+    assert set(OLD_STATE[:3]) <= set(backup.read_text().splitlines())
 
 
 def test_every_kind_of_variable_stays(board, file):
@@ -107,9 +109,10 @@ def test_after_a_failure_the_board_is_back_at_its_last_save(board, file, ending,
 
 
 @pytest.mark.slow
-def test_a_job_that_fails_at_once_is_reported_and_the_old_program_is_kept(board, file):
-    with pytest.raises(Failure, match="was saved, but has not started: .*'limti'") as raised:
-        board.install(file(NEW + ":autostart new(limti)"))
+@pytest.mark.parametrize("job", ["new(limti)", "watchdog(0.001); while (1) {}"])
+def test_a_job_that_fails_at_once_is_reported_and_the_old_program_is_kept(board, file, job):
+    with pytest.raises(Failure, match="was saved, but failed after the restart: ") as raised:
+        board.install(file(f"{NEW}:autostart {job}"))
     (backup,) = backups()
     assert str(raised.value).endswith(str(backup))
     board.install(backup)

@@ -4,6 +4,7 @@ The new program is built up in the board's memory, and is saved only once all of
 then the flash has the old one, so any restart undoes the work. Three things make that safe:
 
 - What the board holds is first copied to a file on the host, since a restart loses what is unsaved.
+  That file outlasts a success, because the new program may fail when nobody is watching.
 - The script is made to fail on purpose, so the firmware refuses any save before ours.
 - The board's watchdog is left running, so the board restarts by itself if the cable is cut.
 """
@@ -251,21 +252,22 @@ class Installation:
         outcome = self.undo()
         if self.backup and (self.has_unsaved_lines or self.may_have_saved):
             return f"{outcome}. What it held before is in {self.backup}"
-        self.drop_backup()
-        return outcome
-
-    def drop_backup(self) -> None:
         if self.backup:
             self.backup.unlink(missing_ok=True)
+        return outcome
 
     def restart(self) -> None:
         """A job that fails at once may only lack its sensor, so the new program stays."""
-        replies = self.runner.send(Line(NO_PLACE, ":reset"))
-        time.sleep(SECONDS_FOR_JOBS_TO_START)
-        for reply in replies + self.runner.send(Line(NO_PLACE, "")):
-            if reply.kind == "error":
-                raise Failure(f"{self.name} was saved, but has not started: {reply.text}. "
-                              f"What the board held before is in {self.backup}")
+        try:
+            replies = self.runner.send(Line(NO_PLACE, ":reset"))
+            time.sleep(SECONDS_FOR_JOBS_TO_START)
+            for reply in replies + self.runner.send(Line(NO_PLACE, "")):
+                # The board's own warnings at a boot are of a watchdog, or of a save that it lost.
+                if reply.kind == "error" or (reply.kind == "warning" and not reply.job):
+                    raise Failure(reply.text)
+        except Failure as failure:
+            raise Failure(f"{self.name} was saved, but failed after the restart: {failure}. "
+                          f"What the board held before is in {self.backup}") from None
 
     def run(self) -> None:
         try:
@@ -289,4 +291,3 @@ class Installation:
             self.note(f"installing {self.name} was interrupted. {self.give_up()}")
             raise
         self.restart()
-        self.drop_backup()
