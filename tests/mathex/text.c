@@ -180,3 +180,14 @@ TEST(text_and_formats_are_checked_when_they_are_compiled)
     calculator_start(NULL);
     REPLY("print(\"a\")", "error: text is left out of this program");
 }
+
+TEST(a_nul_does_not_end_a_text)
+{
+    static const char after_line_end[] = "print(\"a\\n\0\0\0\0\")";
+    static const char in_format[] = "printf(\"%\0d\", 1)";
+    start();
+    CHECK(!mathex_compile(mathex, after_line_end, sizeof after_line_end - 1, &diagnostic));
+    CHECK(strstr(diagnostic.message, "text is one line"));
+    CHECK(!mathex_compile(mathex, in_format, sizeof in_format - 1, &diagnostic));
+    CHECK(strstr(diagnostic.message, "control character"));
+}

@@ -14,10 +14,11 @@ struct span mx_span_of(const char *string)
     return (struct span){string, (size_t)(end - string)};
 }
 
+// A span may hold a NUL, which must not match the one that ends the word.
 bool mx_span_is(struct span span, const char *word)
 {
     size_t i = 0;
-    while (i < span.length && span.text[i] == word[i])
+    while (i < span.length && span.text[i] == word[i] && word[i] != '\0')
         i++;
     return i == span.length && word[i] == '\0';
 }
@@ -26,7 +27,7 @@ bool mx_span_is_like(struct span span, const char *word)
 {
     for (size_t i = 0; i < span.length; i++) {
         char letter = span.text[i];
-        if ((letter >= 'A' && letter <= 'Z' ? letter | 0x20 : letter) != word[i])
+        if ((letter >= 'A' && letter <= 'Z' ? letter | 0x20 : letter) != word[i] || !letter)
             return false;
     }
     return word[span.length] == '\0';
