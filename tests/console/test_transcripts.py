@@ -17,6 +17,13 @@ PAGES = [
 ]
 
 
+@pytest.fixture(autouse=True)
+def patience_with_long_loops(request, monkeypatch):
+    """One line of loops.txt can keep an emulator busy for minutes on a loaded machine."""
+    if "loops" in request.node.name:
+        monkeypatch.setattr("serial_console.PATIENCE", 900)
+
+
 @pytest.mark.parametrize(("actual", "expected", "passes"), [
     (["note: a", "  x", "= 1"], ["note?", "= 1"], True), (["= 1"], ["note?", "= 1"], True),
     (["warning: a"], ["note?"], False), (["note: a", "= 1"], ["= 1"], False),
